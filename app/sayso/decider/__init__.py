@@ -1,0 +1,1 @@
+"""The decision model: job contracts, their policies, and the backends."""

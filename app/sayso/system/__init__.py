@@ -1,0 +1,1 @@
+"""Paths, the settings file, the keyring, and what differs by platform."""
