@@ -1,0 +1,122 @@
+"""The language model as the hub sees it."""
+
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from sayso.decider.language import files
+from sayso.decider.language.errors import ModelError
+from sayso.decider.language.pipes import decode, spawn
+from sayso.decider.language.worker import HUNG_SECONDS, WentIdle, Worker
+
+
+class LanguageModel:
+    """Answers jobs from a child process that starts on demand and ends when idle.
+
+    The model's files are in `folder`, or else are fetched into `cache`, which is laid out as a
+    Hugging Face cache and may be the standard one. Every method blocks, is thread-safe and
+    fails with `ModelError`.
+    """
+
+    def __init__(self, folder: Path | None, cache: Path, *, idle_seconds: float = 120) -> None:
+        self._folder = folder
+        self._cache = cache
+        self._idle_seconds = idle_seconds
+        self._lock = threading.Lock()
+        self._fetch_lock = threading.Lock()
+        self._worker: Worker | None = None
+        self._download: subprocess.Popen[bytes] | None = None
+
+    def is_present(self) -> bool:
+        """Whether the files are on disk. Uses no network."""
+        return self._files() is not None
+
+    def fetch(self, progress: Callable[[int, int], None]) -> None:
+        """Download the files unless they are present, reporting the bytes done and the total."""
+        total = sum(files.SIZES.values())
+        with self._fetch_lock:
+            if not self.is_present():
+                if self._folder:
+                    raise self._missing()
+                self._run_download(lambda done: progress(done, total))
+        progress(total, total)
+
+    def load(self) -> None:
+        """Start the child and wait until it is ready."""
+        self._ask(None, {}, HUNG_SECONDS)
+
+    def probabilities(
+        self, job: str, state: Mapping[str, object], timeout: float
+    ) -> dict[str, float]:
+        """The probability of each of the job's options, within `timeout` seconds."""
+        return self._ask(job, state, timeout)
+
+    def close(self) -> None:
+        """End the child and any download. A later call starts afresh."""
+        with self._lock:
+            worker, self._worker = self._worker, None
+        if download := self._download:
+            download.kill()
+        if worker:
+            worker.kill()
+            worker.join()
+
+    def _files(self) -> files.ModelFiles | None:
+        return files.in_folder(self._folder) if self._folder else files.in_cache(self._cache)
+
+    def _missing(self) -> ModelError:
+        if self._folder:
+            needed = f"{files.GRAPH} and {files.TOKENIZER} from {files.REPOSITORY}"
+            return ModelError("model-missing", f"{self._folder} must hold {needed}.")
+        return ModelError("model-missing", "The model has not been downloaded yet.")
+
+    def _run_download(self, progress: Callable[[int], None]) -> None:
+        progress(0)
+        cause = "the download was cut short"
+        with spawn("download", str(self._cache)) as download:
+            assert download.stdout
+            self._download = download
+            try:
+                for message in decode(download.stdout):
+                    cause = message.get("error", cause)
+                    if "done" in message:
+                        progress(message["done"])
+            finally:
+                self._download = None
+                download.kill()
+        if not self.is_present():
+            raise ModelError("model-missing", f"Could not fetch {files.REPOSITORY}: {cause}")
+
+    def _ask(
+        self, job: str | None, state: Mapping[str, object], timeout: float
+    ) -> dict[str, float]:
+        deadline = time.monotonic() + timeout
+        try:
+            return self._ask_once(job, state, deadline)
+        except WentIdle:
+            return self._ask_once(job, state, deadline)
+
+    def _ask_once(
+        self, job: str | None, state: Mapping[str, object], deadline: float
+    ) -> dict[str, float]:
+        answer = self._running_worker().ask(job, state)
+        try:
+            return answer.result(deadline - time.monotonic())
+        except TimeoutError:
+            # The child lives on: one that was still loading will be ready for the next call.
+            answer.cancel()
+            raise ModelError("timeout", "The model did not answer in time.") from None
+
+    def _running_worker(self) -> Worker:
+        with self._lock:
+            if self._worker and self._worker.is_usable:
+                return self._worker
+            if self._worker:
+                self._worker.kill()
+            found = self._files()
+            if found is None:
+                raise self._missing()
+            self._worker = Worker(found, self._idle_seconds)
+            return self._worker
