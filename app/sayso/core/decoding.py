@@ -35,7 +35,7 @@ def decode_text(data: bytes) -> str:
     except UnicodeDecodeError as error:
         if _is_damaged_utf8(data, error.start):
             return data.decode(errors="replace")
-        return codecs.charmap_decode(data, "strict", _WINDOWS_1252)[0]  # type: ignore[arg-type]
+        return codecs.charmap_decode(data, "strict", _WINDOWS_1252)[0]
 
 
 def is_text(data: bytes) -> bool:
@@ -70,4 +70,5 @@ def _is_damaged_utf8(data: bytes, first_error: int) -> bool:
 
 def _reads_well(text: str) -> bool:
     # The last character is let off, as a sample may end in the middle of one.
-    return len(_NOISE.findall(text.removesuffix("\ufffd"))) <= len(text) / 50
+    noise = len(_NOISE.findall(text.removesuffix("\ufffd")))
+    return noise <= max(len(text) / 50, min(len(text) / 8, 4))  # a short text may hold a few

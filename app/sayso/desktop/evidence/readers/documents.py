@@ -1,0 +1,37 @@
+"""Markdown and HTML, reduced to markup that Qt shows quickly and without loading anything."""
+
+from dataclasses import dataclass
+
+from sayso.core.decoding import decode_text
+from sayso.desktop.evidence.readers import Unreadable
+from sayso.desktop.evidence.readers.markup import MAX_WEIGHT, Simplifier
+from sayso.desktop.evidence.readers.pictures import Picture
+
+
+@dataclass(frozen=True)
+class Document:
+    markup: str
+    pictures: list[Picture]  # `<img src="picture:0">` is the first
+    notices: list[str]
+
+
+def read_markdown(data: bytes) -> Document:
+    from markdown_it import MarkdownIt
+
+    text = decode_text(data)
+    if len(text) > MAX_WEIGHT and "data:image/" not in text:
+        raise Unreadable("This document is too big to format.")
+    # Past its nesting limit the parser drops text, so that limit lies beyond the simplifier's.
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
+    return _simplified(parser.enable(["table", "strikethrough"]).render(text))
+
+
+def read_html(data: bytes) -> Document:
+    return _simplified(decode_text(data))
+
+
+def _simplified(html: str) -> Document:
+    simplifier = Simplifier()
+    simplifier.feed(html)
+    simplifier.close()
+    return Document(simplifier.markup, simplifier.pictures, simplifier.notices)
