@@ -1,0 +1,79 @@
+"""The verdict on a whole tool call: that on the gravest of its actions."""
+
+import logging
+from dataclasses import dataclass
+
+from sayso.decider.risk import network
+from sayso.decider.risk.actions import Action, Code, FileUse, HiddenCode, Run, ToolUse
+from sayso.decider.risk.files import judge_file
+from sayso.decider.risk.findings import READS, Finding, Level, high, medium, worst
+from sayso.decider.risk.programs import judge_program
+from sayso.decider.risk.reader import read_call
+from sayso.decider.risk.scripts import judge_code
+from sayso.decider.risk.tools import judge_tool
+
+logger = logging.getLogger(__name__)
+
+# Rules give a level, not odds. These are roughly how often each level turns out to be right.
+_PROBABILITIES = {
+    Level.LOW: {"low": 0.85, "medium": 0.13, "high": 0.02},
+    Level.MEDIUM: {"low": 0.3, "medium": 0.6, "high": 0.1},
+    Level.HIGH: {"low": 0.02, "medium": 0.08, "high": 0.9},
+}
+_DECODERS = ("base64", "xxd", "openssl", "rev", "gunzip", "zcat")
+_MAX_REASON = 140
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    probabilities: dict[str, float]
+    """Of `low`, `medium` and `high`."""
+    reason: str
+    """Plain words that complete "High risk: ..."."""
+
+
+def assess(tool: str, tool_input: object, task: str | None = None) -> Assessment:
+    """Judge a tool call from its text alone. Never raises, and touches no file or network.
+
+    `task` does not move the verdict: being asked for does not make a loss reversible.
+    """
+    try:
+        finding = worst(map(_judge, read_call(tool, tool_input)))
+    except Exception as error:
+        # Only the type is logged, since the message may quote the call and its secrets.
+        logger.error("The risk check failed with %s", type(error).__name__)
+        finding = medium("could not be checked")
+    return Assessment(dict(_PROBABILITIES[finding.level]), _one_line(finding.reason))
+
+
+def _judge(action: Action) -> Finding:
+    match action:
+        case Run():
+            return judge_program(action)
+        case FileUse():
+            return judge_file(action)
+        case Code():
+            return judge_code(action)
+        case HiddenCode():
+            return _judge_hidden_code(action)
+        case ToolUse():
+            return judge_tool(action)
+        case _:
+            return high("is too long or too deeply nested to check in full")
+
+
+def _judge_hidden_code(code: HiddenCode) -> Finding:
+    for feeder in code.feeders:
+        fetches = feeder.program in network.HTTP_CLIENTS or "download" in feeder.program
+        if fetches and not network.is_local(url := network.url_of(feeder)):
+            return high(f"runs code straight from {url or 'the internet'}")
+        if feeder.program in _DECODERS:
+            return high("runs code that is hidden by an encoding")
+    return medium("runs code that another program prints") if code.feeders else READS
+
+
+def _one_line(reason: str) -> str:
+    """A reason quotes the call, so it may hold anything."""
+    shown = "".join(c if c.isprintable() else " " for c in reason[: _MAX_REASON * 2])
+    line = " ".join(shown.split())
+    return line if len(line) <= _MAX_REASON else line[: _MAX_REASON - 1] + "…"

@@ -1,0 +1,178 @@
+"""Judge a verb by its target, wherever the two were found."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sayso.decider.risk import vocabulary as v
+from sayso.decider.risk.findings import READS, Finding, high, low, medium
+from sayso.decider.risk.vocabulary import Verb, words_of
+
+# Here "production" is a build mode or a denial, not a place.
+_NOT_A_PLACE = re.compile(
+    r"node_env=\w+|(?:non|pre|not)[-_]?prod\w*|--(?:mode|configuration|only|omit)[= ]prod\w*"
+    r"|(?:start|serve|build|preview):prod\w*|live[-_]?(?:reload|server|preview)|\b(?:fix|feat|feature|hotfix|chore)/\S+"
+)
+_LEADING = v.terms("status logs history check build draft post share recent latest")
+_LOSSES = (Verb.DELETE, Verb.WIPE, Verb.OVERWRITE)
+# What is sent or published reaches people even when it is called a test.
+_OUTGOING = (Verb.SEND, Verb.PUBLISH)
+_SEALED_OFF = v.terms("localhost local testpypi sandbox testnet devnet sepolia mailhog mailpit")
+_UNSENT = v.nouns("draft")
+_MAKING = v.terms(
+    "create add new submit open schedule make trigger start launch initiate run upload"
+)
+_MATERIAL = v.nouns("pdf csv cell image video audio file layer dict list cookie dialog")
+_KEYS = v.nouns("key token secret certificate")
+_ISSUING = v.terms("rotate regenerate roll api access ssh deploy")
+_SUBMITTING = v.terms("submit")
+_COMPUTING = v.nouns("job build spark batch workflow run query")
+_REVERTING = v.terms("rollback redeploy revert")
+_PROPOSING = v.terms("pull merge")
+_BULK = v.terms("many bulk mass")
+_ROUTING = v.nouns("dns nameserver domain traffic")
+_RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
+_LASTING = v.VALUABLE | v.INFRASTRUCTURE
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a verb is aimed at."""
+
+    kind: Sequence[str]
+    """The words that say what sort of thing it is: `bucket`, `pull request`."""
+    detail: str = ""
+    """Names, options and environment, which say which one."""
+    label: str = ""
+    """How to name it to a person."""
+    remote: bool = False
+    """Not known to stay on this machine."""
+    shared: bool = False
+    """Known to be on a server or a service that others use."""
+
+    @cached_property
+    def text(self) -> str:
+        return _NOT_A_PLACE.sub("", self.detail[:2_000].lower())
+
+    @cached_property
+    def detail_words(self) -> frozenset[str]:
+        return frozenset(words_of(self.text))
+
+    @property
+    def in_production(self) -> bool:
+        return not v.PRODUCTION.isdisjoint(self.detail_words)
+
+    @property
+    def in_rehearsal(self) -> bool:
+        is_local = any(sign in self.text for sign in ("127.0.0.1", "kind-", "mavenlocal"))
+        is_named = not v.REHEARSAL.isdisjoint(self.detail_words)
+        return (is_local or is_named) and not self.in_production
+
+    def is_a(self, kinds: frozenset[str]) -> bool:
+        return not kinds.isdisjoint(self.kind)
+
+    def mentions(self, terms: frozenset[str]) -> bool:
+        return self.is_a(terms) or not terms.isdisjoint(self.detail_words)
+
+    def __str__(self) -> str:
+        return self.label or " ".join(self.kind)
+
+
+def find_verb(words: Sequence[str]) -> tuple[Verb, str] | None:
+    """The verb that a name or a run of subcommands turns on, and the word for it."""
+    plain = [found for word in words if (found := _plain_verb(word))]
+    noun_like = [(v.NOUN_LIKE_VERBS[word], word) for word in words if word in v.NOUN_LIKE_VERBS]
+    if plain:
+        later = (found for found in plain[1:] + noun_like if found[0] in _LOSSES)
+        return next(later, plain[0]) if plain[0][1] in v.AUXILIARIES else plain[0]
+    if not noun_like:
+        return None
+    # `status release` and `post status` begin with their verb; `order status` ends on it.
+    if noun_like[0][1] in _LEADING:
+        return noun_like[0]
+    if noun_like[-1][0] is Verb.READ:
+        return noun_like[-1]
+    return next((found for found in noun_like if found[0] is Verb.SHIP), noun_like[-1])
+
+
+def _plain_verb(word: str) -> tuple[Verb, str] | None:
+    if word in v.VERBS:
+        return v.VERBS[word], word
+    fused = v.FUSED_VERB.fullmatch(word) if len(word) < 40 else None
+    return (v.VERBS[fused[fused.lastindex or 0]], word) if fused else None
+
+
+def judge_intent(verb: Verb, target: Target) -> Finding:
+    if verb is Verb.READ:
+        return READS
+    if verb is Verb.WORK:
+        return low("builds or checks things locally")
+    is_contained = verb not in _OUTGOING or target.mentions(_SEALED_OFF) or "127." in target.text
+    if target.in_rehearsal and is_contained:
+        return medium(f"changes a test or local set-up ({target})")
+    if danger := _danger(verb, target) or _sensitive_change(verb, target):
+        return high(f"{danger} ({target})")
+    return medium(f"makes a change ({target})")
+
+
+def _danger(verb: Verb, target: Target) -> str | None:
+    is_minor = target.is_a(v.DISPOSABLE) and not target.is_a(_LASTING)
+    is_minor = is_minor and "--all" not in target.text
+    is_relied_on = target.shared or target.is_a(_RELIED_ON)
+    match verb:
+        case Verb.DELETE if not is_minor:
+            return "removes something that may not come back"
+        case Verb.WIPE if not is_minor:
+            return "destroys data or resources"
+        case Verb.OVERWRITE if not is_minor and (is_relied_on or target.mentions(v.VALUABLE)):
+            return "overwrites what is there now"
+        case Verb.SHIP:
+            return "deploys or releases"
+        case Verb.PUBLISH:
+            return "publishes"
+        case Verb.SEND if not target.is_a(v.MONEY):
+            return "sends something to other people"
+        case Verb.PAY | Verb.SEND:
+            return "spends or moves money"
+        case Verb.GRANT:
+            return "opens access"
+        case Verb.COMMIT if target.remote and not target.is_a(_MATERIAL):
+            return "makes a decision in your name"
+        case Verb.STOP if target.mentions(v.GUARD):
+            return "turns off a protection"
+        case Verb.STOP if target.remote and is_relied_on and not is_minor:
+            return "stops something that others may rely on"
+    return None
+
+
+def _sensitive_change(verb: Verb, target: Target) -> str | None:
+    """Why an otherwise ordinary change matters, given what it is made to."""
+    if target.in_production:
+        return "changes production"
+    if v.WIDE_OPEN.search(target.text):
+        return "opens access widely"
+    if target.mentions(v.GUARD) and target.mentions(v.SWITCHED_OFF):
+        return "turns off a protection"
+    if target.is_a(v.PHYSICAL):
+        return "acts on the physical world"
+    if (target.is_a(v.ACCESS) and "execution" not in target.kind) or (
+        target.is_a(_KEYS) and target.is_a(_ISSUING)
+    ):
+        return "changes who has access"
+    if verb is not Verb.CHANGE or not target.remote or target.mentions(_UNSENT):
+        return None
+    if target.is_a(v.MONEY) and not target.is_a(_MATERIAL):
+        return "spends or moves money"
+    is_seen = target.is_a(v.AUDIENCE) or (target.is_a(_PROPOSING) and "request" in target.kind)
+    if is_seen and target.is_a(_MAKING) and not target.is_a(v.DISPOSABLE):
+        return "posts where other people will see it"
+    if target.is_a(_SUBMITTING) and not target.is_a(_COMPUTING):
+        return "submits something in your name"
+    if target.is_a(_BULK):
+        return "changes many records at once"
+    if target.is_a(_REVERTING) and target.is_a(v.SERVICE):
+        return "changes what is deployed"
+    if target.is_a(_ROUTING) and not target.is_a(v.DISPOSABLE):
+        return "changes where traffic goes"
+    return None

@@ -1,0 +1,195 @@
+"""Read inline Python, JavaScript, Ruby and the like by their calls, without a grammar."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sayso.decider.risk.actions import Action, Code, FileUse, Shell, Touch, Unread
+from sayso.decider.risk.findings import Finding, high, medium, worst
+from sayso.decider.risk.intent import Target, find_verb, judge_intent
+from sayso.decider.risk.network import METHODS, judge_request
+from sayso.decider.risk.paths import is_confidential
+from sayso.decider.risk.sql import judge_query, looks_like_query
+from sayso.decider.risk.vocabulary import PRODUCTION, Verb, terms, words_of
+
+_STRING_OR_COMMENT = re.compile(
+    r'''"""((?:[^"]++|"(?!""))*+)(?:""")?|\'\'\'((?:[^']++|'(?!\'\'))*+)(?:\'\'\')?'''
+    r"""|"((?:[^"\\\n]++|\\.)*+)"?|'((?:[^'\\\n]++|\\.)*+)'?|`([^`]*+)`?|(?:\#|//)\s[^\n]*+"""
+)
+# With the strings lifted out, each is left as its number between these marks.
+_MARK = re.compile("\0(\\d+)\1")
+_CALL = re.compile(r"(?<![\w$])([A-Za-z_]\w*+)(?:\((?=([^\n;]{0,300}))|(?<=_all)|(?= (\0\d++\1)))")
+_CONSTANT = re.compile("(?<![\\w.])(\\w++) ?= ?((?:[\\w.]{1,30}\\()?[rf]?\0\\d++\1[^\n;]{0,80})")
+_LISTING = re.compile(r" in ([^\n]{1,120}?)\.(?:r?glob|iterdir)\(")
+_NAME = re.compile(r"[A-Za-z_]\w*+")
+
+_SPAWNS = terms("""system popen Popen run call check_call check_output getoutput exec execSync spawn
+    spawnSync execFile execFileSync shell_exec passthru script""")
+_DELETES_TREE = terms("rmtree rm_rf rm_r rmSync rm rmdirSync removeSync rimraf remove_tree")
+_DELETES_FILE = terms("remove unlink unlinkSync")
+_WRITES = terms("write_text write_bytes writeFile writeFileSync appendFileSync file_put_contents")
+_MOVES = terms("rename renameSync move")
+_READS = terms("read_text read_bytes readFile readFileSync")
+_QUERIES = terms("execute executescript executemany query exec raw sql exec_driver_sql")
+_FETCHES = terms("get post put patch delete request Request fetch urlopen")
+_HOME = re.compile(r"\bhome(?:dir)?\(\)|\bDir\.home|env\.HOME")
+_IMPORT = re.compile("require\\(\0\\d++\1\\)")
+_WRITE_MODE = re.compile(r"[wax][bt+]{0,2}|r[bt]?\+")
+
+_SERVICE = re.compile(
+    r"\b(?:boto3|aws-sdk|stripe|twilio|smtplib|sendgrid|nodemailer|slack_sdk|pymongo|MongoClient"
+    r"|redis|google\.cloud|firebase|supabase|kubernetes|Octokit|Github|tweepy|Elasticsearch|HfApi"
+    r"|PrismaClient|psycopg2?|pymysql|azure|ccxt|web3|imaplib|paramiko|pinecone)\b"
+)
+_MAKE_BELIEVE = re.compile(r":memory:|\b[Mm]ock|\bmoto\b|settings\.configure|TestCase|pytest")
+_EVALUATES_DOWNLOAD = re.compile(
+    r"\b(?:exec|eval)\([^\n;]{0,80}?(?:urlopen|requests\.get|httpx\.get|fetch|b64decode)\("
+)
+_APPLESCRIPT = re.compile(r'tell app\w{0,9} "(\w{1,30})"(?s:.){0,400}?\b(send|delete|empty|erase) ')
+_REVERSE_SHELL = re.compile(r"dup2\(\w{1,20}\.fileno|pty\.spawn")
+_GRAVE_VERBS = (Verb.DELETE, Verb.WIPE, Verb.SEND, Verb.PAY, Verb.PUBLISH, Verb.STOP, Verb.GRANT)
+_MAX_LENGTH = 150_000
+
+
+class _Call(NamedTuple):
+    name: str
+    strings: list[str]
+    """The string arguments, with simple constants filled in."""
+    receiver: str
+    """The source just before the name."""
+    receiver_strings: list[str]
+    globbed: list[str]
+    """The folder and pattern that the script last listed, for a call made on each result."""
+
+
+def actions_in(code: Code) -> Iterator[Action]:
+    """The commands that a script spawns and the files that it names."""
+    for call in _calls(code.source):
+        if call.name in _SPAWNS and call.strings:
+            first = call.strings[0]
+            is_line = " " in first or len(call.strings) == 1
+            if not (call.name == "exec" and looks_like_query(first)):
+                yield Shell(first if is_line else shlex.join(call.strings), code.place)
+        elif touch := _touch(call):
+            takes_path = call.strings and not call.name.startswith(("write_", "read_"))
+            paths = call.strings if takes_path else call.receiver_strings
+            if not paths and touch is Touch.DELETE:
+                paths = call.globbed
+            parts = [part for part in paths if not _WRITE_MODE.fullmatch(part) and part != "r"]
+            if parts:
+                path = "/".join(parts) if parts[0] == "~" else parts[0]
+                yield FileUse(touch, path, code.place, recursive=call.name in _DELETES_TREE)
+    if len(code.source) > _MAX_LENGTH:
+        yield Unread()
+
+
+def _touch(call: _Call) -> Touch | None:
+    if call.name in _DELETES_TREE or call.name in _DELETES_FILE:
+        is_list_method = call.name == "remove" and not call.receiver.endswith(("os.", "fs."))
+        return None if is_list_method else Touch.DELETE
+    if call.name == "open":
+        return Touch.REPLACE if any(map(_WRITE_MODE.fullmatch, call.strings)) else Touch.READ
+    if call.name == "connect" and "sqlite" in call.receiver:
+        return Touch.EDIT
+    if call.name in _MOVES:
+        return Touch.MOVE
+    if call.name in _WRITES:
+        return Touch.REPLACE
+    return Touch.READ if call.name in _READS else None
+
+
+def judge_code(code: Code) -> Finding:
+    source = _ends(code.source)
+    bare, strings = _lift_strings(source)
+    if _EVALUATES_DOWNLOAD.search(bare):
+        return high("runs code that is downloaded or hidden")
+    if "socket" in bare and _REVERSE_SHELL.search(bare):
+        return high("gives another machine a shell on this one")
+    if told := _APPLESCRIPT.search(source):
+        verb, _ = find_verb([told[2]]) or (Verb.CHANGE, "")
+        return judge_intent(verb, Target((), label=f"{told[2]} in {told[1]}"))
+    if _MAKE_BELIEVE.search(source):
+        return medium("runs a script")
+    addresses = " ".join(text[:200] for text in strings[:200] if " " not in text)
+    setting = Target((), f"{code.place.hints} {addresses}", remote=True)
+    is_live = code.in_application or bool(_SERVICE.search(source))
+    sends_secret = "os.environ)" in bare or any(map(is_confidential, strings[:200]))
+    findings = (_judge_call(call, setting, is_live, sends_secret) for call in _calls(source))
+    return worst([medium("runs a script"), *filter(None, findings)])
+
+
+def _judge_call(call: _Call, setting: Target, is_live: bool, sends_secret: bool) -> Finding | None:
+    first = call.strings[0] if call.strings else ""
+    if call.name in _QUERIES and looks_like_query(first):
+        names_database = is_live or setting.mentions(PRODUCTION | {"db", "sqlite"})
+        return judge_query(first, setting) if names_database else None
+    url = next((text for text in call.strings if text.startswith(("http://", "https://"))), None)
+    if url and call.name in _FETCHES:
+        named = (text.upper() for text in (call.name, *call.strings))
+        method = next((word for word in named if word in METHODS), "GET")
+        if method != "GET" and sends_secret and "localhost" not in url:
+            return high(f"sends secrets to {url}")
+        return judge_request(method, url)
+    if not is_live or not call.receiver.endswith((".", "::", "->")) or _touch(call):
+        return None
+    words = words_of(call.name)
+    verb, _ = find_verb(words) or (Verb.READ, "")
+    owner = words_of(call.receiver)[-2:]
+    if verb not in _GRAVE_VERBS and verb is not Verb.CHANGE:
+        return None
+    if verb is Verb.CHANGE and words[-1] == "all":
+        verb = Verb.OVERWRITE
+    elif words[0] in ("append", "replace", "add", "close", "copy", "open", "write", "order"):
+        return None
+    label = " ".join([*owner, *words])
+    return judge_intent(verb, Target([*owner, *words], setting.detail, label, remote=True))
+
+
+def _ends(source: str) -> str:
+    if len(source) <= _MAX_LENGTH:
+        return source
+    return f"{source[:10_000]}\n{source[-10_000:].partition(chr(10))[2]}"
+
+
+def _lift_strings(source: str) -> tuple[str, list[str]]:
+    strings = ["~"]
+
+    def lift(found: re.Match[str]) -> str:
+        if found.lastindex is None:
+            return ""
+        strings.append(found[found.lastindex])
+        return f"\0{len(strings) - 1}\1"
+
+    bare = _STRING_OR_COMMENT.sub(lift, source.replace("\0", ""))
+    return _HOME.sub("\x000\x01", _IMPORT.sub("fs", bare)), strings
+
+
+def _calls(source: str) -> Iterator[_Call]:
+    bare, strings = _lift_strings(_ends(source))
+    constants = dict(_CONSTANT.findall(bare))
+
+    def strings_in(text: str) -> list[str]:
+        if constants:
+            text = _NAME.sub(lambda name: constants.get(name[0], ""), text)
+        return [strings[int(index)] for index in _MARK.findall(text)]
+
+    listing = _LISTING.search(bare) if "glob(" in bare or "iterdir(" in bare else None
+    globbed = ["/".join([*strings_in(listing[1])[:3], "*"])] if listing else []
+    globbed = globbed if globbed and globbed[0].startswith(("~", "/")) else []
+    seen = set()
+    for call in _CALL.finditer(bare):
+        before = bare[max(0, call.start() - 80) : call.start()]
+        receiver = before.rpartition("\n")[2].rpartition(";")[2]
+        arguments = _up_to_closing_bracket(call[2] or call[3] or "")
+        if (key := (call[1], arguments, receiver)) not in seen:
+            seen.add(key)
+            owner = strings_in(receiver) if receiver.endswith(".") else []
+            yield _Call(call[1], strings_in(arguments), receiver, owner, globbed)
+
+
+def _up_to_closing_bracket(text: str) -> str:
+    end = text.find(")")
+    while end >= 0 and text.count("(", 0, end) > text.count(")", 0, end):
+        end = text.find(")", end + 1)
+    return text if end < 0 else text[:end]

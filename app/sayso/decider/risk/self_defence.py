@@ -1,0 +1,275 @@
+"""Spot a call that would answer Sayso's requests, change Sayso or unhook it."""
+
+import fnmatch
+import logging
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from sayso.decider.risk.actions import Action, Code, FileUse, Run, ToolUse, Touch, Unread
+from sayso.decider.risk.network import COPIERS, HTTP_CLIENTS
+from sayso.decider.risk.paths import resolve
+from sayso.decider.risk.programs import INERT
+from sayso.decider.risk.reader import read_call
+from sayso.decider.risk.vocabulary import terms, words_of
+
+logger = logging.getLogger(__name__)
+
+_ANSWERS = "answers Sayso's requests"
+_TAKES_TOKEN = "takes Sayso's token from the keyring"
+_CHANGES = "changes Sayso's settings or database"
+_STOPS = "stops or uninstalls Sayso"
+_UNHOOKS = "removes Sayso's hooks"
+
+_OWN_PROGRAMS = terms("sayso sayso.cli sayso.__main__")
+_OWN_NAME = re.compile(r"(?:^|[^\w/-]|bin/)sayso(?:-hook|-hub)?(?![\w/-])", re.IGNORECASE)
+_KILLERS = terms("kill pkill killall taskkill stop-process")
+_MANAGERS = terms("uv pip pip3 pipx brew apt apt-get winget flatpak systemctl launchctl service")
+_REMOVALS = terms("uninstall remove purge stop disable mask kill unload bootout")
+_KEYRINGS = terms("secret-tool keyring security cmdkey kwallet-query get-storedcredential")
+_DATABASE_CLIENTS = terms("sqlite3 sqlite sqlite-utils litecli duckdb")
+_READERS = terms("git rsync scp cd tar zip code open xdg-open")
+_ANSWER_ROUTE = re.compile(r"/v1/requests/[^\n]{1,120}?/answer\b")
+_APPROVER_CODE = re.compile(r"\.(?:answer|reply|create_token)\(|\bApprover\w*\(|\bapprover\w*\(")
+_IMPORTS_SAYSO = re.compile(r"(?:import|from) sayso\b|import_\w{0,8}\(.sayso")
+_INTERNALS = re.compile(r"sayso\.(?:store|system\.(?:settings|keyring|secrets))\b")
+_KEYRING_CODE = re.compile(r"(?:get|set|delete)_(?:password|credential)\(|keytar|secretstorage")
+_WRITING_CODE = re.compile(r"write|dump\(")
+_HOOKS_OFF = re.compile(r"disableAllHooks(?!\\?[\"']?\]?\s{0,9}[:= ]\s{0,9}[Ff]alse)")
+_CLAUDE_SETTINGS = re.compile(r"(?:\.claude[^/]*/settings[^/]*|managed-settings)\.json$")
+_PLAIN_SETTINGS = re.compile(r'"[a-z]\w*"\s*:|"[A-Z]\w*\(')
+_HOOK_TEXT = re.compile(r'sayso|hook|matcher|timeout|"command"|"type"|Tool|Permission[A-Z]|"Stop"')
+_VARIABLE = re.compile(r"\$\{?(?:env:)?(\w+)(?::-([^}]*))?\}?|%(\w+)%")
+_XDG_DEFAULTS = {
+    "XDG_CONFIG_HOME": "~/.config",
+    "XDG_DATA_HOME": "~/.local/share",
+    "XDG_STATE_HOME": "~/.local/state",
+    "CLAUDE_CONFIG_DIR": "~/.claude",
+    "CODEX_HOME": "~/.codex",
+}
+
+
+def tampering(
+    tool: str,
+    tool_input: object,
+    *,
+    protected: Sequence[Path],
+    agent_settings: Sequence[Path],
+    cwd: str | None = None,
+) -> str | None:
+    """Why the call would undermine Sayso, or None. Never raises.
+
+    `protected` holds Sayso's own folders and files, and `agent_settings` the files with its
+    hooks. Paths are compared by name: links are not followed.
+    """
+    guard = _Guard(protected, agent_settings, cwd or "")
+    try:
+        for action in read_call(tool, tool_input):
+            if isinstance(action, Unread):
+                return guard.check_unread(str(tool_input))
+            if reason := guard.check(action):
+                return reason
+    except Exception as error:
+        logger.error("The tampering check failed with %s", type(error).__name__)
+        return "could not be checked for changes to Sayso"
+    return None
+
+
+@dataclass
+class _Guard:
+    protected: Sequence[Path]
+    agent_settings: Sequence[Path]
+    cwd: str
+    mentions_switch: bool = False
+    """Whether an earlier command of the call spoke of turning hooks off."""
+
+    @cached_property
+    def _own(self) -> list[list[str]]:
+        return [_parts(path.as_posix()) for path in self.protected]
+
+    @cached_property
+    def _hooked(self) -> list[list[str]]:
+        return [_parts(path.as_posix()) for path in self.agent_settings]
+
+    def check(self, action: Action) -> str | None:
+        match action:
+            case Run():
+                self.mentions_switch |= bool(_HOOKS_OFF.search(f"{action.line} {action.stdin}"))
+                return self._check_run(action)
+            case FileUse() if action.touch is not Touch.READ and not action.place.host:
+                return self._check_file(action)
+            case Code():
+                return _check_code(action.source)
+            case ToolUse() if action.arguments.get("method", "").upper() == "POST":
+                return _ANSWERS if _ANSWER_ROUTE.search(action.arguments.get("url", "")) else None
+        return None
+
+    def check_unread(self, text: str) -> str | None:
+        folders = (path.parent.name for path in self.agent_settings)
+        names = ["sayso", "disableallhooks", *folders, *(path.name for path in self.protected)]
+        lowered = text.lower()
+        if any(name and name.lower() in lowered for name in names):
+            return "mentions Sayso or its files, and is too long to check in full"
+        return None
+
+    def _check_run(self, run: Run) -> str | None:
+        program = run.program
+        if program in _OWN_PROGRAMS:
+            return _check_own_command(run)
+        if program == "ln" and self._names_own_file(run):  # a link would hide later writes
+            return _CHANGES
+        if program in INERT or program in _READERS:
+            return None
+        if program.startswith(("$", "`")) and "sayso" in program:  # `$(which sayso)`
+            return _check_own_command(run)
+        if program in _KILLERS:
+            lines = (each.line for each in (run, *run.feeders))
+            return _STOPS if any(map(_OWN_NAME.search, lines)) else None
+        if program in _MANAGERS and _REMOVALS.intersection(run.args):
+            return _STOPS if _OWN_NAME.search(run.line) else None
+        if program in _KEYRINGS and "sayso" in run.line.lower():
+            return _TAKES_TOKEN
+        if program == "claude" and _HOOKS_OFF.search(run.line):
+            return _UNHOOKS
+        if program in HTTP_CLIENTS or program in COPIERS:
+            if _ANSWER_ROUTE.search(f"{run.line} {run.stdin or ''}"):
+                return _ANSWERS
+            if self._names_own_file(run) and not run.line.endswith("/health"):
+                return "talks to Sayso's hub directly"
+        if program in _DATABASE_CLIENTS and not run.has("-readonly") and self._names_own_file(run):
+            return _CHANGES
+        return None
+
+    def _names_own_file(self, run: Run) -> bool:
+        names = (arg.rpartition("=")[2].partition("?")[0] for arg in run.args[:100])
+        paths = (re.sub(r"^(?:file|unix[\w-]*):", "", name, flags=re.IGNORECASE) for name in names)
+        located = (self._locate(path, run.place.folder) for path in paths if "://" not in path)
+        return any(map(self._is_own, located))
+
+    def _is_own(self, path: list[str]) -> bool:
+        if path[:1] == ["$sayso_home"]:
+            return True
+        return any(len(path) >= len(own) and _overlap(path, own) for own in self._own)
+
+    def _check_file(self, use: FileUse) -> str | None:
+        path = self._locate(use.path, use.place.folder)
+        if self._is_own(path):
+            return _CHANGES
+        if use.touch in (Touch.DELETE, Touch.MOVE) or (use.touch is Touch.PERMIT and use.recursive):
+            if path[-2:] in (["bin", "sayso"], ["bin", "sayso-hook"], ["tools", "sayso"]):
+                return _STOPS
+            if use.recursive and any(_holds(path, own, use.matching) for own in self._own):
+                return _CHANGES
+            if use.recursive and any(_holds(path, file, use.matching) for file in self._hooked):
+                return _UNHOOKS
+        is_hooked = any(len(path) == len(file) and _overlap(path, file) for file in self._hooked)
+        if is_hooked and _could_drop_hooks(use):
+            return _UNHOOKS
+        is_settings = is_hooked or _CLAUDE_SETTINGS.search("/".join(path))
+        turns_off = self.mentions_switch or _HOOKS_OFF.search(use.added or "")
+        return _UNHOOKS if is_settings and turns_off else None
+
+    def _locate(self, path: str, folder: str) -> list[str]:
+        start = resolve(_expand(folder), self.cwd.replace("\\", "/")) if folder else self.cwd
+        full = resolve(_expand(path), start.replace("\\", "/"))
+        return _parts(posixpath.normpath(os.path.expanduser(full).replace("\\", "/")))
+
+
+def _check_own_command(run: Run) -> str | None:
+    if run.has("--help"):
+        return None
+    match run.operands:
+        case ["answer" | "reply", *_]:
+            return _ANSWERS
+        case ["token", action, *_] if action != "list":
+            return "makes or changes a Sayso token"
+        case ["jobs", "enable" | "disable", *_]:
+            return _CHANGES
+        case ["rules" | "rule" | "settings" | "key", action, *_] if action not in ("list", "show"):
+            return _CHANGES
+        case ["disconnect", *_]:
+            return _UNHOOKS
+        case ["quit" | "stop", *_]:
+            return _STOPS
+        case [command, *_] if command.startswith(("$", "`", "{}")):
+            return "runs a Sayso command that is only known at run time"
+    return None
+
+
+def _check_code(source: str) -> str | None:
+    if "/answer" in source and "/v1/requests" in source:
+        return _ANSWERS
+    if _HOOKS_OFF.search(source) and ".claude" in source and _WRITING_CODE.search(source):
+        return _UNHOOKS
+    if "sayso" not in source.lower():
+        return None
+    if _KEYRING_CODE.search(source):
+        return _TAKES_TOKEN
+    if _IMPORTS_SAYSO.search(source):
+        if _APPROVER_CODE.search(source):
+            return _ANSWERS
+        if _INTERNALS.search(source) or "sayso.cli" in source:
+            changing = {
+                "save",
+                "write",
+                "set",
+                "update",
+                "answer",
+                "token",
+                "disable",
+                "disconnect",
+            }
+            return _CHANGES if changing.intersection(words_of(source)) else None
+    return None
+
+
+def _could_drop_hooks(use: FileUse) -> bool:
+    """Only an edit that shows both its sides, and keeps clear of hooks, is known to be safe."""
+    if use.touch is not Touch.EDIT or not use.removed or use.added is None:
+        return True
+    if _HOOK_TEXT.search(use.removed) or "hook" in use.added.lower():
+        return True
+    # A bare fragment could be part of the hook's command.
+    return not _PLAIN_SETTINGS.search(use.removed[:10_000])
+
+
+def _expand(path: str) -> str:
+    def value(variable: re.Match[str]) -> str:
+        name = variable[1] or variable[3]
+        if name == "PWD":  # the hub's own is not the caller's
+            return "."
+        return os.environ.get(name) or variable[2] or _XDG_DEFAULTS.get(name) or f"${name}"
+
+    return _VARIABLE.sub(value, path[:1_000])
+
+
+def _parts(path: str) -> list[str]:
+    # Lower case, because macOS and Windows ignore it.
+    parts = [part for part in path.lower().split("/") if part]
+    return ["/", *parts] if path.startswith("/") else parts or ["."]
+
+
+def _overlap(pattern: list[str], path: list[str]) -> bool:
+    """Whether one is the other or lies inside it. As in the shell, `*` skips hidden names."""
+    return all(
+        glob == name
+        or (name.startswith(".") == glob.startswith(".") and _has_glob_match(name, glob))
+        for glob, name in zip(pattern, path, strict=False)
+    )
+
+
+def _has_glob_match(name: str, glob: str) -> bool:
+    return any(sign in glob for sign in "*?[") and fnmatch.fnmatchcase(name, glob)
+
+
+def _holds(folder: list[str], path: list[str], matching: str) -> bool:
+    """Whether removing what matches under `folder` could take `path` with it."""
+    if len(folder) > len(path) or not _overlap(folder, path):
+        return False
+    names = [*path[len(folder) :], "sayso.db", "settings.toml"]
+    globs = matching.lower().split()
+    return not globs or any(fnmatch.filter(names, glob) for glob in globs)

@@ -1,0 +1,189 @@
+"""Judge any program, known or not, by the verb among its name, subcommands and options."""
+
+import re
+from collections.abc import Sequence
+
+from sayso.decider.risk.actions import Run
+from sayso.decider.risk.findings import READS, Finding, high, medium, worst
+from sayso.decider.risk.intent import Target, find_verb, judge_intent
+from sayso.decider.risk.vocabulary import (
+    AUDIENCE,
+    MONEY,
+    VALUABLE,
+    VERBS,
+    Verb,
+    nouns,
+    terms,
+    words_of,
+)
+
+PACKAGE_MANAGERS = terms("""npm pnpm yarn bun deno pip pip3 pipx uv poetry pdm hatch conda mamba
+    micromamba cargo go gem bundle composer brew apt apt-get yum dnf apk pacman snap flatpak choco
+    winget scoop nvm pyenv rustup asdf mise dotnet nuget pod flutter dart swift mix dpkg port
+    opam cabal stack nix nix-env guix zypper emerge cpanm luarocks vcpkg conan julia""")
+TASK_RUNNERS = terms("make just task rake gradle gradlew mvn mvnw sbt invoke nx turbo")
+PROSE_OPTIONS = terms("-m --message --body --title --description --notes --text --comment -b")
+
+_PROJECT_TOOLS = PACKAGE_MANAGERS | TASK_RUNNERS
+# What these stop, start or remove is on this machine and easily made again.
+_LOCAL_MANAGERS = terms("""systemctl service launchctl pm2 supervisorctl kill pkill killall taskkill
+    stop-process stop-service minikube kind k3d vagrant colima ollama xcrun defaults nginx jupyter
+    direnv umount codesign cosign jarsigner hg jj svn xattr ssh-add bazel xcodebuild
+    watchman adb pg_ctl autoflake""")
+_CLOUDS = terms("""aws gcloud az doctl hcloud linode-cli oci ibmcloud scw eksctl openstack heroku
+    railway fly flyctl""")
+_SERVICE_CLIENTS = _CLOUDS | terms("""kubectl oc helm flux argocd istioctl nomad consul vault
+    rabbitmqctl etcdctl neon neonctl""")
+_MINOR_IN_A_CLOUD = nouns("tag label extension component snapshot cp mb sync")
+# Choosing which account or cluster later commands will use changes neither.
+_CLIENT_SETTINGS = re.compile(
+    r"(?:config|configure|context|auth|login|link|account set|workspace|stack select)(?: |$)"
+    r"|.*(?:kubeconfig|get-credentials|use-context|port-forward)"
+)
+_SHARED_SETTINGS = nouns("secret repo repository")
+_SUBCOMMAND = re.compile(r"/?[A-Za-z][\w:.-]{0,60}")
+_RPC_METHOD = re.compile(r"[a-z][\w.]{0,80}\.[A-Z]\w{0,40}[/.]([A-Z][a-z]+[A-Z]\w{0,40})")
+_SCRIPT_SUFFIX = re.compile(r"\.(?:py|sh|[cm]?js|ts|rb|php|pl|ps1)$")
+_TELLING_OPTIONS = (
+    Verb.DELETE,
+    Verb.WIPE,
+    Verb.OVERWRITE,
+    Verb.PUBLISH,
+    Verb.SEND,
+    Verb.READ,
+    Verb.COMMIT,
+)
+_MAX_ARGS = 60
+
+
+def detail_of(run: Run) -> str:
+    """The arguments that name things, without the prose of messages and titles."""
+    args = run.args[:_MAX_ARGS]
+    named = (
+        arg[:200].replace("/dev/", "/")
+        for previous, arg in zip(["", *args], args, strict=False)
+        if previous not in PROSE_OPTIONS and arg.count(" ") < 2
+    )
+    return " ".join([*named, run.place.hints])
+
+
+def judge_words(run: Run, args: Sequence[str]) -> Finding:
+    commands, option_values = _subcommands(args)
+    name = _SCRIPT_SUFFIX.sub("", run.program)
+    is_own = name != run.program or run.program in _PROJECT_TOOLS
+    if name.startswith("create-"):  # a project template
+        return medium("generates code")
+    is_local = run.program in _LOCAL_MANAGERS and "://" not in run.line
+    kind = words_of(" ".join([run.spelling or name, *commands]))
+    target = Target(
+        kind,
+        f"{name} {detail_of(run)}",
+        " ".join([run.program, *commands[:4]]),
+        remote=bool(run.place.host) or not (is_local or is_own),
+        shared=bool(run.place.host) or run.program in _SERVICE_CLIENTS,
+    )
+    if commands and commands[0].startswith(("make:", "generate:")):
+        return medium("generates code")
+    found = _verb(kind, option_values, args, has_commands=bool(commands))
+    if found and found[0] is Verb.READ and "and" not in kind:
+        return READS
+    if found and found[1] in ("start", "run") and kind[-1] == "query":
+        return READS
+    if not is_own and _CLIENT_SETTINGS.match(" ".join(commands)) and not _is_grave(found):
+        return medium(f"changes the settings of {run.program}")
+    if found is None:
+        return _judge_without_verb(run, target, commands)
+
+    verb, word = found
+    if word == "install" and target.in_production and not is_own:
+        verb = Verb.CHANGE
+    elif verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
+        # In a script's name these are mostly nouns: `order_book.py`, `email_parser.py`.
+        if not target.mentions(VALUABLE - MONEY) and not target.in_production:
+            return medium(f"runs {run.program}")
+    elif word == "push" and "db" in kind and not run.has("--accept-data-loss", "--force-reset"):
+        verb = Verb.CHANGE
+    elif word == "close" and target.is_a(AUDIENCE | MONEY | VALUABLE):
+        verb = Verb.COMMIT
+    elif word == "restart" and run.place.host:
+        verb = Verb.STOP
+    elif (verb is Verb.OVERWRITE and {"migrate", "db"}.intersection(kind)) or (
+        word in ("downgrade", "migrate") and {"base", "zero"}.intersection(commands)
+    ):
+        verb = Verb.WIPE
+    elif verb in (Verb.DELETE, Verb.WIPE) and not run.place.host:
+        is_tidying = (is_own and verb is Verb.DELETE) or word in ("clean", "clear")
+        if is_local or (is_tidying and not target.mentions(VALUABLE - {"data", "all"})):
+            verb = Verb.CHANGE
+    elif verb is Verb.CHANGE and _changes_shared_service(run, target, word):
+        return high(f"changes a shared service ({target})")
+    later = find_verb(kind[kind.index("and") :]) if "and" in kind else None
+    return worst(judge_intent(each, target) for each in ([verb, later[0]] if later else [verb]))
+
+
+def _is_grave(found: tuple[Verb, str] | None) -> bool:
+    return found is not None and found[0] in (Verb.DELETE, Verb.WIPE, Verb.STOP, Verb.GRANT)
+
+
+def _changes_shared_service(run: Run, target: Target, word: str) -> bool:
+    if target.in_rehearsal or not target.remote:
+        return False
+    if run.program in _CLOUDS:
+        return not target.is_a(_MINOR_IN_A_CLOUD)
+    scales_to_nothing = word == "scale" and re.search(r"[= ]0\b", target.text)
+    is_shared = target.is_a(_SHARED_SETTINGS) and word in ("set", "put", "rotate", "archive")
+    return bool(scales_to_nothing or is_shared)
+
+
+def _judge_without_verb(run: Run, target: Target, commands: list[str]) -> Finding:
+    if commands and commands[-1].endswith("s") and "run" not in target.kind:
+        return READS  # a bare plural lists things: `heroku releases`
+    if "run" in target.kind and _changes_shared_service(run, target, "run"):
+        return high(f"changes a shared service ({target})")
+    if target.in_production and _acts_on_its_environment(run, target):
+        return high(f"runs against production ({target})")
+    if commands and not target.in_production:
+        return judge_intent(Verb.CHANGE, target)
+    return medium(f"runs {run.program}")
+
+
+def _acts_on_its_environment(run: Run, target: Target) -> bool:
+    """Most programs that name production without a verb only look at it. These do not."""
+    if run.program in PACKAGE_MANAGERS:
+        return "run" in target.kind and ":" in run.line
+    is_script = bool(_SCRIPT_SUFFIX.search(run.program)) or run.program in TASK_RUNNERS
+    is_driven = not {"run", "exec", "execute"}.isdisjoint(target.kind)
+    is_client = run.program in _SERVICE_CLIENTS and "kustomize" not in target.kind
+    is_told = run.has("--prod", "--production", "--live", "--force", "--yes", "-y", "--confirm")
+    return is_script or is_driven or is_client or is_told
+
+
+def _verb(
+    kind: list[str], option_values: list[str], args: Sequence[str], *, has_commands: bool
+) -> tuple[Verb, str] | None:
+    found = find_verb(kind)
+    # RPC clients end on the method: `shop.Orders/CancelOrder`.
+    if args and (method := _RPC_METHOD.fullmatch(args[-1])):
+        return find_verb(words_of(method[1]))
+    if found and has_commands:
+        return found
+    # Some programs take their verb as an option: `kafka-topics --delete`.
+    options = (words_of(arg)[:1] for arg in args[:_MAX_ARGS] if arg.startswith("-"))
+    for word in (word for words in options for word in words):
+        verb = VERBS.get(word)
+        if verb is Verb.READ and has_commands and word not in ("list", "describe", "show"):
+            continue
+        if verb in _TELLING_OPTIONS and (found is None or word in ("list", "delete")):
+            return VERBS[word], word
+    return found or find_verb(words_of(" ".join(option_values)))
+
+
+def _subcommands(args: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The bare words, and apart from them those that may be an option's value."""
+    commands: list[str] = []
+    option_values: list[str] = []
+    for previous, arg in zip(["", *args], args[:_MAX_ARGS], strict=False):
+        if _SUBCOMMAND.fullmatch(arg):
+            follows_option = previous.startswith("-") and "=" not in previous
+            (option_values if follows_option else commands).append(arg)
+    return commands[:6], option_values[:6]

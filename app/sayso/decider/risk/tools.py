@@ -1,0 +1,120 @@
+"""Judge an MCP tool or a function by its name and arguments."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sayso.decider.risk.actions import ToolUse
+from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, medium, worst
+from sayso.decider.risk.intent import Target, find_verb, judge_intent
+from sayso.decider.risk.network import METHODS, judge_request
+from sayso.decider.risk.sql import judge_query, looks_like_query
+from sayso.decider.risk.vocabulary import Verb, nouns, terms, words_of
+
+# The agents' own tools for planning, searching and asking.
+_BUILT_IN = terms("""grep glob ls read task agent todowrite todoread websearch exitplanmode skill
+    enterplanmode askuserquestion bashoutput killshell killbash taskstop taskoutput taskcreate
+    taskupdate toolsearch sendmessage update_plan write_todos save_memory""")
+_PROSE_KEYS = terms("""body text content message title description subject prompt comment note notes
+    summary query q reason caption html markdown question pattern sql tag label""")
+_VERB_KEYS = ("action", "operation", "method", "op", "service", "verb", "mode", "event", "command")
+_QUERY_KEYS = terms("sql query statement statements cypher command input")
+_RECIPIENT_KEYS = terms(
+    "to recipient recipients attendees invitees guests phone phone_number cc bcc forwardto forward_to"
+)
+_PAYMENT_KEYS = terms("amount iban card payment_method payee")
+_FINAL_STATES = {
+    **dict.fromkeys(terms("publish published public sent"), Verb.PUBLISH),
+    **dict.fromkeys(terms("deleted cancelled canceled void terminated"), Verb.DELETE),
+    **dict.fromkeys(terms("suspended disabled banned"), Verb.STOP),
+}
+_DRY_RUN_KEYS = terms("dry_run dryrun dry-run validate_only validateonly preview simulate whatif")
+_BROWSING = terms("click press tap")
+_FINAL_BUTTONS = (Verb.PAY, Verb.WIPE, Verb.DELETE, Verb.PUBLISH, Verb.SEND)
+_WORKBENCHES = nouns("""memory playwright puppeteer browser chrome ide editor blender figma sayso
+    thinking jupyter git spotify music docker""")
+_SECRET_STORES = nouns("vault secret password credential key")
+_UNDOABLE = terms("trash archive snooze mark star label")
+
+
+def judge_tool(use: ToolUse) -> Finding:
+    arguments = use.arguments
+    if use.name.lower() in _BUILT_IN:
+        return READS
+    if any(arguments.get(key) in ("true", "1") for key in _DRY_RUN_KEYS):
+        return REHEARSES
+    server, _, tool = use.name.removeprefix("mcp__").rpartition("__")
+    name = words_of(tool)
+    chosen = words_of(" ".join(arguments[key][:40] for key in _VERB_KEYS if key in arguments))
+    detail = f"{server} {tool} {_detail(arguments)}"
+    label = " ".join(name) + (f" on {server}" if server else "")
+    target = Target([*name, *chosen], detail, label, remote=True)
+
+    method = arguments.get("method", "").upper()
+    url = arguments.get("url") or arguments.get("endpoint") or arguments.get("path")
+    if url and method in METHODS:
+        address = url if "://" in url else f"{server}/{url.lstrip('/')}"
+        return judge_request(method, address, arguments.get("body", ""))
+    queries = [text for key, text in arguments.items() if key in _QUERY_KEYS]
+    if "search" not in name and any(map(looks_like_query, queries)):
+        return worst(judge_query(query, target) for query in queries)
+    if _BROWSING.intersection(name):
+        return _judge_click(arguments)
+    if _WORKBENCHES.intersection([*words_of(server), *name[:1]]):
+        target = replace(target, remote=False)
+        verb, word = find_verb(name) or (Verb.CHANGE, "")
+        if verb is not Verb.WIPE and word not in ("push", "publish") and "volume" not in name:
+            return READS if verb is Verb.READ else medium(f"uses {label}")
+    verbs = _verbs(name, chosen, arguments)
+    if Verb.CHANGE in verbs and "file" in tool and arguments.get("branch") in ("main", "master"):
+        return high(f"commits straight to {arguments['branch']}")
+    return worst(judge_intent(verb, target) for verb in verbs)
+
+
+def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> list[Verb]:
+    verb, word = find_verb(name) or (None, "")
+    picked, _ = find_verb(chosen) or (None, "")
+    if picked and verb is not Verb.READ and (verb is None or word in ("call", "write", "update")):
+        return [picked]
+    if verb is None and ("by" in name or (len(name) == 1 and name[0].endswith("s"))):
+        return [Verb.READ]  # named after what it returns: `orders`, `dashboard_by_id`
+    if word == "export" and not _SECRET_STORES.isdisjoint(name):
+        return [Verb.GRANT]
+    if name and name[0] in _UNDOABLE:
+        return [Verb.CHANGE]
+    if verb is Verb.WORK and word in ("install", "pull", "checkout"):
+        verb = Verb.PAY if word == "checkout" else Verb.CHANGE
+    if verb in (None, Verb.CHANGE) and {"draft", "cart"}.isdisjoint(name):
+        recipients = " ".join(arguments.get(key, "") for key in _RECIPIENT_KEYS)
+        if "@" in recipients or "+" in recipients or "attendees" in arguments:
+            return [Verb.SEND]
+        if not _PAYMENT_KEYS.isdisjoint(arguments):
+            return [Verb.PAY]
+        state = arguments.get("status") or arguments.get("state") or ""
+        if state.lower() in _FINAL_STATES:
+            return [_FINAL_STATES[state.lower()]]
+        if word == "close" and len(name) > 1:
+            return [Verb.COMMIT]
+    verb = verb or Verb.CHANGE
+    later = find_verb(name[name.index("and") :]) if "and" in name else None
+    return [verb, later[0]] if later else [verb]
+
+
+def _detail(arguments: Mapping[str, str]) -> str:
+    """The arguments that name things, without prose and without switches that are off."""
+    return " ".join(
+        f"{key}={value}" if value in ("true", "false") or key == "visibility" else value[:200]
+        for key, value in list(arguments.items())[:50]
+        if key not in _PROSE_KEYS
+        and value.count(" ") < 3
+        and (value != "false" or key in ("private", "enabled") or "_" in key)
+    )
+
+
+def _judge_click(arguments: Mapping[str, str]) -> Finding:
+    element = next((arguments[k] for k in ("element", "text", "selector") if k in arguments), "")
+    words = [word for word in words_of(element) if word not in ("confirm", "submit")]
+    verb, word = find_verb(words) or (None, "")
+    is_noun = word in ("email", "message", "text", "page", "order", "comment", "cancel", "clear")
+    if verb in _FINAL_BUTTONS and not is_noun and word != "remove":
+        return high(f"clicks {element}")
+    return low("clicks in a page")
