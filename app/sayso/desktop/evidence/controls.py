@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QPlainTextEdit,
     QSizePolicy,
+    QTabWidget,
     QToolButton,
     QWidget,
 )
@@ -85,13 +86,15 @@ def button(text: str, on_clicked: Callable[[], object], *, name: str = "") -> QT
 
 
 def keep_tab_order(root: QWidget) -> None:
-    """Put the parts of `root` right after it in the window's tab order, as they are laid out.
+    """Put the parts of `root` right after its container in the tab order, as they are laid out.
 
     Qt appends a widget made later to the end of that order, behind the window's own buttons.
     """
-    previous = root
+    previous = root.parentWidget() or root
+    if isinstance(tabs := previous.parentWidget(), QTabWidget):
+        previous = tabs.tabBar()
     for widget in _laid_out(root):
-        # Qt will not order a widget that takes no focus, and `root` is the only fixed point.
+        # Qt will not order a widget that takes no focus, such as a plain container.
         policy = previous.focusPolicy()
         previous.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         QWidget.setTabOrder(previous, widget)

@@ -3,24 +3,29 @@
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from sayso.core.text import one_line
 from sayso.desktop.evidence.controls import Label, Notice, button, keep_tab_order
 from sayso.desktop.evidence.files import File, Kind
 from sayso.desktop.evidence.readers import Unreadable
+from sayso.desktop.evidence.scripted.launcher import PageLauncher
 from sayso.desktop.evidence.views.base import View
 from sayso.desktop.evidence.views.card import CardView
 from sayso.desktop.evidence.views.document import HtmlView, MarkdownView
+from sayso.desktop.evidence.views.outline import JsonView
+from sayso.desktop.evidence.views.picture import PictureView
+from sayso.desktop.evidence.views.table import TableView
 from sayso.desktop.evidence.views.text import TextView
 
 VIEWS: dict[Kind, type[View]] = {
     Kind.MARKDOWN: MarkdownView,
     Kind.HTML: HtmlView,
-    Kind.TABLE: TextView,
-    Kind.JSON: TextView,
-    Kind.SVG: TextView,
-    Kind.IMAGE: CardView,
+    Kind.TABLE: TableView,
+    Kind.JSON: JsonView,
+    Kind.SVG: PictureView,
+    Kind.IMAGE: PictureView,
     Kind.DIFF: TextView,
     Kind.CODE: TextView,
     Kind.TEXT: TextView,
@@ -51,6 +56,10 @@ class FileFrame(QWidget):
         row.setSpacing(2)
         row.addWidget(self._summary, 1)
         row.addWidget(self._tools)
+        if file.kind is Kind.HTML:
+            launcher = PageLauncher(file)
+            launcher.failed.connect(self._notice.say)
+            row.addWidget(launcher)
         row.addWidget(self._source)
         row.addWidget(button("Save as…", self._on_save_clicked))
 
@@ -79,6 +88,10 @@ class FileFrame(QWidget):
     def is_loading(self) -> bool:
         return self.view.is_loading
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        keep_tab_order(self)
+
     def _add(self, view: View) -> None:
         self._tools.addWidget(view.tools)
         self._views.addWidget(view)
@@ -91,7 +104,8 @@ class FileFrame(QWidget):
     def _on_view_changed(self) -> None:
         view = self.view
         summary = "Loading…" if view.is_loading else view.summary
-        self._summary.setText(" · ".join(filter(None, [summary, self._file.size])))
+        size = "" if isinstance(view, CardView) else self._file.size  # the card says it itself
+        self._summary.setText(" · ".join(filter(None, [summary, size])))
         self._notice.say(" ".join(view.notices))
         self._tools.setCurrentWidget(view.tools)
         if not view.is_loading:

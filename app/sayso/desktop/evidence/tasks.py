@@ -4,12 +4,14 @@ Work is written as a generator. A bare `yield` lets the event loop turn; `yield 
 that signal. There are no threads: a C call such as `json.loads` would hold the GIL in one anyway.
 """
 
+import atexit
 import pickle
 import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias, TypeVar, cast
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal, SignalInstance
 
@@ -19,6 +21,7 @@ T = TypeVar("T")
 Steps: TypeAlias = Generator[SignalInstance | None, None, T]
 
 _SLICE_SECONDS = 0.015
+_started: WeakSet[Steps[None]] = WeakSet()
 
 
 class Runner(QObject):
@@ -44,6 +47,7 @@ class Runner(QObject):
         """Start at once, so that quick work is done before anything is painted."""
         self.stop()
         self._running.append(steps)
+        _started.add(steps)
         self._advance()
 
     def stop(self) -> None:
@@ -72,6 +76,12 @@ class Runner(QObject):
 def _close(running: list[Steps[None]]) -> None:
     while running:
         running.pop().close()
+
+
+@atexit.register
+def _close_all() -> None:
+    """PySide's own exit handler, which comes later, would delete processes that still run."""
+    _close(list(_started))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The child process that runs one reader: a pickled call on stdin, its result on stdout."""
 
 import faulthandler
+import gc
 import pickle
 import sys
 
@@ -13,6 +14,7 @@ def main(seconds: float) -> None:
     # This watchdog needs neither the GIL nor a living parent.
     faulthandler.dump_traceback_later(seconds, exit=True)
     _limit_memory()
+    gc.disable()  # this process is short-lived, and may make millions of objects
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         result = function(*arguments)

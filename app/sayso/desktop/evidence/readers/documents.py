@@ -12,7 +12,16 @@ from sayso.desktop.evidence.readers.pictures import Picture
 class Document:
     markup: str
     pictures: list[Picture]  # `<img src="picture:0">` is the first
-    notices: list[str]
+    has_scripts: bool
+
+
+def is_quick_markdown(data: bytes) -> bool:
+    """Whether it is short, has no picture to decode, and nothing that slows the parser down."""
+    if len(data) > 4000:
+        return False
+    text = decode_text(data)
+    most_cells = text.count("|") * len(text.splitlines())  # short rows are filled up
+    return most_cells <= 5000 and text.count("[") <= 200 and "![" not in text
 
 
 def read_markdown(data: bytes) -> Document:
@@ -23,7 +32,7 @@ def read_markdown(data: bytes) -> Document:
         raise Unreadable("This document is too big to format.")
     # Past its nesting limit the parser drops text, so that limit lies beyond the simplifier's.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
-    return _simplified(parser.enable(["table", "strikethrough"]).render(text))
+    return _simplified(parser.enable(["table", "strikethrough"]).render(text).rstrip())
 
 
 def read_html(data: bytes) -> Document:
@@ -34,4 +43,4 @@ def _simplified(html: str) -> Document:
     simplifier = Simplifier()
     simplifier.feed(html)
     simplifier.close()
-    return Document(simplifier.markup, simplifier.pictures, simplifier.notices)
+    return Document(simplifier.markup, simplifier.pictures, simplifier.has_scripts)

@@ -9,7 +9,7 @@ from sayso.core.text import reveal
 PAGE_CHARACTERS = 1_000_000
 PAGE_LINES = 20_000
 ROW_CHARACTERS = 2_000
-CELL_CHARACTERS = 5_000
+EXCERPT_CHARACTERS = 4_000
 
 _FULL_PAGE = re.compile(rf"(?:[^\n]*+\n){{{PAGE_LINES}}}")
 _TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
@@ -54,6 +54,12 @@ def rows(line: str) -> Iterator[str]:
         shown = reveal(line[start : start + ROW_CHARACTERS])
         for cut in range(0, len(shown) or 1, 2 * ROW_CHARACTERS):
             yield shown[cut : cut + 2 * ROW_CHARACTERS]
+
+
+def excerpt(value: str) -> str:
+    """As much of a cell or a JSON value as is shown, saying so if there is more."""
+    more = len(value) - EXCERPT_CHARACTERS
+    return f"{value[:EXCERPT_CHARACTERS]}… ({more:,} more under Source)" if more > 0 else value
 
 
 def reveal_in_prose(text: str) -> str:

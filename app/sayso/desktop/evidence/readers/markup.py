@@ -19,6 +19,7 @@ Attributes: TypeAlias = dict[str, str]
 # Weight stands for the time that Qt takes to lay a document out. A plain character weighs 1.
 MAX_WEIGHT = 200_000
 _TAG_WEIGHT = 40
+_ITEM_WEIGHT = 90  # a list's time grows with the square of its length
 _NON_ASCII_WEIGHT = 4
 _TABLE_FACTOR = 2  # each table that a thing is in lays it out again
 _MAX_PARAGRAPH = 20_000
@@ -54,7 +55,7 @@ class Simplifier(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.pictures: list[Picture] = []
-        self.notices: list[str] = []
+        self.has_scripts = False
         self._parts: list[str] = []
         self._open: list[str] = []
         self._weight = 0
@@ -84,7 +85,7 @@ class Simplifier(HTMLParser):
         elif tag in _UNSHOWN:
             self._unshown = tag
             if tag == "script":
-                self._note("This page has scripts, which do not run here.")
+                self.has_scripts = True
         elif tag == "img":
             self._add_picture(embedded_bytes(attributes.get("src", "")), attributes.get("alt", ""))
         elif (tag := _ALIASES.get(tag, tag)) in _INLINE | _BLOCKS:
@@ -117,7 +118,7 @@ class Simplifier(HTMLParser):
             self._close_nearest(*_IMPLIED_ENDS[tag])
         if len(self._open) >= _MAX_DEPTH:
             raise Unreadable("This document is nested too deeply to format.")
-        self._weigh(_TAG_WEIGHT)
+        self._weigh(_ITEM_WEIGHT if tag == "li" else _TAG_WEIGHT)
         if tag in _BLOCKS and tag != "br":
             self._paragraph = 0
         if tag == "code" and "pre" in self._open:
@@ -135,6 +136,7 @@ class Simplifier(HTMLParser):
             if self._grids:
                 self._weigh(_TAG_WEIGHT * self._grids[-1].add(tag, kept) // 4)
             written = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
+            self._weigh(len(kept.get("href", "")) // 4)
             self._parts.append(f"<{tag}{written}>")
 
     def _close_nearest(self, tags: set[str], within: set[str]) -> None:
@@ -200,10 +202,6 @@ class Simplifier(HTMLParser):
         self._weight += weight * _TABLE_FACTOR**tables
         if self._weight > MAX_WEIGHT:
             raise Unreadable("This document is too big or too intricate to format.")
-
-    def _note(self, notice: str) -> None:
-        if notice not in self.notices:
-            self.notices.append(notice)
 
 
 class _Grid:

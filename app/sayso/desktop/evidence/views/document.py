@@ -1,19 +1,26 @@
 """Markdown and static HTML."""
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from sayso.core.text import one_line
 from sayso.desktop.evidence.files import File
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.evidence.readers.documents import Document, read_html, read_markdown
+from sayso.desktop.evidence.readers.documents import (
+    Document,
+    is_quick_markdown,
+    read_html,
+    read_markdown,
+)
+from sayso.desktop.evidence.scripted import launcher
 from sayso.desktop.evidence.tasks import Steps, compute
 from sayso.desktop.evidence.theme import Theme, fixed_font
 from sayso.desktop.evidence.views.base import View
 from sayso.desktop.evidence.views.links import LinkPrompt
 
-_QUICK_BYTES = 3000
+_MARGIN = 12
+_LONG_MARKUP = 10_000
 
 
 class SealedBrowser(QTextBrowser):
@@ -27,13 +34,16 @@ class SealedBrowser(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.document().setDocumentMargin(12)
+        self.document().setDocumentMargin(_MARGIN)
+        self.document().setIndentWidth(22)
 
     def show_document(self, document: Document) -> Steps[None]:
         for index, picture in enumerate(document.pictures):
             self._images[f"picture:{index}"] = picture.image()
             yield None
         self._markup = document.markup
+        if len(self._markup) > _LONG_MARKUP:  # a bar that came later would cost two more layouts
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._restyle()
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage | str:
@@ -42,12 +52,27 @@ class SealedBrowser(QTextBrowser):
             return ""
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(0)
-        return self._images.get(QUrl(name).toString(), blank)
+        image = self._images.get(QUrl(name).toString())
+        return self._fitted(image) if image else blank
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            kind = QTextDocument.ResourceType.ImageResource
+            for name, image in self._images.items():
+                self.document().addResource(kind, QUrl(name), self._fitted(image))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self._restyle()
+
+    def _fitted(self, image: QImage) -> QImage:
+        """Qt would shrink it by skipping pixels, which makes a chart ragged."""
+        width = round(max(self.viewport().width() - 2 * _MARGIN, 1) * self.devicePixelRatioF())
+        if image.width() <= width:
+            return image
+        return image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
 
     def _restyle(self) -> None:
         position = self.verticalScrollBar().value()
@@ -69,7 +94,13 @@ class DocumentView(View):
     def load(self) -> Steps[None]:
         document = yield from self.read()
         yield from self._browser.show_document(document)
-        self.notices += document.notices
+        if document.has_scripts:
+            how = (
+                "Press “Run scripts” to see it whole."
+                if launcher.is_installed()
+                else launcher.HOW_TO_INSTALL
+            )
+            self.note(f"This page has scripts, which have not run. {how}")
 
     def read(self) -> Steps[Document]:
         raise NotImplementedError
@@ -77,14 +108,12 @@ class DocumentView(View):
 
 class MarkdownView(DocumentView):
     def read(self) -> Steps[Document]:
-        data = self.file.data
-        # Any picture is decoded in the child. One may be spelt in many ways, but starts thus.
-        quick = len(data) <= _QUICK_BYTES and b"![" not in data.replace(b"\0", b"")
-        return compute(read_markdown, data, quick=quick)
+        return compute(read_markdown, self.file.data, quick=is_quick_markdown(self.file.data))
 
 
 class HtmlView(DocumentView):
     def read(self) -> Steps[Document]:
+        self.summary = "Without its styles"
         return compute(read_html, self.file.data)
 
 
@@ -98,6 +127,7 @@ def _style_sheet(theme: Theme) -> str:
         p, ul, ol, table {{ margin-top: 6px; margin-bottom: 6px; }}
         li {{ margin-bottom: 2px; }}
         a {{ color: {theme.link.name()}; }}
+        hr {{ background-color: {rule}; }}
         img {{ max-width: 100%; }}
         code, pre {{ font-family: "{fixed_font().family()}"; }}
         code {{ background-color: {shade}; }}

@@ -21,6 +21,7 @@ from sayso.desktop.evidence.readers.colouring import Role, Span
 from sayso.desktop.evidence.theme import Theme, fixed_font
 
 _MARKS = re.compile(r"(?:‹U\+[0-9A-F]{4,6}›)+")
+_MAX_SPANS = 100  # in one row; a screen of minified code would take too long to colour
 
 
 class Row(NamedTuple):
@@ -36,7 +37,7 @@ class Listing(QPlainTextEdit):
         self._spans: Sequence[Sequence[Span]] = ()
         self._coloured: set[int] = set()
         self._digits = 0
-        self._theme = Theme(self.palette())
+        self._read_palette()
         self._gutter = _Gutter(self)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -70,7 +71,7 @@ class Listing(QPlainTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
-            self._theme = Theme(self.palette())
+            self._read_palette()
             self.colour(self._spans)
         elif event.type() == QEvent.Type.FontChange:
             self._fit_gutter()
@@ -101,6 +102,13 @@ class Listing(QPlainTextEdit):
     def _on_update_requested(self) -> None:
         self._gutter.update()
 
+    def _read_palette(self) -> None:
+        self._theme = Theme(self.palette())
+        self._styles = {role: QTextCharFormat() for role in Role}
+        for role, style in self._styles.items():
+            style.setForeground(self._theme.text if role is Role.MARK else self._theme.ink(role))
+        self._styles[Role.MARK].setBackground(self._theme.wash(Role.MARK))
+
     def _fit_gutter(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
         width = digit * (self._digits + 2) if self._digits else 0
@@ -126,20 +134,14 @@ class Listing(QPlainTextEdit):
         text = self._rows[index].text
         spans = list(self._spans[index]) if index < len(self._spans) else []
         spans += [(*found.span(), Role.MARK) for found in _MARKS.finditer(text)]
-        if spans:
+        if 0 < len(spans) <= _MAX_SPANS:
             block.layout().setFormats([self._format(text, *span) for span in spans])
             self.document().markContentsDirty(block.position(), block.length())
 
     def _format(self, text: str, start: int, end: int, role: Role) -> QTextLayout.FormatRange:
-        style = QTextCharFormat()
-        if role is Role.MARK:
-            style.setForeground(self._theme.text)
-            style.setBackground(self._theme.wash(role))
-        else:
-            style.setForeground(self._theme.ink(role))
         span = QTextLayout.FormatRange()
         span.start, span.length = _utf16_length(text[:start]), _utf16_length(text[start:end])
-        span.format = style
+        span.format = self._styles[role]
         return span
 
 

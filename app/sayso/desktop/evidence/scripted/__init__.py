@@ -1,0 +1,1 @@
+"""Pages whose scripts run, in QtWebEngine. Only the launcher belongs in the tray's process."""
