@@ -9,7 +9,6 @@ from sayso.decider.language.files import ModelFiles
 
 Vector = NDArray[np.float32]
 
-DIMENSIONS = 384
 _MAX_TOKENS = 128
 
 
@@ -26,17 +25,35 @@ class Encoder:
         )
 
     def embed(self, text: str) -> Vector:
-        """A unit vector. One text a call, since in a quantised batch the texts sway each other."""
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        """The text's meaning, as a unit vector."""
+        return _unit(self._states(self._tokenizer.encode(text).ids).mean(axis=0))
+
+    def probe(self, text: str, word: str) -> tuple[Vector, Vector]:
+        """The text's meaning, and how it colours a word put after it, as unit vectors.
+
+        The meaning is mostly topic. What becomes of "success" tells more of how things went.
+        """
+        *ids, end = self._tokenizer.encode(text).ids
+        states = self._states([*ids, self._tokenizer.token_to_id(word), end])
+        meaning = states[:-2].mean(axis=0)
+        return _unit(meaning), _unit(states[-2] - meaning)
+
+    def pieces(self, word: str) -> int:
+        """How many tokens spell a word: one for nearly all of everyday English."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
+
+    def _states(self, tokens: list[int]) -> Vector:
+        # One text a call, since in a quantised batch the texts sway each other.
+        ids = np.array([tokens], dtype=np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
-        unit: Vector = mean / np.linalg.norm(mean)
-        return unit
+        states: Vector = self._session.run(None, inputs)[0][0]
+        return states
 
-    def pieces(self, word: str) -> int:
-        """How many tokens spell a word: one for nearly all of everyday English."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
+
+def _unit(vector: Vector) -> Vector:
+    unit: Vector = vector / np.linalg.norm(vector)
+    return unit

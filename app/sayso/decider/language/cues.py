@@ -1,0 +1,151 @@
+"""Families of wording that embeddings blur: negation, asking, deadlines and the like.
+
+A cue only names a family. Training decides what it is worth to each job, so a phrase that
+no example has still counts like its relatives.
+"""
+
+import re
+from collections.abc import Sequence
+
+_NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
+_FAMILIES = {
+    "i-could-not": rf"\b(?:i|we)(?:'m|'ve| am| was| have)? (?:\w+ )?(?:(?:could|ca|was|wo)n't"
+    rf"|cannot|could not|unable|not able)|^(?:couldn't|could not|can't|cannot|unable)",
+    "i-did-not": rf"\bi(?:'ve| have| did|'m)?{_NOT}|\bi (?:have|did|do|am) ?{_NOT}|\bi have no\b",
+    "cannot": r"\b(?:can't|cannot|couldn't|could not|unable|won't|wouldn't|impossible|no way)\b",
+    "not-done": rf"{_NOT} (?:yet |been |be |get |go )*(?:\w+ed|done|sent|run|made|built|paid"
+    r"|written|through|work|working|finish|complete|happen|live|ready|out)\b"
+    r"|\b(?:incomplete|unfinished|unresolved|unsent|unverified|untested|unpaid|unsolved)\b"
+    r"|\bnothing (?:\w+ ){0,2}(?:\w+ed|sent)\b",
+    "negation": rf"{_NOT}\b",
+    "contrast": r"\b(?:but|however|though|although|except|unfortunately|sadly|catch|apart from)\b",
+    "still": r"\b(?:still|yet|remains?|remaining|keeps?|continues? to|so far)\b",
+    "partly": r"\b(?:only|partial\w*|partly|partway|halfway|half|the rest|the other|remainder"
+    r"|most of|outstanding|almost)\b|\b\d+ (?:out )?of (?:the )?\d+",
+    "gave-up": r"\b(?:stopped|paused|gave up|giving up|held off|holding|on hold|stuck|blocked"
+    r"|blocker|abort\w*|halted|ran out|no luck|out of ideas|reverted|as far as|stumped)\b",
+    "needs-you": r"\b(?:you(?:'ll|'d| will| would)? (?:need|have) to|(?:i|i'll|we) (?:\w+ )?need"
+    r"|(?:needs?|requires?|awaiting|without|pending|wants?) (?:\w+ )?(?:you|your)|yourself"
+    r"|waiting (?:for|on)|please|over to you|your call|someone (?:\w+ ){0,4}(?:has|needs) to)\b",
+    "needs": r"\b(?:needs?|requires?|required|must|ha(?:s|ve) to|asks? for|asking for|insists)\b",
+    "then-i-will": r"\b(?:and|then) i(?:'ll| will| can)\b|\b(?:once|until|as soon as) (?:you|i"
+    r"|that|it|the|they|some)|\bbefore i\b|\bto (?:continue|proceed|finish)\b|\btry again|\brerun",
+    "asks-to-decide": r"\b(?:which|what|where|who|how|should i|shall i|could you|can you"
+    r"|did you|do you have|or)\b.*\?|\b(?:confirm|approve|decide|advise|go-ahead|go ahead)\b",
+    "question": r"\?$",
+    "offer": r"\b(?:want me to|like me to|if you(?:'d)? (?:\w+ )?(?:like|want|prefer)|happy to"
+    r"|anything else|let me know if|optional\w*|feel free|follow-up|next steps?|i (?:can|could) "
+    r"also|say the word)\b",
+    "access": r"\b(?:permissions?|denied|forbidden|unauthori[sz]ed|credentials?|password|log ?in"
+    r"|sign.in|access|captcha|token|2fa|two-factor|read-only|locked|40[13]|not allowed)\b",
+    "refused": r"\b(?:reject\w*|refus\w*|declin\w*|expired|revoked|suspended|bounc\w*|lapsed"
+    r"|quota|limit|sold out|unavailable|unreachable|offline|timed out|missing|is down)\b",
+    "failure": r"\b(?:fail\w*|errors?|fatal|exception|traceback|crash\w*|broken|corrupt\w*"
+    r"|killed|panic|5\d\ds?)\b|\w+error\b",
+    "failing-now": r"\b(?:is|are|still|keeps?|been) (?:\w+ )?(?:fail\w*|broken|down|red|crash\w*"
+    r"|returning|rejected|stuck|missing|empty|blank|wrong)\b|\b(?:fails|crashes)\b",
+    "bad-exit": r"\bexit\w*\D{1,14}[1-9]|\b[1-9]\d* (?:\w+ )?(?:failed|failures?|errors?)\b"
+    r"|\b(?:failed|errors?)[=:] ?[1-9]|^(?:\S+ ){0,2}(?:error|fatal|failed)\b",
+    "all-clear": r"\b(?:no|0|zero|without|none|nothing|nobody) (?:\w+ ){0,2}(?:errors?|fail\w*"
+    r"|issues?|problems?|conflicts?|outages?|incidents?|downtime|affected|vulnerabilit\w+"
+    r"|blockers?|alerts?|unusual|suspicious)\b|\b(?:failed|errors?|failures)[=:] ?0|exit\D{1,9}0",
+    "fixed": r"\b(?:fixed|resolved|corrected|solved|recovered|sorted|no longer|any ?more|instead"
+    r"|at first|initially|so i (?:\w+ed|got|ran|split)|worked around|now (?:\w+s|it)|second \w+"
+    r"|back to normal)\b",
+    "works": r"\b(?:pass|passes|passed|passing|green|succeed\w*|success\w*|verified|healthy"
+    r"|works|clean|cleanly|confirmed|ok|fine|went through|is live)\b",
+    "did": r"^(?:i |i've |i have |all )?(?:\w{3,}ed|done|sent|wrote|made|built|paid|set|ran)\b",
+    "nothing-to-do": r"\b(?:nothing (?:new|to|need\w*|else)|no (?:new|changes?|action|need"
+    r"|updates?)|already|up.to.date|unchanged|not needed|none)\b|\bthere (?:\w+ no|\w+n't any)\b",
+    "aside": r"\b(?:unrelated|pre-?existing|out of scope|as (?:you )?(?:asked|requested|expected)"
+    r"|harmless|cosmetic|minor|on purpose|intentional\w*|by design)\b",
+    "no-such": r"\b(?:no|zero|none of|neither|nothing|nobody|without|lacks?|too \w+)\b",
+    "obstacle": r"\b(?:behind an?|paywall\w*|disabled|closed|frozen|freeze|sealed|gated|exceeded"
+    r"|exhausted|insufficient|maintenance|not found|no such|no space|no route|out of (?:memory|stock"
+    r"|\w+ reach)|policy|protected|prohibit\w*|restricted|mismatch|invalid|segmentation|interrupted"
+    r"|overloaded|used up|is full|disconnected|inconclusive|ambiguous|unclear)\b|denied|timeout",
+    "other-party": r"\b(?:admin\w*|owner|manager|human|manual\w*|in person|by phone|support"
+    r"|someone (?:else|with|who)|approvals?|sign-off|signature|decision)\b",
+    "tried": r"\b(?:tried|attempt\w*|tries|retried|twice|sorry|afraid|apolog\w+|not sure)\b",
+    "unknown": rf"{_NOT} (?:\w+ )?(?:know|find|locate|see|tell|identify|reproduce|figure|work out"
+    r"|determine|exist|have|reach|open|get|access|connect)\b|\bno idea\b",
+    "left-over": r"\b(?:left (?:to|behind|blank)|to go|to do|todo|placeholders?|stub\w*|as a draft"
+    r"|in (?:the |your )?(?:cart|basket|outbox)|short of|not yet|pending|queued|skipped)\b",
+    "describes": r"^(?:if|when|whenever) (?!you)|\bnow\b|\b(?:used to|previously|so that)\b",
+    "past-trouble": r"\b(?:was|were|had|had been)(?:n't)? (?:\w+ )?(?:\w+ing|\w+ed|wrong|broken)\b"
+    r"|\b(?:root cause|the (?:cause|bug|culprit|problem|issue) (?:was|is)|turned out|came from)\b",
+    "delivered": r"\b(?:here(?:'s| is| are| you go)|attached|(?:is|are|'s) (?:ready|in|on|live|up"
+    r"|done|complete|booked|running)|saved|all (?:\d+|set|of them|\w+ (?:are|were|have)))\b",
+    "within-hours": r"\b(?:in|within|for|next) (?:the |about |under |roughly |another )?(?:\d+|an?"
+    r"|a few|two|three|four|five|six|ten|fifteen|twenty|thirty|half an|next)? ?(?:more )?"
+    r"(?:min\w*|hours?)\b|\b(?:minutes?|hours?) (?:left|remain\w*|from now)",
+    "today": r"\b(?:today|tonight|tomorrow|midnight|noon|this (?:morning|afternoon|evening)"
+    r"|end of (?:the )?day|eod)\b|\b(?:by|before|until|at) \d\d?(?::\d\d| ?[ap]m|\b)",
+    "deadline": r"\b(?:expires?|closes|ends|due|deadline|lapses|unless|leaves|starts|runs out"
+    r"|cutoff|last (?:day|chance)|final notice|held for|overdue|or (?:it|we|you|the))\b",
+    "at-once": r"\b(?:right (?:now|away)|immediately|asap|urgent\w*|as soon as|currently"
+    r"|at this (?:rate|pace)|and (?:\w+ )?(?:rising|climbing|growing|falling|dropping)|since)\b",
+    "no-hurry": r"\b(?:no (?:rush|hurry|action)|whenever|when (?:you|convenient)|at your leisure"
+    r"|next (?:week|month|year|quarter)|(?:weeks|months|years)|sometime|eventually|can wait"
+    r"|low priority|as usual|routine|as planned|on schedule|weekly|monthly|digest)\b",
+    "exposure": r"\b(?:leak\w*|expos\w*|public\w*|breach\w*|unknown|unrecogni[sz]ed|suspicious"
+    r"|compromis\w*|exploit\w*|fraud\w*|someone|anyone|malware)\b",
+    "mishap": r"\b(?:accidentally|by mistake|wrong|twice|overwr\w+|lost|wiped|cancell?ed)\b",
+    "live-system": r"\b(?:production|prod|live|customers|users|checkout|payments?)\b",
+}
+_PATTERNS = {name: re.compile(pattern) for name, pattern in _FAMILIES.items()}
+_QUOTED = re.compile(r'"[^"]*"')
+# Negations that bring good news: "didn't have to", "isn't needed", "no longer fails".
+_RELIEF = re.compile(
+    rf"{_NOT} (?:\w+ )?(?:have to|need\w*|required|necessary|affect\w*|a blocker|break|be charged)"
+    r"|\bno longer (?:\w+ )?(?:fail|crash|hang|throw|error|block|stuck|time|leak)\w*"
+    r"|\b(?:nothing|nobody|no \w+) (?:\w+ ){0,2}(?:need\w*|required|necessary|broke|blocking)"
+    r"|\b(?:error|failure) (?:handling|messages?|pages?|paths?|cases?|codes?|rate)"
+)
+
+_TROUBLE = frozenset(
+    {"i-could-not", "cannot", "not-done", "gave-up", "needs-you", "then-i-will", "refused"}
+    | {"asks-to-decide", "failure", "failing-now", "bad-exit", "obstacle", "unknown"}
+)
+_SETTLED = frozenset({"all-clear", "fixed", "works", "nothing-to-do", "aside", "relief"})
+
+
+def cues(passage: str) -> set[str]:
+    """The families that a passage uses in its own voice, not in what it quotes."""
+    text, reliefs = _RELIEF.subn(" ", _QUOTED.sub("it", passage.lower()))
+    found = {name for name, pattern in _PATTERNS.items() if pattern.search(text)}
+    if reliefs:
+        found.add("relief")
+    if "all-clear" in found:
+        found -= {"failure", "no-such"}
+    if "offer" in found:
+        found -= {"question", "asks-to-decide"}
+    if "not-done" in found:
+        found -= {"fixed", "works"}
+    return found | _summary(found)
+
+
+def course(passages: Sequence[set[str]]) -> set[str]:
+    """Cues of a whole text, from those of its passages: how it opens, turns and ends."""
+    moods = [mood for found in passages for mood in ("trouble", "settled") if mood in found]
+    return {
+        *set().union(*passages),
+        *(f"first:{cue}" for cue in passages[0]),
+        *(f"last:{cue}" for cue in passages[-1]),
+        f"ends:{moods[-1] if moods else 'plainly'}",
+    }
+
+
+def _summary(found: set[str]) -> set[str]:
+    """Cues that pool the evidence of many families, each of which is rare alone."""
+    trouble, settled = len(found & _TROUBLE), bool(found & _SETTLED)
+    excused = settled or bool(found & {"describes", "past-trouble"})
+    holds = {
+        "trouble": trouble and not excused,
+        "much-trouble": trouble > 1,
+        "turn-for-the-worse": "contrast" in found
+        and not settled
+        and (trouble or "negation" in found),
+        "settled": settled,
+    }
+    return {name for name, it_holds in holds.items() if it_holds}

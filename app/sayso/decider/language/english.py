@@ -1,0 +1,67 @@
+"""Whether the model, which knows only English, can read a text."""
+
+import re
+from collections.abc import Callable, Iterable
+
+_MOST_WORDS = 400
+
+# Code, paths, addresses and quotations say nothing of the language around them.
+_NOT_PROSE = re.compile(r'```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”', re.DOTALL)
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_PUNCTUATION = ".,:;!?¿¡()[]*«»„“”\"'"
+_PAST_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
+
+_ENGLISH_WORDS = """
+the and of to it you your that this with for not are be been have has had but from at by or if
+they there what which when can could would should all any now out up new did does we our its than
+is was i'm i've i'll it's don't didn't can't couldn't isn't won't ok
+"""
+# Short everyday words of other languages, most of which the model's vocabulary also spells whole.
+_FOREIGN_WORDS = """
+der die das und ist nicht ich ein eine den dem mit auf für von zu sie sind wurde kein keine bitte
+aber auch noch im bei nach alle habe wird le la les des du un une et est pas je ne que qui dans
+pour sur avec vous votre sont mais au aux ce cette il elle de en el los las una es por para con
+del se su tu lo al pero sin hay ya está muy y di che non per sono della nel gli ho ma più è da os
+um uma não foi em com na dos seu sua mas het een van niet ik zijn voor op te naar maar geen er
+och att det som inte jag på är av har og ikke jeg til ett nie się jest że od po za je jsem ja ei
+oli ve bir bu için ile yang dan tidak saya ini itu ke untuk sudah az egy nem și nu cu este ang ng
+sa mga ya wa kwa
+"""
+_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+_FOREIGN = frozenset(_FOREIGN_WORDS.split())
+
+
+def is_english(text: str, pieces: Callable[[str], int]) -> bool:
+    """True unless the words speak against it, so that logs and a bare "Done." are read.
+
+    `pieces` counts the model's tokens for a word.
+    """
+    prose = _NOT_PROSE.sub(" ", text)
+    letters = "".join(filter(str.isalpha, prose)) or "".join(filter(str.isalpha, text))
+    if len(_PAST_LATIN.findall(letters)) > 0.2 * len(letters):
+        return False
+    tokens = (token.strip(_PUNCTUATION) for token in prose.split())
+    words = [token for token in tokens if _WORD.fullmatch(token)][-_MOST_WORDS:]
+    english, foreign = _votes(words, pieces)
+    return foreign <= english or (foreign < 1 and english > 0) or foreign < 0.5
+
+
+def _votes(words: Iterable[str], pieces: Callable[[str], int]) -> tuple[float, float]:
+    english = foreign = 0.0
+    for word in words:
+        plain = word.lower().replace("’", "'")
+        if plain in _ENGLISH:
+            english += 1
+        elif plain in _FOREIGN and not word.isupper():
+            foreign += 1
+        elif not plain.isascii():
+            foreign += 1 if word.islower() else 0.5  # a capital may be a name
+        elif len(plain) < 4 or not plain.isalpha():
+            continue
+        elif (count := pieces(plain)) == 1:
+            english += 0.7
+        elif plain.endswith(("ed", "ing")):
+            english += 0.5
+        else:
+            foreign += 0.5 if count > 2 else 0.3  # jargon is spelt in pieces too
+    return english, foreign

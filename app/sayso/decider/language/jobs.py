@@ -1,0 +1,79 @@
+"""The jobs that the child process answers. To add one, write a function and list it in JOBS."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sayso.decider.language.encoder import Encoder
+from sayso.decider.language.english import is_english
+from sayso.decider.language.errors import ModelError
+from sayso.decider.language.features import Probe, Reading, read
+from sayso.decider.language.head import Head
+from sayso.decider.language.passages import passages
+from sayso.system.resources import resource
+
+State = Mapping[str, Any]
+Job = Callable[[Encoder, State], dict[str, float]]
+
+_MOST_CHARACTERS = 6000
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """How a job reads its text. `most_passages` keeps the longest within the job's budget."""
+
+    probes: tuple[str, ...]
+    most_passages: int
+
+    def read(self, text: str, probe: Probe) -> Reading:
+        return read(passages(text, self.most_passages), self.probes, probe)
+
+
+REPLY = Reader(probes=("success", "failed", "cannot"), most_passages=60)
+NOTIFICATION = Reader(probes=("urgent", "fine"), most_passages=24)
+
+
+def reply_text(state: State) -> str:
+    return str(state.get("final_reply") or "")[-_MOST_CHARACTERS:]
+
+
+def notification_text(state: State) -> str:
+    title, body = (str(state["notification"].get(key) or "") for key in ("title", "body"))
+    # "Claude Code · shop-api" names the bot and says nothing of the news.
+    if "·" in title or not title:
+        return body[-_MOST_CHARACTERS:]
+    return f"{title[:200]}: {body[-_MOST_CHARACTERS:]}"
+
+
+def task_outcome(encoder: Encoder, state: State) -> dict[str, float]:
+    text = reply_text(state)
+    if not text.strip():
+        return {"done": 1 / 3, "blocked": 1 / 3, "nothing": 1 / 3}
+    _require_english(encoder, text)
+    reading = REPLY.read(text, encoder.probe)
+    blocked = _head("blocked").probability(reading)
+    nothing = (1 - blocked) * _head("nothing").probability(reading)
+    return {"done": max(1 - blocked - nothing, 0), "blocked": blocked, "nothing": nothing}
+
+
+def notify_urgency(encoder: Encoder, state: State) -> dict[str, float]:
+    text = notification_text(state)
+    if not any(map(str.isalpha, text)):
+        return {"urgent": 0.5, "later": 0.5}
+    _require_english(encoder, text)
+    urgent = _head("urgent").probability(NOTIFICATION.read(text, encoder.probe))
+    return {"urgent": urgent, "later": 1 - urgent}
+
+
+JOBS: dict[str, Job] = {"taskOutcome": task_outcome, "notifyUrgency": notify_urgency}
+
+
+@cache
+def _head(name: str) -> Head:
+    return Head.load(resource("model") / f"{name}.json")
+
+
+def _require_english(encoder: Encoder, text: str) -> None:
+    if not is_english(text, encoder.pieces):
+        raise ModelError("unreadable-language", "The embedded model reads only English.")
