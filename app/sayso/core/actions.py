@@ -1,0 +1,74 @@
+"""A tool call: as the agent made it, and as the person is shown it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sayso.core.credentials import mask_text
+from sayso.core.text import clip_middle, storable
+from sayso.core.values import Flag, Line, LongText, Text, Value, digest_of
+
+_STEP_TEXT_LIMIT = 900
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    tool: str
+    input: Any
+    id: str | None = None
+    subagent: str | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        """What recognises a call in the events that carry no id."""
+        return digest_of([self.subagent, self.tool, self.input])
+
+
+class Risk(Value):
+    level: Literal["low", "medium", "high"]
+    reason: Line | None = None
+    held: Flag = False  # The call would have run unasked, but for the risk check.
+    tampers: Flag = False  # It would answer for the person, or change or disable Sayso.
+
+    @property
+    def shown(self) -> str:
+        return f"{self.level.capitalize()} risk" + (f": {self.reason}" if self.reason else "")
+
+
+class Action(Value):
+    """`text` is the whole command, or else the call's target or arguments."""
+
+    tool: Line
+    text: LongText
+    diff: LongText | None = None
+    options: LongText | None = None  # Arguments that `text` and `diff` leave out.
+    folder: Text | None = None
+    purpose: Text | None = None
+
+
+class Step(Value):
+    """A finished call, cut down to what shows whether a bot repeats itself."""
+
+    tool: Line
+    input: Text = ""
+    result: Text = ""
+
+    @classmethod
+    def of(cls, tool: str, tool_input: object, result: object) -> "Step":
+        if isinstance(tool_input, dict) and isinstance(tool_input.get("command"), str):
+            tool_input = tool_input["command"]  # A reworded description makes no new command.
+        return cls(tool=tool, input=_brief(tool_input), result=_brief(result))
+
+    def masked(self) -> "Step":
+        return Step(tool=self.tool, input=mask_text(self.input), result=mask_text(self.result))
+
+
+def as_text(data: object, *, indent: int | None = None) -> str:
+    """A string as it is, and anything else as JSON."""
+    if not isinstance(data, str):
+        data = "" if data is None else json.dumps(data, indent=indent, ensure_ascii=False)
+    return storable(data)
+
+
+def _brief(data: object) -> str:
+    return clip_middle(as_text(data), _STEP_TEXT_LIMIT)

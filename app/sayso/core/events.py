@@ -1,0 +1,55 @@
+"""What the hub tells its clients: tagged events, numbered in the order of their commits."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sayso.core.notices import Notice
+from sayso.core.requests import Request
+from sayso.core.values import Value
+
+Item = Request | Notice
+
+
+class EventKind(StrEnum):
+    REQUEST_OPENED = "request.opened"
+    REQUEST_ENDED = "request.ended"
+    REQUEST_AMENDED = "request.amended"
+    NOTICE_POSTED = "notice.posted"
+    NOTICE_OPENED = "notice.opened"
+    RUN_STARTED = "run.started"
+    RUN_ENDED = "run.ended"
+    MODEL_CHANGED = "model.changed"
+
+
+class Event(Value):
+    """It carries its request or notice as that stands now, also when it is replayed."""
+
+    seq: int
+    kind: EventKind
+    subject: str
+    request: Request | None = None
+    notice: Notice | None = None
+
+    @property
+    def item(self) -> Item | None:
+        return self.notice if self.request is None else self.request
+
+
+class Inbox(Value):
+    """What waits as of event `seq`, and recent notices that a client may have missed."""
+
+    seq: int
+    requests: tuple[Request, ...]
+    notices: tuple[Notice, ...]
+
+
+class HistoryRow(Value):
+    """A line of History. The whole item is fetched when it is opened."""
+
+    id: str
+    seq: int
+    is_request: bool
+    bot: str
+    gist: str
+    outcome: str
+    created_at: datetime

@@ -1,0 +1,18 @@
+"""Ids that are short enough to type."""
+
+import secrets
+from collections.abc import Iterator
+
+# No i, l, o, 0 or 1, which are easily misread.
+_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+_DIGITS = "23456789"
+_TRIES_PER_LENGTH = 3
+
+
+def short_ids(length: int = 4) -> Iterator[str]:
+    """Endless candidates that slowly grow. The digit keeps each from being a word."""
+    while True:
+        for _ in range(_TRIES_PER_LENGTH):
+            rest = "".join(secrets.choice(_LETTERS + _DIGITS) for _ in range(length - 2))
+            yield secrets.choice(_LETTERS) + secrets.choice(_DIGITS) + rest
+        length += 1

@@ -1,0 +1,177 @@
+"""A request and its life: open, then answered, expired or withdrawn."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sayso.core.actions import Action, Risk
+from sayso.core.errors import InvalidInput
+from sayso.core.evidence import Evidence
+from sayso.core.kinds import Kind
+from sayso.core.questions import APPROVE, HELP, Answers, Question, QuestionType, check_ids
+from sayso.core.values import Flag, Line, Name, Seconds, Text, Value, digest_of
+
+DEFAULT_TIMEOUT = 600.0
+MAX_QUESTIONS = 50
+
+Via = Literal["window", "notification", "terminal", "api"]
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    ANSWERED = "answered"
+    EXPIRED = "expired"
+    WITHDRAWN = "withdrawn"
+
+
+class Content(Value):
+    """Everything that the person is shown, and so everything that the digest covers."""
+
+    bot: Name
+    title: Line
+    review: Text | None = None
+    questions: Annotated[tuple[Question, ...], Field(min_length=1, max_length=MAX_QUESTIONS)] = (
+        APPROVE,
+    )
+    evidence: Evidence = Evidence()
+    action: Action | None = None
+    risk: Risk | None = None
+
+    @model_validator(mode="after")
+    def _check_questions(self) -> Self:
+        check_ids(self.questions)
+        return self
+
+    def content(self) -> dict[str, Any]:
+        # Without defaults, a field added in a later release leaves stored digests true.
+        return self.model_dump(
+            mode="json", include=set(Content.model_fields), exclude_defaults=True
+        )
+
+    @property
+    def secret_ids(self) -> list[str]:
+        return [question.id for question in self.questions if question.type is QuestionType.SECRET]
+
+
+class Ask(Content):
+    """What a bot sends to open a request."""
+
+    run: Name | None = None
+    key: Name | None = None
+    timeout: Seconds = DEFAULT_TIMEOUT
+    public_key: Name | None = None  # Secrets are sealed to it; only the asker can open them.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+    @model_validator(mode="after")
+    def _check_public_key(self) -> Self:
+        if self.secret_ids and not self.public_key:
+            raise ValueError("a request for a secret needs a public_key to seal it to")
+        return self
+
+    @property
+    def digest(self) -> str:
+        return digest_of([self.content(), self.public_key])
+
+    @property
+    def kind(self) -> Kind:
+        if self.secret_ids:
+            return Kind.SECRET
+        if len(self.questions) == 1:
+            only = self.questions[0]
+            for kind, standard in ((Kind.APPROVAL, APPROVE), (Kind.HELP, HELP)):
+                same = only.id == standard.id and only.values == standard.values
+                if same and not (only.multiple or only.other):
+                    return kind
+        return Kind.QUESTION
+
+
+class Answer(Value):
+    """What a person sends. With `declined`, they refuse the questions instead of answering."""
+
+    digest: Name
+    answers: dict[Name, list[Text]] = Field(default_factory=dict)
+    declined: Flag = False
+    note: Text = ""
+    via: Via = "api"
+
+
+class Decision(Value):
+    """Who decided, when, through what, and what they told the bot."""
+
+    by: str
+    at: datetime
+    via: str
+    note: str = ""
+    declined: bool = False
+    positions: dict[str, int] = Field(default_factory=dict)
+    sealed: dict[str, str] = Field(default_factory=dict)
+
+
+class Request(Content):
+    """A request as the hub holds it."""
+
+    id: str
+    seq: int  # Of the event that opened it.
+    kind: Kind
+    digest: str
+    status: Status
+    run: str | None = None
+    key: str | None = None
+    public_key: str | None = None
+    created_at: datetime
+    expires_at: datetime
+    ended_at: datetime | None = None
+    answers: Answers = Field(default_factory=dict)
+    decision: Decision | None = None
+    remark: str | None = None  # Why it was withdrawn, or what overtook its answer.
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.OPEN
+
+    @property
+    def approved(self) -> bool:
+        """Whether the person answered, and not with a refusal."""
+        if self.decision is None or self.decision.declined:
+            return False
+        refusals = {APPROVE.id: ["no"], HELP.id: ["cant"]}
+        return all(self.answers.get(name) != refusal for name, refusal in refusals.items())
+
+    @property
+    def note(self) -> str:
+        return self.decision.note if self.decision else ""
+
+    @property
+    def outcome(self) -> str:
+        """How it stands, in a word or two."""
+        if self.decision is None:
+            return "Waiting" if self.is_open else self.status.capitalize()
+        if self.kind is Kind.APPROVAL:
+            return "Allowed" if self.approved else "Denied"
+        if self.kind is Kind.HELP:
+            return "Done" if self.approved else "Couldn't"
+        return "Declined" if self.decision.declined else "Answered"
+
+    @property
+    def gist(self) -> str:
+        """What tells it from its neighbours in a list."""
+        return self.action.text if self.action else self.title
+
+    def plain_answer(self, yes: bool, via: Via, note: str = "") -> Answer:
+        """A bare yes or no. Only an approval or a call for help can be given a bare yes."""
+        answer = Answer(digest=self.digest, via=via, note=note)
+        if self.kind in (Kind.APPROVAL, Kind.HELP):
+            only = self.questions[0]
+            return answer.model_copy(update={"answers": {only.id: [only.values[0 if yes else 1]]}})
+        if yes:
+            asked = " ".join(f"{question.id}=…" for question in self.questions)
+            raise InvalidInput(f"request {self.id} needs more than a yes: {asked}")
+        return answer.model_copy(update={"declined": True})
