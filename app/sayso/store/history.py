@@ -1,0 +1,49 @@
+"""History: ended requests and all notices, newest first."""
+
+import sqlalchemy as sa
+
+from sayso.core.callers import Caller
+from sayso.core.events import HistoryRow
+from sayso.core.kinds import Kind
+from sayso.core.requests import Status
+from sayso.store.scope import visible_to
+from sayso.store.tables import notices, requests
+
+_SEARCHED_LENGTH = 4_000
+_LABELS = {kind.value: kind.label for kind in Kind}
+
+
+def searchable(*texts: str | None) -> str:
+    """Folded here, since databases disagree on the case of letters beyond ASCII."""
+    return "\n".join(text[:_SEARCHED_LENGTH] for text in texts if text).casefold()
+
+
+def search(
+    db: sa.Connection, caller: Caller, text: str, before: int | None, limit: int
+) -> list[HistoryRow]:
+    """The rows that contain every word of `text`."""
+
+    def newest(
+        table: sa.Table, label: str, *conditions: sa.ColumnElement[bool]
+    ) -> list[HistoryRow]:
+        columns = table.c["id", "seq", "bot", "gist", "created_at", label]
+        query = sa.select(*columns).where(visible_to(caller, table), *conditions)
+        for word in text.casefold().split():
+            query = query.where(table.c.words.contains(word, autoescape=True))
+        if before is not None:
+            query = query.where(table.c.seq < before)
+        return [
+            HistoryRow(
+                id=row.id,
+                seq=row.seq,
+                is_request=table is requests,
+                bot=row.bot,
+                gist=row.gist,
+                outcome=row.outcome if table is requests else _LABELS[row.kind],
+                created_at=row.created_at,
+            )
+            for row in db.execute(query.order_by(table.c.seq.desc()).limit(limit))
+        ]
+
+    rows = newest(requests, "outcome", requests.c.status != Status.OPEN) + newest(notices, "kind")
+    return sorted(rows, key=lambda row: -row.seq)[:limit]

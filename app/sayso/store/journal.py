@@ -1,0 +1,47 @@
+"""The two records of every change: the event for clients, the audit row for people."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso.core.callers import Caller
+from sayso.store.scope import visible_to
+from sayso.store.tables import audit, events
+
+_ADD_EVENT = sa.insert(events).returning(events.c.seq)
+_ADD_AUDIT = sa.insert(audit)
+
+
+def add_event(db: sa.Connection, at: datetime, kind: str, subject: str, person: str) -> int:
+    row = {"at": at, "kind": kind, "subject": subject, "person": person}
+    seq: int = db.execute(_ADD_EVENT, row).scalar_one()
+    return seq
+
+
+def add_audit(
+    db: sa.Connection,
+    at: datetime,
+    actor: str,
+    action: str,
+    subject: str,
+    detail: Mapping[str, Any],
+) -> None:
+    row = {"at": at, "actor": actor, "action": action, "subject": subject, "detail": detail}
+    db.execute(_ADD_AUDIT, row)
+
+
+def last_seq(db: sa.Connection) -> int:
+    return db.scalar(sa.select(sa.func.max(events.c.seq))) or 0
+
+
+def events_after(db: sa.Connection, caller: Caller, seq: int, limit: int) -> Sequence[sa.Row[Any]]:
+    query = sa.select(events).where(events.c.seq > seq, visible_to(caller, events))
+    return db.execute(query.order_by(events.c.seq).limit(limit)).all()
+
+
+def audit_of(db: sa.Connection, subject: str) -> list[dict[str, Any]]:
+    query = sa.select(audit.c.at, audit.c.actor, audit.c.action, audit.c.detail)
+    rows = db.execute(query.where(audit.c.subject == subject).order_by(audit.c.id))
+    return [dict(row) for row in rows.mappings()]

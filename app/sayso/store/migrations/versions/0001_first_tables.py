@@ -1,0 +1,160 @@
+"""The first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("detail", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_audit_subject", "audit", ["subject"])
+    op.create_table(
+        "bots",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "name"),
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("backend", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.Column("probability", sa.Float()),
+        sa.Column("latency_ms", sa.Float(), nullable=False),
+        sa.Column("failure", sa.Text()),
+        sa.Column("state_hash", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_decisions_at", "decisions", ["at"])
+    op.create_table(
+        "events",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_table(
+        "files",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("stored_at", sa.DateTime(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256"),
+    )
+    op.create_table(
+        "notices",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text()),
+        sa.Column("key", sa.Text()),
+        sa.Column("slot", sa.Text()),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("loudness", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("opened_at", sa.DateTime()),
+        sa.Column("gist", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.JSON()),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("task", sa.Text()),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("seq"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_notices_created_at", "notices", ["created_at"])
+    op.create_index("ix_notices_waiting", "notices", ["kind", "opened_at"])
+    op.create_table(
+        "requests",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text()),
+        sa.Column("key", sa.Text()),
+        sa.Column("slot", sa.Text()),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("public_key", sa.Text()),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime()),
+        sa.Column("remark", sa.Text()),
+        sa.Column("call_id", sa.Text()),
+        sa.Column("call_fingerprint", sa.Text()),
+        sa.Column("subagent", sa.Text()),
+        sa.Column("leased_until", sa.DateTime()),
+        sa.Column("gist", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("answers", sa.JSON(), nullable=False),
+        sa.Column("decision", sa.JSON()),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("seq"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_requests_due", "requests", ["status", "expires_at"])
+    op.create_index("ix_requests_leased_until", "requests", ["leased_until"])
+    op.create_index("ix_requests_run", "requests", ["run"])
+    op.create_table(
+        "runs",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("task", sa.Text()),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.JSON()),
+        sa.Column("leased_until", sa.DateTime()),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "id"),
+    )
+    op.create_index("ix_runs_leased_until", "runs", ["leased_until"])
+    op.create_index("ix_runs_status", "runs", ["status"])
+    op.create_table(
+        "tokens",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("slot", sa.Text()),
+        sa.Column("run", sa.Text()),
+        sa.Column("bot", sa.Text()),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("hash"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_tokens_run", "tokens", ["run"])
+    op.create_table(
+        "request_files",
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["request_id"],
+            ["requests.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["sha256"],
+            ["files.sha256"],
+        ),
+        sa.PrimaryKeyConstraint("request_id", "sha256"),
+    )
+    op.create_index("ix_request_files_sha256", "request_files", ["sha256"])

@@ -1,0 +1,157 @@
+"""Queries on requests."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from sayso.core.actions import ToolCall
+from sayso.core.callers import Caller
+from sayso.core.ids import short_ids
+from sayso.core.requests import Request, Status
+from sayso.core.text import one_line
+from sayso.store.history import searchable
+from sayso.store.scope import slot_of, visible_to
+from sayso.store.tables import requests
+
+IS_OPEN = requests.c.status == Status.OPEN
+
+_NEXT_EXPIRY = sa.select(sa.func.min(requests.c.expires_at)).where(IS_OPEN)
+_ID_TAKEN = sa.select(requests.c.id).where(requests.c.id == sa.bindparam("id"))
+
+
+class Owned(NamedTuple):
+    """A request, and the person for whom it was asked."""
+
+    request: Request
+    person: str
+
+
+def free_id(db: sa.Connection) -> str:
+    return next(new for new in short_ids() if db.scalar(_ID_TAKEN, {"id": new}) is None)
+
+
+def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None) -> None:
+    db.execute(
+        sa.insert(requests),
+        {
+            "id": request.id,
+            "seq": request.seq,
+            "person": person,
+            "bot": request.bot,
+            "run": request.run,
+            "key": request.key,
+            "slot": slot_of(person, request.bot, request.run, request.key),
+            "kind": request.kind,
+            "digest": request.digest,
+            "public_key": request.public_key,
+            "created_at": request.created_at,
+            "expires_at": request.expires_at,
+            "call_id": call and call.id,
+            "call_fingerprint": call and call.fingerprint,
+            "subagent": call and call.subagent,
+            "gist": one_line(request.gist),
+            "content": request.content(),
+            **_changing_columns(request),
+        },
+    )
+
+
+def update(db: sa.Connection, request: Request) -> None:
+    """Store how it ended."""
+    columns = _changing_columns(request) | {"leased_until": None}
+    db.execute(sa.update(requests).where(requests.c.id == request.id), columns)
+
+
+def find(db: sa.Connection, caller: Caller, request_id: str) -> Owned | None:
+    return _first(db, requests.c.id == request_id, visible_to(caller, requests))
+
+
+def find_by_key(
+    db: sa.Connection, person: str, bot: str, run: str | None, key: str
+) -> Owned | None:
+    return _first(db, requests.c.slot == slot_of(person, bot, run, key))
+
+
+def waiting(db: sa.Connection, caller: Caller) -> list[Request]:
+    return [owned.request for owned in _all(db, IS_OPEN, visible_to(caller, requests))]
+
+
+def page(
+    db: sa.Connection, caller: Caller, after: int, limit: int, *, ended_too: bool
+) -> list[Request]:
+    wanted = sa.true() if ended_too else IS_OPEN
+    found = _all(db, wanted, requests.c.seq > after, visible_to(caller, requests), limit=limit)
+    return [owned.request for owned in found]
+
+
+def next_expiry(db: sa.Connection) -> datetime | None:
+    due: datetime | None = db.scalar(_NEXT_EXPIRY)
+    return due
+
+
+def overdue(db: sa.Connection, now: datetime) -> list[Owned]:
+    return _all(db, IS_OPEN, requests.c.expires_at <= now)
+
+
+def open_in_run(db: sa.Connection, person: str, run: str) -> list[Owned]:
+    return _all(db, IS_OPEN, _in_run(person, run))
+
+
+def hooked_in_turn(db: sa.Connection, person: str, run: str, subagent: str | None) -> list[Owned]:
+    hook_waits = requests.c.call_fingerprint.is_not(None)
+    return _all(db, IS_OPEN, _in_run(person, run), hook_waits, requests.c.subagent == subagent)
+
+
+def for_call(db: sa.Connection, person: str, run: str, call: ToolCall) -> Owned | None:
+    """The request about this call: by the call's id, else by what the call looks like."""
+    in_run = _in_run(person, run)
+    if call.id and (found := _first(db, in_run, requests.c.call_id == call.id)):
+        return found
+    alike = requests.c.call_id.is_(None) & (requests.c.call_fingerprint == call.fingerprint)
+    latest = sa.select(sa.func.max(requests.c.seq)).where(in_run, alike).scalar_subquery()
+    return _first(db, IS_OPEN, in_run, alike) or _first(db, requests.c.seq == latest)
+
+
+def _in_run(person: str, run: str) -> sa.ColumnElement[bool]:
+    return (requests.c.person == person) & (requests.c.run == run)
+
+
+def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Owned | None:
+    return next(iter(_all(db, *conditions, limit=1)), None)
+
+
+def _all(
+    db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int | None = None
+) -> list[Owned]:
+    query = sa.select(requests).where(*conditions).order_by(requests.c.seq).limit(limit)
+    return [
+        Owned(Request.model_validate({**row, **row["content"]}), row["person"])
+        for row in db.execute(query).mappings()
+    ]
+
+
+def _changing_columns(request: Request) -> dict[str, Any]:
+    decision = request.decision
+    return {
+        "status": request.status,
+        "ended_at": request.ended_at,
+        "remark": request.remark,
+        "outcome": request.outcome,
+        "answers": request.answers,
+        "decision": decision and decision.to_json(),
+        "words": searchable(
+            request.id,
+            request.bot,
+            request.title,
+            request.outcome,
+            request.note,
+            request.remark,
+            request.gist,
+            request.review,
+            decision.by if decision else None,
+            *(question.prompt for question in request.questions),
+            *(value for values in request.answers.values() for value in values),
+            *(file.name for file in request.evidence.files),
+        ),
+    }

@@ -1,0 +1,166 @@
+"""The schema as it is today. A change here needs a migration."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """Stored without an offset, which not every database would keep."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+Json = sa.JSON(none_as_null=True)
+
+metadata = sa.MetaData()
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("role", sa.Text, nullable=False),
+    # Names a token that Sayso makes for itself, which the next one of that name replaces.
+    sa.Column("slot", sa.Text, unique=True),
+    sa.Column("run", sa.Text, index=True),
+    sa.Column("bot", sa.Text),
+    sa.Column("created_at", UtcTime, nullable=False),
+)
+
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column("seq", Serial, primary_key=True),
+    sa.Column("at", UtcTime, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False),
+    sa.Column("person", sa.Text, nullable=False),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("at", UtcTime, nullable=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False, index=True),
+    sa.Column("detail", Json, nullable=False),
+)
+
+requests = sa.Table(
+    "requests",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("seq", sa.BigInteger, nullable=False, unique=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("run", sa.Text, index=True),
+    sa.Column("key", sa.Text),
+    # A hash of person, run and key: one column, since NULLs are never equal in a constraint.
+    sa.Column("slot", sa.Text, unique=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("public_key", sa.Text),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("expires_at", UtcTime, nullable=False),
+    sa.Column("ended_at", UtcTime),
+    sa.Column("remark", sa.Text),
+    # The tool call for which an agent's hook waits on it.
+    sa.Column("call_id", sa.Text),
+    sa.Column("call_fingerprint", sa.Text),
+    sa.Column("subagent", sa.Text),
+    sa.Column("leased_until", UtcTime, index=True),
+    # What History lists and searches, so that it need not read the content.
+    sa.Column("gist", sa.Text, nullable=False),
+    sa.Column("outcome", sa.Text, nullable=False),
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("answers", Json, nullable=False),
+    sa.Column("decision", Json),
+    sa.Column("content", Json, nullable=False),
+    sa.Index("ix_requests_due", "status", "expires_at"),
+)
+
+notices = sa.Table(
+    "notices",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("seq", sa.BigInteger, nullable=False, unique=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("run", sa.Text),
+    sa.Column("key", sa.Text),
+    sa.Column("slot", sa.Text, unique=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("loudness", sa.Text, nullable=False),
+    sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("opened_at", UtcTime),
+    sa.Column("gist", sa.Text, nullable=False),
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("outcome", Json),
+    sa.Column("steps", Json, nullable=False),
+    sa.Column("task", sa.Text),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Index("ix_notices_waiting", "kind", "opened_at"),
+)
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("task", sa.Text),
+    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("outcome", Json),
+    sa.Column("leased_until", UtcTime, index=True),
+    sa.Column("updated_at", UtcTime, nullable=False),
+)
+
+bots = sa.Table(
+    "bots",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("seen_at", UtcTime, nullable=False),
+)
+
+files = sa.Table(
+    "files",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("stored_at", UtcTime, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+request_files = sa.Table(
+    "request_files",
+    metadata,
+    sa.Column("request_id", sa.Text, sa.ForeignKey("requests.id"), primary_key=True),
+    sa.Column("sha256", sa.Text, sa.ForeignKey("files.sha256"), primary_key=True, index=True),
+)
+
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("at", UtcTime, nullable=False, index=True),
+    sa.Column("job", sa.Text, nullable=False),
+    sa.Column("backend", sa.Text, nullable=False),
+    sa.Column("result", sa.Text, nullable=False),
+    sa.Column("probability", sa.Float),
+    sa.Column("latency_ms", sa.Float, nullable=False),
+    sa.Column("failure", sa.Text),
+    sa.Column("state_hash", sa.Text, nullable=False),
+)
