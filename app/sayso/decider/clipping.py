@@ -1,0 +1,52 @@
+"""Making a state fit to leave the machine: small enough, and without obvious credentials."""
+
+import json
+from typing import Any
+
+from sayso.core.credentials import mask
+from sayso.core.text import clip_middle, storable
+from sayso.decider.wire import MAX_STATE_BYTES
+
+_DEEPEST = 12
+_SHORTEST_TEXT = 32
+_MOST_ENTRIES = 512
+
+
+def encode(data: object) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace")
+
+
+def outgoing(state: dict[str, Any]) -> dict[str, Any]:
+    # The first, generous cut bounds the masking's work. A credential that it cuts in two
+    # lies in the middle of its text, which the second cut removes.
+    return fit(mask(fit(state, 4 * MAX_STATE_BYTES)), MAX_STATE_BYTES)
+
+
+def fit(state: dict[str, Any], size: int) -> dict[str, Any]:
+    """Shorten the longest texts, and as a last resort the lists, until the JSON fits `size`."""
+    length, entries = size, _MOST_ENTRIES
+    while True:
+        fitted = {key: _cut(value, length, entries, _DEEPEST) for key, value in state.items()}
+        excess = len(encode(fitted)) / size
+        if excess <= 1:
+            return fitted
+        if length > _SHORTEST_TEXT:
+            length = max(_SHORTEST_TEXT, int(length * max(0.25, min(0.9, 1 / excess))))
+        else:
+            entries //= 2
+
+
+def _cut(data: object, length: int, entries: int, depth: int) -> object:
+    if isinstance(data, str):
+        return storable(clip_middle(data, length))
+    if isinstance(data, list | dict) and not depth:
+        return "…"
+    if isinstance(data, list):
+        return [_cut(entry, length, entries, depth - 1) for entry in data[:entries]]
+    if isinstance(data, dict):
+        return {
+            clip_middle(key, length): _cut(value, length, entries, depth - 1)
+            for key, value in list(data.items())[:entries]
+        }
+    return data

@@ -1,0 +1,81 @@
+"""What a job's contract consists of. Settings, backends, relay and docs all derive from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from sayso.core.errors import InvalidInput
+from sayso.decider.wire import Probabilities, Questions
+
+
+@dataclass(frozen=True)
+class Case:
+    """One occasion for a job: the state, and for some jobs the options to choose among."""
+
+    state: dict[str, Any]
+    options: dict[str, str] = field(default_factory=dict)
+
+
+class Job(ABC):
+    """One fixed question, and the policy that turns its probabilities into a result."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    does: ClassVar[str]
+    reads: ClassVar[str]  # In plain words, what the state holds.
+    on_by_default: ClassVar[bool]
+    budget: ClassVar[float]  # Seconds.
+    threshold: ClassVar[float]
+    required: ClassVar[Mapping[str, type | tuple[type, ...]]]
+    optional: ClassVar[Mapping[str, type | tuple[type, ...]]] = {}
+
+    @abstractmethod
+    def questions(self, case: Case) -> Questions: ...
+
+    @abstractmethod
+    def result(self, case: Case, probabilities: Probabilities) -> Any: ...
+
+    @abstractmethod
+    def fallback(self, case: Case) -> Any:
+        """What the bot would do without Sayso."""
+
+    def probability(self, probabilities: Probabilities) -> float:
+        """The one figure that the decision log keeps."""
+        return max(probabilities.values(), default=0.0)
+
+    def trim(self, state: dict[str, Any]) -> dict[str, Any]:
+        """Apply the job's own caps, such as the last 12 steps."""
+        return state
+
+    def case(self, state: object, options: object = None) -> Case:
+        """Keep the allowed keys only, within their caps. Raises InvalidInput."""
+        if not isinstance(state, dict):
+            raise InvalidInput("state: expected a JSON object")
+        kept = {}
+        for key, expected in {**self.required, **self.optional}.items():
+            if state.get(key) is None:
+                if key in self.required:
+                    raise InvalidInput(f"state.{key}: {self.name} needs it")
+            elif isinstance(state[key], expected):
+                kept[key] = state[key]
+            else:
+                raise InvalidInput(f"state.{key}: cannot be of type {type(state[key]).__name__}")
+        return Case(self.trim(kept))
+
+
+class Flagging(Job):
+    """A job that acts when one answer is likely enough, and otherwise falls back."""
+
+    acts_on: ClassVar[str]
+    results: ClassVar[tuple[str, str]]  # When it acts, and when it does not.
+
+    def result(self, case: Case, probabilities: Probabilities) -> str:
+        acts = self.probability(probabilities) >= self.threshold
+        return self.results[0] if acts else self.fallback(case)
+
+    def fallback(self, case: Case) -> str:
+        return self.results[1]
+
+    def probability(self, probabilities: Probabilities) -> float:
+        return probabilities[self.acts_on]

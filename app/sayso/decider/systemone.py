@@ -1,0 +1,96 @@
+"""The System One backend: a decision model behind HTTP."""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from sayso.core.errors import InvalidInput
+from sayso.core.urls import is_loopback
+from sayso.decider import wire
+from sayso.decider.backend import BackendFailure, Estimate
+from sayso.decider.clipping import encode, outgoing
+from sayso.decider.contract import Case, Job
+from sayso.decider.matching import match_contract
+from sayso.decider.providers import Route
+
+_LONGEST_REPLY = 2**20
+_KEY_CHECK_SECONDS = 10
+
+
+class SystemOne:
+    def __init__(self, route: Route) -> None:
+        self.route = route
+        self.name: str = "relay" if route.destination.slot == "relay" else route.destination.backend
+        address = urlsplit(route.destination.url)
+        self._host = address.netloc
+        self._http = httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {route.credential}"} if route.credential else None,
+            follow_redirects=False,
+            trust_env=not is_loopback(address.hostname),
+            verify=address.scheme == "https",  # Loading certificates is slow, and http needs none.
+            timeout=None,  # The job's budget is the limit.
+        )
+
+    async def prepare(self) -> None:
+        # httpx imports its network code on first use, which would cost the first job its time.
+        with suppress(ImportError):
+            import anyio._backends._asyncio  # noqa: F401
+
+    async def estimate(self, job: Job, case: Case) -> Estimate:
+        sent = replace(case, state=await asyncio.to_thread(outgoing, case.state))
+        return Estimate(await self._ask(sent.state, job.questions(sent)))
+
+    async def check_key(self) -> None:
+        """Make one test call, and raise BackendFailure unless it is answered."""
+        try:
+            async with asyncio.timeout(_KEY_CHECK_SECONDS):
+                await self._ask(wire.KEY_CHECK_STATE, wire.KEY_CHECK)
+        except TimeoutError:
+            raise BackendFailure("timeout", f"{self._host} did not answer in time") from None
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _ask(self, state: dict[str, Any], questions: wire.Questions) -> wire.Probabilities:
+        body = {"model": self.route.destination.model, "state": state, "questions": questions}
+        if len(content := encode(body)) > wire.MAX_BODY_BYTES:
+            raise BackendFailure("too-large", "the question is over 64 KiB", is_fault=False)
+        if self.route.destination.slot == "relay":
+            try:
+                match_contract(body)
+            except InvalidInput as error:
+                raise BackendFailure("off-contract", str(error), is_fault=False) from None
+        try:
+            return wire.read_answers(questions, json.loads(await self._post(content)))
+        except (ValueError, RecursionError) as error:
+            why = error if type(error) is ValueError else "it is not JSON"
+            raise BackendFailure("malformed", f"{self._host} sent a bad reply: {why}") from None
+
+    async def _post(self, content: bytes) -> bytes:
+        url = f"{self.route.destination.url}/v1/systemone"
+        headers = {"Content-Type": "application/json"}
+        try:
+            async with self._http.stream("POST", url, content=content, headers=headers) as response:
+                if response.status_code != httpx.codes.OK:
+                    raise self._refusal(response.status_code)  # Its body may echo the state.
+                reply = b""
+                async for chunk in response.aiter_bytes():
+                    if len(reply := reply + chunk) > _LONGEST_REPLY:
+                        raise ValueError("it is too long")
+                return reply
+        except httpx.HTTPError:
+            raise BackendFailure("unreachable", f"{self._host} cannot be reached") from None
+
+    def _refusal(self, status: int) -> BackendFailure:
+        if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+            return BackendFailure("rejected", f"{self._host} rejected the key")
+        return BackendFailure(
+            f"http-{status}",
+            f"{self._host} answered with HTTP status {status}",
+            is_fault=status != httpx.codes.UNPROCESSABLE_ENTITY,
+        )
