@@ -1,0 +1,58 @@
+"""What Sayso needs from the module of a coding agent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from sayso.agents.diffs import FileReader
+from sayso.agents.events import CallProposed, HookEvent, PermissionAsked
+from sayso.agents.installing import FileChange, Installation
+from sayso.core.actions import Action, ToolCall
+from sayso.core.questions import APPROVE, Question
+from sayso.core.requests import Request
+
+Payload = Mapping[str, Any]
+Reply = dict[str, Any] | None  # None is no opinion.
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A call as the person is shown it."""
+
+    title: str
+    action: Action | None = None
+    review: str | None = None
+    questions: tuple[Question, ...] = (APPROVE,)
+
+
+class Agent(Protocol):
+    name: str
+    title: str
+    program: str
+
+    def read(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+        """None for an event that is unknown, or of no use."""
+
+    def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...
+
+    def allow(self, asked: CallProposed | PermissionAsked, request: Request) -> Reply: ...
+
+    def deny(self, asked: CallProposed | PermissionAsked, reason: str) -> Reply: ...
+
+    def prompt(self, reason: str) -> Reply:
+        """Have the agent put its own prompt to the person."""
+
+    def settings_files(self) -> list[Path]:
+        """The files that hold Sayso's entries."""
+
+    def connect(self, installation: Installation) -> list[FileChange]:
+        """What would have to change; nothing, once connected. Raises InvalidInput."""
+
+    def disconnect(self, installation: Installation) -> list[FileChange]: ...
+
+    def is_installed(self) -> bool:
+        """Whether its settings hold any hook of Sayso's."""
+
+    def obstacle(self) -> str | None:
+        """What would keep installed hooks from running, with its cure."""

@@ -1,0 +1,86 @@
+"""Sayso's entries in Claude Code's settings."""
+
+import os
+from pathlib import Path
+
+from sayso.agents.installing import WAITING_SECONDS, WATCHING_SECONDS, FileChange, Installation
+from sayso.agents.json_settings import JsonSettings
+
+NAME = "claude-code"
+
+_HOOK_TIMEOUTS = {
+    "UserPromptSubmit": WATCHING_SECONDS,
+    "PreToolUse": WAITING_SECONDS,
+    "PermissionRequest": WAITING_SECONDS,
+    "PostToolUse": WATCHING_SECONDS,
+    "PostToolUseFailure": WATCHING_SECONDS,
+    "PostToolBatch": WATCHING_SECONDS,  # The only word of a call that was refused or invalid.
+    "SubagentStop": WATCHING_SECONDS,
+    "Stop": WATCHING_SECONDS,
+    "StopFailure": WATCHING_SECONDS,
+    "SessionEnd": WATCHING_SECONDS,
+}
+_ENVIRONMENT = {
+    "MCP_TOOL_TIMEOUT": str(WAITING_SECONDS * 1_000),
+    # Else the model carries on, unanswered, two minutes into a question.
+    "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0",
+}
+_OUR_TOOLS = "mcp__sayso"
+
+
+def settings_files() -> list[Path]:
+    """The file with the hooks, and the one with the MCP servers."""
+    if folder := os.environ.get("CLAUDE_CONFIG_DIR"):
+        return [Path(folder).expanduser() / name for name in ("settings.json", ".claude.json")]
+    return [Path.home() / ".claude" / "settings.json", Path.home() / ".claude.json"]
+
+
+def connect(installation: Installation) -> list[FileChange]:
+    settings, servers = map(JsonSettings, settings_files())
+    command = installation.hook_command(NAME)
+    settings.set_hooks(
+        {
+            event: {"type": "command", "command": command, "timeout": timeout}
+            for event, timeout in _HOOK_TIMEOUTS.items()
+        }
+    )
+    if _OUR_TOOLS not in (allowed := settings.at(list, "permissions", "allow")):
+        allowed.append(_OUR_TOOLS)
+    environment = settings.at(dict, "env")
+    missing = {name: value for name, value in _ENVIRONMENT.items() if name not in environment}
+    environment.update(missing)
+    servers.at(dict, "mcpServers")["sayso"] = {
+        "type": "stdio",
+        "command": str(installation.sayso),
+        "args": ["mcp"],
+        "env": installation.environment,
+        "alwaysLoad": True,
+    }
+    added = list({*installation.added(settings.path), *missing})
+    return installation.note_added(settings.path, added) + settings.changes() + servers.changes()
+
+
+def disconnect(installation: Installation) -> list[FileChange]:
+    settings, servers = map(JsonSettings, settings_files())
+    settings.set_hooks({})
+    allowed = settings.get("permissions", "allow")
+    if isinstance(allowed, list) and _OUR_TOOLS in allowed:
+        allowed.remove(_OUR_TOOLS)
+        if not allowed:
+            settings.remove("permissions", "allow")
+    for name in installation.added(settings.path):
+        if settings.get("env", name) == _ENVIRONMENT.get(name):
+            settings.remove("env", name)
+    servers.remove("mcpServers", "sayso")
+    return settings.changes() + servers.changes() + installation.note_added(settings.path, [])
+
+
+def is_installed() -> bool:
+    return JsonSettings(settings_files()[0]).has_our_hooks()
+
+
+def obstacle() -> str | None:
+    settings = JsonSettings(settings_files()[0])
+    if settings.get("disableAllHooks"):
+        return f"its hooks are switched off; remove disableAllHooks from {settings.path}"
+    return None

@@ -1,0 +1,89 @@
+"""Reading Claude Code's hook payloads."""
+
+from collections.abc import Mapping
+
+from sayso.agents.agent import Payload
+from sayso.agents.events import (
+    CallProposed,
+    CallResult,
+    CallsEnded,
+    Happening,
+    HookEvent,
+    PermissionAsked,
+    RunEnded,
+    TurnEnded,
+    TurnStarted,
+)
+from sayso.agents.fields import name_in, objects_in, text_in
+from sayso.core.actions import ToolCall
+
+# They read, or only arrange the conversation. WebFetch is not one: a URL can carry data away.
+_READ_ONLY = {
+    *("Read", "Glob", "Grep", "LS", "LSP", "WebSearch", "ToolSearch", "Skill", "Agent", "Task"),
+    *("ListMcpResourcesTool", "ReadMcpResourceTool", "BashOutput", "TaskOutput"),
+    *("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
+    *("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"),
+}
+_PROMPTING_MODES = ("default", "manual", "acceptEdits", "plan")
+
+
+def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    run, what = name_in(payload, "session_id"), _happening(payload, environment)
+    return HookEvent(run, text_in(payload, "cwd"), what) if run and what else None
+
+
+def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | None:
+    subagent = name_in(payload, "agent_id")
+    call = _call(payload, subagent)
+    match payload.get("hook_event_name"):
+        case "UserPromptSubmit":
+            prompt = text_in(payload, "prompt")
+            return TurnStarted(prompt, continues=prompt.startswith("<task-notification>"))
+        case "PreToolUse" if call:
+            # Under `claude -p` a prompt is an outright denial, of which no hook is told.
+            headless = environment.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+            can_prompt = payload.get("permission_mode") in _PROMPTING_MODES and not headless
+            return CallProposed(call, _only_reads(call), can_prompt)
+        case "PermissionRequest" if call:
+            return PermissionAsked(call, _only_reads(call))
+        case "PostToolUse" if call:
+            return CallsEnded((CallResult(call, _output(payload.get("tool_response")), ran=True),))
+        case "PostToolUseFailure" if call:
+            result = None if payload.get("is_interrupt") else payload.get("error")
+            return CallsEnded((CallResult(call, result, ran=True),))
+        case "PostToolBatch":
+            return CallsEnded(
+                tuple(
+                    CallResult(each, entry.get("tool_response"), ran=False)
+                    for entry in objects_in(payload, "tool_calls")
+                    if (each := _call(entry, subagent))
+                )
+            )
+        case "Stop" | "SubagentStop" | "StopFailure" as event:
+            tasks = objects_in(payload, "background_tasks")
+            return TurnEnded(
+                text_in(payload, "last_assistant_message") or text_in(payload, "error"),
+                id=name_in(payload, "prompt_id"),
+                failed=event == "StopFailure",
+                still_working=any(task.get("status") in ("running", "pending") for task in tasks),
+                subagent=subagent or ("unnamed" if event == "SubagentStop" else None),
+            )
+        case "SessionEnd":
+            return RunEnded()
+    return None
+
+
+def _call(source: Payload, subagent: str | None) -> ToolCall | None:
+    if tool := name_in(source, "tool_name"):
+        return ToolCall(tool, source.get("tool_input"), name_in(source, "tool_use_id"), subagent)
+    return None
+
+
+def _only_reads(call: ToolCall) -> bool:
+    return call.tool in _READ_ONLY or call.tool.startswith("mcp__sayso__")
+
+
+def _output(response: object) -> object:
+    if isinstance(response, dict) and "stdout" in response:
+        return "\n".join(filter(None, (text_in(response, "stdout"), text_in(response, "stderr"))))
+    return response

@@ -1,0 +1,48 @@
+"""What Claude Code's hooks print."""
+
+from typing import Any
+
+from sayso.agents.agent import Reply
+from sayso.agents.claude_code.calls import PLAN, question_id
+from sayso.agents.events import CallProposed, PermissionAsked
+from sayso.agents.fields import objects_in
+from sayso.core.actions import ToolCall
+from sayso.core.kinds import Kind
+from sayso.core.requests import Request
+
+
+def allow(asked: CallProposed | PermissionAsked, request: Request) -> Reply:
+    if isinstance(asked, CallProposed):
+        return _output("PreToolUse", permissionDecision="allow")
+    decision = {"behavior": "allow", **_answers(asked.call, request)}
+    return _output("PermissionRequest", decision=decision)
+
+
+def deny(asked: CallProposed | PermissionAsked, reason: str) -> Reply:
+    if isinstance(asked, CallProposed):
+        return _output("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+    return _output("PermissionRequest", decision={"behavior": "deny", "message": reason})
+
+
+def prompt(reason: str) -> Reply:
+    return _output("PreToolUse", permissionDecision="ask", permissionDecisionReason=reason)
+
+
+def _output(event: str, **fields: object) -> Reply:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def _answers(call: ToolCall, request: Request) -> dict[str, Any]:
+    if request.questions == (PLAN,):
+        mode = "default" if request.answers[PLAN.id] == ["yes"] else "acceptEdits"
+        return {
+            "updatedInput": call.input,  # An allow that does not echo the plan is ignored.
+            "updatedPermissions": [{"type": "setMode", "mode": mode, "destination": "session"}],
+        }
+    if request.kind is Kind.QUESTION:
+        answers = {
+            asked["question"]: ", ".join(request.answers[question_id(position)])
+            for position, asked in enumerate(objects_in(call.input, "questions"))
+        }
+        return {"updatedInput": {**call.input, "answers": answers}}
+    return {}

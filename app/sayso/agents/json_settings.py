@@ -1,0 +1,119 @@
+"""An agent's JSON settings file, edited in memory and written back in its own style."""
+
+import codecs
+import copy
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sayso.agents.installing import FileChange, is_sayso_hook, read_if_present
+from sayso.core.errors import InvalidInput
+
+Container = TypeVar("Container", dict[str, Any], list[Any])
+
+
+class JsonSettings:
+    """Raises InvalidInput for a file that it could not write back without loss."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._before = read_if_present(path)
+        try:
+            self._text = (self._before or b"").decode("utf-8-sig")
+            data = json.loads(self._text if self._text.strip() else "{}", object_pairs_hook=_unique)
+        except UnicodeDecodeError:
+            raise self._refusal("it is not saved as UTF-8") from None
+        except (ValueError, RecursionError) as error:
+            raise self._refusal(f"it is not valid JSON: {error}") from None
+        if not isinstance(data, dict):
+            raise self._refusal("it does not hold a JSON object")
+        self.data: dict[str, Any] = data
+        self._original = copy.deepcopy(data)
+
+    def at(self, kind: type[Container], *keys: str) -> Container:
+        """The object or list under `keys`, made if it is missing."""
+        parent = self.at(dict, *keys[:-1]) if len(keys) > 1 else self.data
+        found = parent.setdefault(keys[-1], kind())
+        if not isinstance(found, kind):
+            expected = "an object" if kind is dict else "a list"
+            raise self._refusal(f"{'.'.join(keys)} is not {expected}")
+        return found
+
+    def get(self, *keys: str) -> Any:
+        found: Any = self.data
+        for key in keys:
+            found = found.get(key) if isinstance(found, dict) else None
+        return found
+
+    def remove(self, *keys: str) -> None:
+        """Also removes the objects that this leaves empty."""
+        parent = self.get(*keys[:-1])
+        if isinstance(parent, dict) and keys[-1] in parent:
+            del parent[keys[-1]]
+            if not parent and len(keys) > 1:
+                self.remove(*keys[:-1])
+
+    def set_hooks(self, wanted: Mapping[str, dict[str, Any]]) -> None:
+        """Make `wanted`, an entry for each event, Sayso's only hooks. Others stay as they are."""
+        for event in self._events():
+            ours = self._our_hooks(event)
+            in_place = {"hooks": ours} in self.get("hooks", event) and ours == [wanted.get(event)]
+            if ours and not in_place:
+                self._remove_our_hooks(event)
+        for event, entry in wanted.items():
+            if not self._our_hooks(event):
+                self.at(list, "hooks", event).append({"hooks": [entry]})
+
+    def has_our_hooks(self) -> bool:
+        return any(map(self._our_hooks, self._events()))
+
+    def changes(self) -> list[FileChange]:
+        if self.data == self._original:
+            return []
+        indent = re.search(r'^([ \t]+)"', self._text, re.MULTILINE)
+        text = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False)
+        text += "\n" * (self._text.endswith("\n") or not self._text)
+        if "\r\n" in self._text:
+            text = text.replace("\n", "\r\n")
+        mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
+        return [FileChange(self.path, self._before, mark + text.encode(errors="backslashreplace"))]
+
+    def _events(self) -> list[str]:
+        hooks = self.get("hooks")
+        events = hooks.items() if isinstance(hooks, dict) else ()
+        return [event for event, groups in events if isinstance(groups, list)]
+
+    def _our_hooks(self, event: str) -> list[dict[str, Any]]:
+        groups = self.get("hooks", event)
+        return [hook for group in groups for hook in _ours(group)] if type(groups) is list else []
+
+    def _remove_our_hooks(self, event: str) -> None:
+        groups = self.at(list, "hooks", event)
+        for group in list(groups):
+            if ours := _ours(group):
+                group["hooks"] = [hook for hook in group["hooks"] if hook not in ours]
+                if not group["hooks"]:
+                    groups.remove(group)
+        if not groups:
+            self.remove("hooks", event)
+
+    def _refusal(self, why: str) -> InvalidInput:
+        return InvalidInput(f"{self.path} was left alone, because {why}")
+
+
+def _ours(group: object) -> list[dict[str, Any]]:
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    if not isinstance(hooks, list):
+        return []
+    return [hook for hook in hooks if isinstance(hook, dict) and is_sayso_hook(hook.get("command"))]
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r} stands twice")
+        found[key] = value
+    return found

@@ -1,0 +1,35 @@
+"""Routes for notices."""
+
+from asyncio import to_thread
+
+from starlette.responses import Response
+
+from sayso.core.kinds import Kind
+from sayso.core.notices import Notice, Report
+from sayso.core.values import parse
+from sayso.hub.api.routing import BOTS_AND_PEOPLE, PEOPLE, Call, Routes, respond
+
+routes = Routes()
+
+
+@routes.add("POST", "/v1/notices", BOTS_AND_PEOPLE)
+async def post_notice(call: Call) -> Response:
+    """Tell the person something. A `done` is checked first, and may become `needs-attention`."""
+    hub, report = call.hub, parse(Report, await call.from_bot())
+    if (run := call.caller.own_run(report.run)) and report.kind in (Kind.DONE, Kind.FAILED):
+        hub.turns.forget(call.caller.person, run)
+    findings = await hub.watcher.findings(report)
+    notice, is_new = await to_thread(hub.notices.post, call.caller, report, findings)
+    return respond(notice, 201 if is_new else 200)
+
+
+@routes.add("GET", "/v1/notices/{notice}", PEOPLE)
+async def get_notice(call: Call) -> Notice:
+    """One notice."""
+    return await to_thread(call.hub.notices.get, call.caller, call.path("notice"))
+
+
+@routes.add("POST", "/v1/notices/{notice}/open", PEOPLE)
+async def open_notice(call: Call) -> Notice:
+    """Mark the notice as seen."""
+    return await to_thread(call.hub.notices.open, call.caller, call.path("notice"))

@@ -1,0 +1,60 @@
+"""Waking whoever waits for a change. It carries no data: the woken read the database."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+ANYTHING = "*"
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._changed = asyncio.Event()
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def wait(self, seconds: float | None = None) -> bool:
+        """Whether there was a change since the last call, or in the next `seconds`."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._changed.wait()
+        changed = self._changed.is_set()
+        self._changed.clear()
+        return changed
+
+
+class Bus:
+    def __init__(self) -> None:
+        self.is_closed = False
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
+
+    @contextmanager
+    def watch(self, subject: str) -> Iterator[Watch]:
+        """Begin watching before reading, so that no change falls between the two."""
+        self._loop = asyncio.get_running_loop()
+        watch = Watch()
+        self._watches[subject].add(watch)
+        try:
+            yield watch
+        finally:
+            self._watches[subject].discard(watch)
+            if not self._watches[subject]:
+                del self._watches[subject]
+
+    def publish(self, subjects: Iterable[str]) -> None:
+        """Safe from any thread, and never fails the change that it tells of."""
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has ended.
+                self._loop.call_soon_threadsafe(self._wake, {*subjects, ANYTHING})
+
+    def close(self) -> None:
+        self.is_closed = True
+        self._wake(list(self._watches))
+
+    def _wake(self, subjects: Iterable[str]) -> None:
+        for subject in subjects:
+            for watch in self._watches.get(subject, ()):
+                watch.wake()

@@ -1,0 +1,132 @@
+"""Keeping a hook waiting while the person decides. A question fails closed."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Protocol
+
+from sayso.agents.agent import Agent, Reply
+from sayso.agents.diffs import read_local_file
+from sayso.agents.events import CallProposed, PermissionAsked
+from sayso.core.actions import ToolCall
+from sayso.core.callers import Caller
+from sayso.core.errors import Unavailable
+from sayso.core.requests import Ask, Request
+from sayso.hub.leases import Leases
+from sayso.hub.ledger import Ledger
+from sayso.hub.racing import unless
+from sayso.hub.requests import Requests
+from sayso.hub.turns import PendingCall, Turn
+from sayso.system.settings_file import SettingsFile
+
+# The hook outlasts the request a little, so that it is the hub that says how it ended.
+_GRACE_SECONDS = 2.0
+# A permission prompt rides out a restart of the hub. After that the agent's own prompt stands.
+_PROMPT_PATIENCE = 5.0
+
+_UNANSWERED = (
+    "Sayso held this call for the person's approval and got none, so it was not run. "
+    "Do not reach the same effect another way: go on with other work, or tell them that it waits."
+)
+
+Asked = CallProposed | PermissionAsked
+
+
+class HookLine(Protocol):
+    """The open connection to one invocation of a hook."""
+
+    key: str
+    is_resumed: bool
+
+    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
+
+    async def dropped(self) -> None:
+        """Returns when the hook has gone."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Where a hook's event takes place."""
+
+    caller: Caller
+    agent: Agent
+    bot: str
+    run: str
+    folder: str
+    turn: Turn
+
+
+@dataclass(frozen=True)
+class Holder:
+    ledger: Ledger
+    requests: Requests
+    leases: Leases
+    settings: SettingsFile
+
+    async def ask(
+        self, scene: Scene, asked: Asked, call: ToolCall, pending: PendingCall, line: HookLine
+    ) -> Reply:
+        timeout = self.settings.current.general.agent_timeout
+        # First, so that whatever fails from here on, the hook knows to deny.
+        await self._hold(scene, asked, line, timeout)
+        pending.was_asked = True
+
+        def open_request() -> Request:
+            read_file = read_local_file if scene.caller.is_local else lambda _: None
+            ask = Ask(
+                **vars(scene.agent.show(call, scene.folder, read_file)),
+                bot=scene.bot,
+                run=scene.run,
+                key=line.key,
+                risk=pending.risk,
+                timeout=timeout,
+            )
+            return self.requests.open(scene.caller, ask, hooked=call)[0]
+
+        request = await self._wait(scene, await asyncio.to_thread(open_request), line)
+        if isinstance(asked, CallProposed) and request.approved:
+            pending.approval = request
+        return _reply(scene.agent, asked, request)
+
+    async def resume(self, scene: Scene, asked: Asked, line: HookLine) -> Reply:
+        """A hook that lost its hub is back. Its call stays held, whatever a check would say now."""
+        request = await asyncio.to_thread(self.requests.by_key, scene.caller, scene.run, line.key)
+        if request is None:
+            call, pending = scene.turn.claim(asked.call)
+            return await self.ask(scene, asked, call, pending, line)
+        await self._hold(
+            scene, asked, line, (request.expires_at - self.ledger.now()).total_seconds()
+        )
+        request = await self._wait(scene, request, line)
+        if isinstance(asked, CallProposed) and request.approved:
+            scene.turn.finish(asked.call)
+            scene.turn.propose(asked.call).approval = request
+        return _reply(scene.agent, asked, request)
+
+    async def _hold(self, scene: Scene, asked: Asked, line: HookLine, seconds: float) -> None:
+        seconds += _GRACE_SECONDS
+        patience = seconds if isinstance(asked, CallProposed) else _PROMPT_PATIENCE
+        await line.hold(seconds, patience, _without_answer(scene.agent, asked))
+
+    async def _wait(self, scene: Scene, request: Request, line: HookLine) -> Request:
+        with self.leases.hold(request.id):
+            ended = await unless(line.dropped(), self.requests.wait(scene.caller, request.id, None))
+        if ended is None:
+            why = "The agent stopped waiting, or was answered in its terminal."
+            return await asyncio.to_thread(self.requests.withdraw, scene.caller, request.id, why)
+        if ended.is_open:
+            raise Unavailable("the hub is stopping")
+        return ended
+
+
+def _reply(agent: Agent, asked: Asked, request: Request) -> Reply:
+    if request.decision is None:
+        return _without_answer(agent, asked)
+    if request.approved:
+        return agent.allow(asked, request)
+    note = f" Their note: {request.note}" if request.note else ""
+    return agent.deny(asked, f"The person said no to this, in Sayso.{note}")
+
+
+def _without_answer(agent: Agent, asked: Asked) -> Reply:
+    """A held call is denied; a permission prompt is left to the agent's terminal."""
+    return agent.deny(asked, _UNANSWERED) if isinstance(asked, CallProposed) else None

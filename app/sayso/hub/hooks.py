@@ -1,0 +1,153 @@
+"""What the hub does with each event that a coding agent's hook reports."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from sayso.agents.agent import Agent, Reply
+from sayso.agents.events import (
+    CallProposed,
+    CallsEnded,
+    HookEvent,
+    PermissionAsked,
+    RunEnded,
+    TurnEnded,
+    TurnStarted,
+)
+from sayso.core.actions import Step
+from sayso.core.callers import Caller
+from sayso.core.credentials import mask_text
+from sayso.core.kinds import Kind
+from sayso.core.notices import Loudness, Report
+from sayso.core.text import clip, clip_middle, one_line
+from sayso.hub.chores import Chores
+from sayso.hub.holding import Holder, HookLine, Scene
+from sayso.hub.ledger import Ledger
+from sayso.hub.notices import Notices
+from sayso.hub.requests import Requests
+from sayso.hub.runs import Runs
+from sayso.hub.turns import Turn, Turns
+from sayso.hub.watching import Watcher
+from sayso.system.paths import project_of
+
+# After a shorter turn the person is most likely still looking at the terminal.
+_SHORT_TURN = timedelta(seconds=30)
+_LONGEST_TASK = 2_000
+_LONGEST_REPLY = 50_000
+
+
+@dataclass(frozen=True)
+class Hooks:
+    ledger: Ledger
+    chores: Chores
+    turns: Turns
+    requests: Requests
+    notices: Notices
+    runs: Runs
+    watcher: Watcher
+    holder: Holder
+
+    async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
+        """Only a call makes the agent wait; all else is dealt with after the reply."""
+        run = caller.run or event.run
+        bot = _bot_name(agent.title, event.folder, caller.is_local)
+        scene = Scene(caller, agent, bot, run, event.folder, self.turns.of(caller.person, run))
+        match event.what:
+            case CallProposed() | PermissionAsked() as asked if line.is_resumed:
+                return await self.holder.resume(scene, asked, line)
+            case CallProposed() as proposed:
+                return await self._on_call_proposed(scene, proposed, line)
+            case PermissionAsked() as asked:
+                return await self._on_permission_asked(scene, asked, line)
+            case CallsEnded() as ended:
+                self._on_calls_ended(scene, ended)
+            case TurnStarted() as started:
+                self._on_turn_started(scene, started)
+            case TurnEnded() as ended:
+                self._on_turn_ended(scene, ended)
+            case RunEnded():
+                self.turns.forget(caller.person, run)
+                self.chores.queue(self.requests.turn_ended, caller.person, run, None)
+        return None
+
+    async def _on_call_proposed(self, scene: Scene, asked: CallProposed, line: HookLine) -> Reply:
+        pending = scene.turn.propose(asked.call)
+        if not asked.only_reads:
+            pending.risk = await self.watcher.risk_of(asked.call, scene.turn.task, scene.folder)
+        if not (pending.risk and pending.risk.held):
+            return None
+        if asked.can_prompt:
+            # The prompt comes back as a permission request: one question, shown in both places.
+            return scene.agent.prompt(f"Sayso: {pending.risk.shown}")
+        return await self.holder.ask(scene, asked, asked.call, pending, line)
+
+    async def _on_permission_asked(
+        self, scene: Scene, asked: PermissionAsked, line: HookLine
+    ) -> Reply:
+        call, pending = scene.turn.claim(asked.call)
+        if pending.approval is not None:
+            return scene.agent.allow(asked, pending.approval)
+        if pending.risk is None and not asked.only_reads:
+            risk = await self.watcher.risk_of(call, scene.turn.task, scene.folder)
+            pending.risk = risk and risk.model_copy(update={"held": False})
+        return await self.holder.ask(scene, asked, call, pending, line)
+
+    def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> None:
+        caller, turn = scene.caller, scene.turn
+        for each in ended.results:
+            if not each.ran and turn.has_finished(each.call):
+                continue
+            pending = turn.finish(each.call)
+            if pending is None or pending.was_asked:
+                overtake = self.requests.call_ended
+                self.chores.queue(overtake, caller.person, scene.run, each.call, ran=each.ran)
+            if each.result is not None:
+                step = Step.of(each.call.tool, each.call.input, each.result)
+                steps = turn.add_step(step, each.call.subagent)
+                self.chores.start(
+                    self.watcher.check_steps(caller, scene.bot, scene.run, turn, steps)
+                )
+
+    def _on_turn_started(self, scene: Scene, started: TurnStarted) -> None:
+        turn, task = scene.turn, clip_middle(started.prompt, _LONGEST_TASK)
+        if not started.continues:
+            turn.begin(task, self.ledger.now())
+        elif turn.has_ended:
+            turn.begin(turn.task, self.ledger.now())
+        stored_task = turn.task and mask_text(turn.task)
+        self.chores.queue(
+            self.runs.turn_started, scene.caller.person, scene.run, scene.bot, stored_task
+        )
+
+    def _on_turn_ended(self, scene: Scene, ended: TurnEnded) -> None:
+        turn = scene.turn
+        self.chores.queue(self.requests.turn_ended, scene.caller.person, scene.run, ended.subagent)
+        turn.forget_steps(ended.subagent)
+        if ended.subagent or ended.still_working or (turn.has_ended and turn.end_id == ended.id):
+            return
+        report = Report(
+            bot=scene.bot,
+            kind=Kind.FAILED if ended.failed else Kind.DONE,
+            body=clip_middle(ended.reply, _LONGEST_REPLY),
+            run=scene.run,
+            task=turn.task and mask_text(turn.task),
+        )
+        self.chores.start(self._report(scene.caller, report, self._loudness(turn)))
+        turn.end(ended.id)
+
+    def _loudness(self, turn: Turn) -> Loudness:
+        was_short = turn.started_at and self.ledger.now() - turn.started_at < _SHORT_TURN
+        return Loudness.UNSHOWN if was_short else Loudness.NORMAL
+
+    async def _report(self, caller: Caller, report: Report, loudness: Loudness) -> None:
+        findings = await self.watcher.findings(report, loudness)
+        await self.chores.in_order(self.notices.post, caller, report, findings)
+
+
+@lru_cache(maxsize=256)
+def _bot_name(agent: str, folder: str, is_local: bool) -> str:
+    """Such as "Claude Code · shop-api". Only a local folder can be searched for its git root."""
+    path = Path(folder.replace("\\", "/"))
+    project = one_line((project_of(path) if is_local and folder else path).name)
+    return clip(f"{agent} · {project}", 200) if project else agent

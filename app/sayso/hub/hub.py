@@ -1,0 +1,78 @@
+"""The hub's parts, put together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sayso.core.callers import Caller, Role
+from sayso.hub.chores import Chores
+from sayso.hub.evidence import EvidenceFiles
+from sayso.hub.feed import Feed
+from sayso.hub.holding import Holder
+from sayso.hub.hooks import Hooks
+from sayso.hub.leases import Leases
+from sayso.hub.ledger import Clock, Ledger, system_clock
+from sayso.hub.model import Model
+from sayso.hub.notices import Notices
+from sayso.hub.relay import Relay
+from sayso.hub.requests import Requests
+from sayso.hub.retention import Retention
+from sayso.hub.runs import Runs
+from sayso.hub.timer import keep_time
+from sayso.hub.tokens import Tokens
+from sayso.hub.turns import Turns
+from sayso.hub.watching import Watcher, protected_paths
+from sayso.store.database import Database
+from sayso.system.paths import Paths
+from sayso.system.settings_file import SettingsFile
+
+
+class Hub:
+    """Its use cases block, one transaction each, unless they are coroutines."""
+
+    def __init__(self, paths: Paths, database: Database, clock: Clock = system_clock) -> None:
+        self.settings = SettingsFile(paths.settings)
+        self.ledger = Ledger(database, clock)
+        self.chores = Chores()
+        self.tokens = Tokens(self.ledger)
+        self.requests = Requests(self.ledger)
+        self.evidence = EvidenceFiles(self.ledger)
+        self.notices = Notices(self.ledger)
+        self.runs = Runs(self.ledger)
+        self.feed = Feed(self.ledger, self.requests)
+        self.leases = Leases(self.ledger, {"request": self._on_hook_lost, "run": self.runs.lost})
+        self.retention = Retention(self.ledger, self.settings)
+        self.model = Model(self.ledger, self.chores, paths, self.settings)
+        self.relay = Relay(self.model)
+        self.turns = Turns()
+        self.watcher = Watcher(
+            self.model.decider, self.notices, self.settings, protected_paths(paths, database.file)
+        )
+        self.hooks = Hooks(
+            self.ledger,
+            self.chores,
+            self.turns,
+            self.requests,
+            self.notices,
+            self.runs,
+            self.watcher,
+            Holder(self.ledger, self.requests, self.leases, self.settings),
+        )
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        duties = [self.requests.expire_due, self.leases.tend, self.retention.prune]
+        timer = asyncio.create_task(keep_time(self.ledger, duties))
+        warming_up = asyncio.create_task(self.model.warm_up())
+        try:
+            yield
+        finally:
+            warming_up.cancel()
+            self.ledger.bus.close()
+            await timer
+            await self.chores.drain()
+            await self.model.decider.close()
+            self.chores.close()
+
+    def _on_hook_lost(self, person: str, request_id: str) -> None:
+        self.requests.withdraw(Caller(person, Role.AGENT), request_id, "The agent stopped waiting.")

@@ -1,0 +1,60 @@
+"""How every change is made: with its audit row and event, and told of only once committed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from sayso.core.events import EventKind
+from sayso.hub.bus import Bus
+from sayso.store import journal
+from sayso.store.database import Database
+
+Clock = Callable[[], datetime]
+
+SAYSO = "Sayso"  # The actor of what nobody asked for, such as an expiry.
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Change:
+    db: sa.Connection
+    now: datetime
+    subjects: set[str] = field(default_factory=set)
+
+    def record(
+        self, kind: EventKind, subject: str, person: str, actor: str, **detail: object
+    ) -> int:
+        """Add the audit row and the event, and return the event's number."""
+        self.audit(kind, subject, actor, **detail)
+        return self.announce(kind, subject, person)
+
+    def audit(self, action: str, subject: str, actor: str, **detail: object) -> None:
+        journal.add_audit(self.db, self.now, actor, action, subject, detail)
+
+    def announce(self, kind: EventKind, subject: str, person: str) -> int:
+        self.subjects.add(subject)
+        return journal.add_event(self.db, self.now, kind, subject, person)
+
+
+class Ledger:
+    def __init__(self, database: Database, clock: Clock = system_clock) -> None:
+        self.bus = Bus()
+        self.now = clock
+        self._database = database
+
+    def read(self) -> AbstractContextManager[sa.Connection]:
+        return self._database.read()
+
+    @contextmanager
+    def change(self) -> Iterator[Change]:
+        with self._database.write() as db:
+            change = Change(db, self.now())
+            yield change
+        if change.subjects:
+            self.bus.publish(change.subjects)

@@ -1,0 +1,62 @@
+"""The sockets that the hub listens on."""
+
+import os
+import socket
+import sys
+from pathlib import Path
+
+from sayso.core.errors import Unavailable
+from sayso.system.files import OWNER_ONLY
+
+USUAL_PORT = 7297
+
+_BACKLOG = 2_048
+_LONGEST_SOCKET_PATH = 100
+
+
+def listen_on_tcp(host: str, port: int | None) -> socket.socket:
+    """With no port given: the usual one, or any free one if that is taken."""
+    try:
+        return _bind(host, USUAL_PORT if port is None else port)
+    except OSError as error:
+        if port is None:
+            return listen_on_tcp(host, 0)
+        raise Unavailable(f"cannot listen on {host} port {port}: {error.strerror}") from None
+
+
+def listen_on_file(path: Path) -> socket.socket | None:
+    """An owner-only Unix socket, or None where there can be none."""
+    if sys.platform == "win32" or len(os.fsencode(path)) > _LONGEST_SOCKET_PATH:
+        return None
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        path.unlink(missing_ok=True)
+        listener.bind(str(path))
+        path.chmod(OWNER_ONLY)  # Nobody can connect until `listen`.
+        listener.listen(_BACKLOG)
+    except OSError:
+        listener.close()
+        return None
+    return listener
+
+
+def url_of(listener: socket.socket, scheme: str = "http") -> str:
+    """How a client on this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    # With the protocol named, asyncio turns off Nagle's delay on each connection.
+    family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    listener = socket.socket(family, kind, protocol)
+    try:
+        if sys.platform != "win32":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen(_BACKLOG)
+    except OSError:
+        listener.close()
+        raise
+    return listener

@@ -1,0 +1,30 @@
+"""Forgetting what is no longer to be kept."""
+
+from datetime import datetime, timedelta
+
+from sayso.hub.ledger import Ledger
+from sayso.store import decisions, files
+from sayso.system.settings_file import SettingsFile
+
+_EVERY = timedelta(hours=1)
+_KEEP_DECISIONS = timedelta(days=180)
+_KEEP_UNUSED_UPLOADS = timedelta(days=1)
+
+
+class Retention:
+    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
+        self._ledger = ledger
+        self._settings = settings
+        self._due: datetime | None = None
+
+    def prune(self) -> datetime:
+        now = self._ledger.now()
+        if self._due is None or now >= self._due:
+            self._due = now + _EVERY
+            keep_evidence = timedelta(days=self._settings.current.general.keep_evidence_days)
+            with self._ledger.change() as change:
+                decisions.prune(change.db, now - _KEEP_DECISIONS)
+                # A broken file may be hiding a longer retention than the default.
+                if not self._settings.problem:
+                    files.prune(change.db, now - keep_evidence, now - _KEEP_UNUSED_UPLOADS)
+        return self._due
