@@ -1,0 +1,82 @@
+"""Sayso with no display: the hub, and a terminal that shows what waits and takes answers."""
+
+import asyncio
+import shlex
+import sys
+from contextlib import suppress
+
+from sayso.cli import forms, views
+from sayso.cli.output import say, warn
+from sayso.client.approver import Approver
+from sayso.client.connection import Connection
+from sayso.core.callers import new_token
+from sayso.core.errors import InvalidInput, SaysoError
+from sayso.core.events import EventKind
+from sayso.core.notices import Notice
+from sayso.core.requests import Answer, Request
+from sayso.hub.server import Options, serve
+from sayso.system.address import Address
+from sayso.system.logs import start_logging
+from sayso.system.paths import Paths
+from sayso.system.threads import in_daemon_thread, start_daemon
+
+_HOW = "Answer with `ID yes`, `ID no [NOTE]` or `ID QUESTION=VALUE...`. Ctrl+C quits."
+
+
+def run_headless(paths: Paths, why: str) -> None:
+    token = new_token()
+
+    def on_ready(address: Address) -> None:
+        say(f"{why}, so Sayso runs in this terminal. Its hub is at {address.url}.\n{_HOW}")
+        start_daemon(asyncio.run, _attend(Approver(Connection(address.url, token))))
+
+    start_logging(paths, "hub")
+    serve(paths, Options(session_token=token), on_ready)
+
+
+async def _attend(approver: Approver) -> None:
+    with suppress(SaysoError):  # The hub is stopping.
+        await asyncio.gather(_show_arrivals(approver), _take_answers(approver))
+
+
+async def _show_arrivals(approver: Approver) -> None:
+    inbox = await approver.inbox()
+    for request in inbox.requests:
+        views.show_request(request)
+    async for event in approver.events(inbox.seq):
+        match event.kind, event.item:
+            case EventKind.REQUEST_OPENED, Request(is_open=True) as request:
+                say()
+                views.show_request(request)
+            case EventKind.REQUEST_ENDED, Request() as request:
+                say(f"{request.id}: {request.outcome}")
+            case EventKind.NOTICE_POSTED, Notice() as notice:
+                say(views.notice_line(notice))
+
+
+async def _take_answers(approver: Approver) -> None:
+    # Unbuffered, since a thread that waits inside sys.stdin would crash the interpreter's exit.
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:  # noqa: ASYNC230
+        while line := await in_daemon_thread(typed.readline):
+            try:
+                if words := _words(line.decode(errors="replace")):
+                    request = await approver.request(words[0])
+                    await approver.answer(request, await _answer(request, words[1:]))
+            except SaysoError as error:
+                warn(f"{error}\n{_HOW}")
+
+
+def _words(line: str) -> list[str]:
+    words = line.split(maxsplit=2)
+    if len(words) > 1 and words[1].lower() in forms.PLAIN:
+        return [word.strip() for word in words]  # The rest is a note, apostrophes and all.
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise InvalidInput(str(error)) from None
+
+
+async def _answer(request: Request, words: list[str]) -> Answer:
+    is_plain = bool(words) and words[0].lower() in forms.PLAIN
+    values, note = (words[:1], " ".join(words[1:])) if is_plain else (words, "")
+    return await in_daemon_thread(forms.answer_from, request, values, note)

@@ -1,0 +1,41 @@
+"""Reaching the hub as the person."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from sayso.client.approver import Approver
+from sayso.client.connection import Connection
+from sayso.core.errors import Unauthorized, Unavailable
+from sayso.system.paths import Paths
+from sayso.system.vault import APPROVER_TOKEN, Vault
+
+T = TypeVar("T")
+
+_CURE = (
+    "Make one with `sayso token create YOUR-NAME --role approver`, and put it in SAYSO_TOKEN "
+    "in a shell from which you start no agents."
+)
+
+
+def as_person(work: Callable[[Approver], Awaitable[T]]) -> T:
+    """Use `SAYSO_TOKEN`, else the approver token that the local hub left in the keyring."""
+
+    async def run() -> T:
+        async with Approver(Connection()) as approver:
+            if not approver.hub.token:
+                await approver.hub.send("GET", "/health")
+                approver.hub.token = _keyring_token()
+            return await work(approver)
+
+    return asyncio.run(run())
+
+
+def _keyring_token() -> str:
+    try:
+        token = Vault(Paths.from_environment()).get(APPROVER_TOKEN)
+    except Unavailable as error:
+        raise Unauthorized(f"there is no approver token, since {error}. {_CURE}") from None
+    if token is None:
+        raise Unauthorized(f"the keyring holds no approver token. {_CURE}")
+    return token

@@ -1,0 +1,34 @@
+"""`sayso` with no command."""
+
+from typing import Annotated
+
+import typer
+
+from sayso.cli.output import say
+
+
+def start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        say(f"sayso {metadata.version('sayso')}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        return
+
+    from sayso.system.display import why_no_display
+    from sayso.system.paths import Paths
+
+    paths = Paths.from_environment()
+    paths.create()
+    if why := why_no_display():
+        from sayso.cli.headless import run_headless
+
+        run_headless(paths, why)
+    else:
+        from sayso.desktop.app import run_tray
+
+        raise typer.Exit(run_tray(paths))

@@ -1,0 +1,84 @@
+"""Requests and notices, as a terminal shows them."""
+
+import textwrap
+from datetime import UTC, datetime
+
+from sayso.cli.output import say
+from sayso.core.durations import countdown
+from sayso.core.evidence import Evidence
+from sayso.core.kinds import Kind
+from sayso.core.notices import Notice
+from sayso.core.questions import Question
+from sayso.core.requests import Request
+from sayso.core.text import one_line, plural
+
+_MOST_OPTIONS = 30
+
+
+def request_line(request: Request) -> str:
+    bot, gist = one_line(request.bot), one_line(request.gist, 80)
+    return f"{request.id}  {_standing(request):<11}  {bot}  {gist}"
+
+
+def notice_line(notice: Notice) -> str:
+    return f"{notice.kind.label}  {one_line(notice.bot)}  {one_line(notice.body)}"
+
+
+def show_request(request: Request, *, every_option: bool = False) -> None:
+    say(f"{request.id}  {one_line(request.bot)}  {_standing(request)}", bold=True)
+    _block(request.title, "  ")
+    if request.risk:
+        say(f"  {request.risk.shown}", color="red" if request.risk.level == "high" else None)
+    if action := request.action:
+        for text in (action.text, action.options, action.diff):
+            _block(text)
+        _block(action.folder and f"in {action.folder}", "  ")
+    _block(request.review)
+    _show_evidence(request.evidence)
+    if request.kind not in (Kind.APPROVAL, Kind.HELP):
+        for question in request.questions:
+            show_question(question, every_option=every_option)
+    show_ending(request)
+
+
+def show_question(question: Question, *, every_option: bool = False) -> None:
+    traits = [question.type, "several" * question.multiple, "or your own" * question.other]
+    _block(f"{question.id} ({', '.join(filter(None, traits))}) {question.prompt or ''}", "  ")
+    _block(question.destination and f"goes to {question.destination}", "    ")
+    shown = question.options if every_option else question.options[:_MOST_OPTIONS]
+    for option in shown:
+        about = "".join(f" — {text}" for text in (option.label, option.starts) if text)
+        _block(option.value + about, "    - ")
+    if hidden := len(question.options) - len(shown):
+        say(f"    and {hidden:,} more; `sayso show` lists them all")
+
+
+def show_ending(request: Request) -> None:
+    for name, values in request.answers.items():
+        _block(f"{name} = {', '.join(values)}", "  ")
+    if decision := request.decision:
+        when = f"{decision.at.astimezone():%Y-%m-%d %H:%M}"
+        say(f"  {request.outcome} by {one_line(decision.by)}, {when}, through the {decision.via}")
+    _block(request.note and f"Note: {request.note}", "  ")
+    _block(request.remark, "  ")
+
+
+def _show_evidence(evidence: Evidence) -> None:
+    for output in evidence.outputs:
+        _block(f"{output.name} ({output.status}): {output.value}", "  ")
+    for spend in evidence.spend:
+        _block(f"{spend.name}: {spend.shown}", "  ")
+    for file in evidence.files:
+        _block(f"file {file.name} ({plural(file.size, 'byte')})", "  ")
+
+
+def _block(text: str | None, margin: str = "  | ") -> None:
+    """Always indented, so that a bot's lines cannot pass for Sayso's own."""
+    if text:
+        say(textwrap.indent(text.rstrip("\n"), margin, lambda _: True))
+
+
+def _standing(request: Request) -> str:
+    if request.is_open:
+        return f"{countdown((request.expires_at - datetime.now(UTC)).total_seconds())} left"
+    return request.outcome

@@ -1,0 +1,1 @@
+"""The Python SDK, and the client through which front ends reach the hub."""

@@ -1,0 +1,98 @@
+"""The client of a person's front ends: the tray and the command line."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from sayso.client.connection import Connection, segment
+from sayso.core.events import Event, EventKind, HistoryRow, Inbox
+from sayso.core.notices import Notice
+from sayso.core.questions import check_answers
+from sayso.core.requests import Answer, Request
+from sayso.core.verdicts import ModelStatus
+
+# The hub sends a heartbeat every 30 seconds.
+_SILENCE_SECONDS = 75
+_KEYRING_SECONDS = 90
+_DOWNLOAD_SECONDS = 900
+
+
+class Approver:
+    def __init__(self, hub: Connection) -> None:
+        self.hub = hub
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.hub.close()
+
+    async def inbox(self, after: int = 0) -> Inbox:
+        return Inbox.model_validate(await self._get("/v1/inbox", after=after))
+
+    async def events(self, after: int) -> AsyncIterator[Event]:
+        """Those after `after`, then each as it happens, until the hub goes. Skips unknown kinds."""
+        options = {"params": {"after": after}, "timeout": _SILENCE_SECONDS}
+        async with self.hub.stream("GET", "/v1/events", **options) as response:
+            pending = b""
+            # Not aiter_lines, which would also break at separators inside a bot's text.
+            async for chunk in response.aiter_bytes():
+                *lines, pending = (pending + chunk).split(b"\n")
+                for line in lines:
+                    if line.startswith(b"data:") and (event := _known_event(line[5:])):
+                        yield event
+
+    async def requests(self, *, ended_too: bool = False) -> AsyncIterator[Request]:
+        after = 0
+        while batch := await self._get("/v1/requests", after=after, all=int(ended_too)):
+            for each in batch:
+                yield Request.model_validate(each)
+            after = batch[-1]["seq"]
+
+    async def request(self, request_id: str) -> Request:
+        return Request.model_validate(await self._get(f"/v1/requests/{segment(request_id)}"))
+
+    async def answer(self, request: Request, answer: Answer) -> Request:
+        if request.is_open and not answer.declined:
+            check_answers(request.questions, answer.answers)
+        path = f"/v1/requests/{request.id}/answer"
+        response = await self.hub.send("POST", path, json=answer.to_json())
+        return Request.model_validate(response.json())
+
+    async def file(self, request_id: str, sha256: str) -> bytes:
+        return (await self.hub.send("GET", f"/v1/requests/{request_id}/files/{sha256}")).content
+
+    async def notice(self, notice_id: str) -> Notice:
+        return Notice.model_validate(await self._get(f"/v1/notices/{segment(notice_id)}"))
+
+    async def open_notice(self, notice_id: str) -> Notice:
+        response = await self.hub.send("POST", f"/v1/notices/{segment(notice_id)}/open")
+        return Notice.model_validate(response.json())
+
+    async def history(self, text: str = "", before: int | None = None) -> list[HistoryRow]:
+        rows = await self._get("/v1/history", q=text, before="" if before is None else before)
+        return [HistoryRow.model_validate(row) for row in rows]
+
+    async def bots(self) -> list[str]:
+        return list(await self._get("/v1/bots"))
+
+    async def model_status(self) -> ModelStatus:
+        return ModelStatus.model_validate(await self._get("/v1/model"))
+
+    async def test_model(self) -> None:
+        await self.hub.send("POST", "/v1/model/test", timeout=_DOWNLOAD_SECONDS)
+
+    async def save_credential(self, slot: str, secret: str) -> None:
+        path = f"/v1/model/credentials/{slot}"
+        await self.hub.send("PUT", path, json={"secret": secret}, timeout=_KEYRING_SECONDS)
+
+    async def remove_credential(self, slot: str) -> None:
+        await self.hub.send("DELETE", f"/v1/model/credentials/{slot}", timeout=_KEYRING_SECONDS)
+
+    async def _get(self, path: str, **params: str | float) -> Any:
+        return (await self.hub.send("GET", path, params=params)).json()
+
+
+def _known_event(data: bytes) -> Event | None:
+    event = json.loads(data)
+    return Event.model_validate(event) if event.get("kind") in tuple(EventKind) else None

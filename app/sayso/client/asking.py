@@ -1,0 +1,248 @@
+"""The asynchronous client, through which a bot asks and tells."""
+
+import asyncio
+import os
+import secrets
+import sys
+import time
+from collections.abc import Generator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from sayso.client.connection import USUAL_TIMEOUT, Connection, segment
+from sayso.client.drafts import AskOptions, draft
+from sayso.client.results import Result
+from sayso.client.secret_files import check_secret_file, write_secret_file
+from sayso.core.errors import SaysoError
+from sayso.core.notices import Notice, Report
+from sayso.core.questions import HELP, Question, QuestionType
+from sayso.core.requests import Ask
+from sayso.core.runs import CallCheck, StepReport
+from sayso.core.values import Value, parse
+from sayso.core.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from sayso.core.sealing import Opener
+
+RESTART_PATIENCE = 30.0
+_LONG_POLL = 55.0
+_PARTING_SECONDS = 3.0
+
+
+class AsyncClient:
+    """Finds the local hub and its token, unless told of another. Use it with `async with`."""
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, *, bot: str | None = None
+    ) -> None:
+        self._hub = Connection(url, token)
+        # A token of the bot's own names it, so the program's name is only for the shared one.
+        self._bot = bot or (None if self._hub.token else _program_name())
+        self._opener: Opener | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._hub.close()
+
+    async def ask(self, title: str, **options: Unpack[AskOptions]) -> Result:
+        """Wait for the person. With no `questions`, they allow or deny. Cancelling withdraws."""
+        return await self._see_through(await self.open(title, **options))
+
+    async def open(self, title: str, **options: Unpack[AskOptions]) -> "AsyncPending":
+        """Ask without waiting. The request lives on when this process ends."""
+        prepared = await asyncio.to_thread(draft, title, options)
+        body = prepared.body | {"key": options.get("key") or secrets.token_hex(12)}
+        questions = body.get("questions")
+        if isinstance(questions, list) and any(map(_is_secret, questions)):
+            body["public_key"] = self._secret_opener().public_key
+        body = self._checked(Ask, body)
+        for data in prepared.uploads:
+            await self._hub.send("POST", "/v1/files", content=data, patience=RESTART_PATIENCE)
+        return self.pending((await self._post("/v1/requests", body))["id"])
+
+    def pending(self, request_id: str) -> "AsyncPending":
+        """The handle of a request that was opened earlier, perhaps by another process."""
+        return AsyncPending(request_id, self._hub, self._opener)
+
+    async def ask_help(self, title: str, **options: Unpack[AskOptions]) -> Result:
+        """Ask the person to do something, such as sign in. True once they press Done."""
+        options["questions"] = [HELP]
+        return await self.ask(title, **options)
+
+    async def ask_secret(
+        self,
+        title: str,
+        *,
+        file: str | os.PathLike[str] | None = None,
+        **options: Unpack[AskOptions],
+    ) -> Result:
+        """Ask for a secret, to read with `Result.secret`, or to put in an owner-only `file`."""
+        target = None if file is None else check_secret_file(file)
+        destination = f"the file {target}" if target else "the asking program's memory"
+        options["questions"] = [
+            Question(id="secret", type=QuestionType.SECRET, destination=destination)
+        ]
+        result = await self.ask(title, **options)
+        if target and (secret := result.secret()) is not None:
+            write_secret_file(target, secret)
+            return result.with_secrets({})
+        return result
+
+    async def notify(
+        self,
+        body: str,
+        *,
+        bot: str | None = None,
+        kind: str = "done",
+        run: str | None = None,
+        task: str | None = None,
+    ) -> Notice:
+        """Tell the person. A `done` that reads as blocked becomes `needs-attention`."""
+        fields = {"body": body, "bot": bot, "kind": kind, "run": run, "task": task}
+        report = self._checked(Report, fields | {"key": secrets.token_hex(12)})
+        return Notice.model_validate(await self._post("/v1/notices", report))
+
+    async def check_call(
+        self,
+        tool: str,
+        arguments: object,
+        *,
+        run: str | None = None,
+        task: str | None = None,
+        timeout: float | str | timedelta | None = None,
+    ) -> "Clearance":
+        """Put a tool call through the risk check, and wait for the person if it is held."""
+        fields = {"tool": tool, "input": arguments, "run": run, "task": task, "timeout": timeout}
+        check = self._checked(
+            CallCheck, fields | {"key": secrets.token_hex(12), "folder": os.getcwd()}
+        )
+        if (held := (await self._post("/v1/calls", check))["request"]) is None:
+            return Clearance(allowed=True)
+        result = await self._see_through(self.pending(held["id"]))
+        return Clearance(result.approved, result.note, result)
+
+    async def report_step(
+        self,
+        tool: str,
+        arguments: object,
+        result: object,
+        *,
+        run: str | None = None,
+        task: str | None = None,
+    ) -> bool:
+        """Report a finished call. Returns whether the turn has been found to go in circles."""
+        fields = {"tool": tool, "input": arguments, "result": result, "run": run, "task": task}
+        step = self._checked(StepReport, fields)
+        return bool((await self._hub.send("POST", "/v1/steps", json=step)).json()["stuck"])
+
+    async def decide(
+        self, job: str, state: Mapping[str, Any], options: Mapping[str, str] | None = None
+    ) -> Verdict:
+        """Ask one of the decision model's jobs."""
+        case = {"state": state, "options": options}
+        response = await self._hub.send("POST", f"/v1/jobs/{segment(job)}", json=case)
+        return Verdict.model_validate(response.json())
+
+    def _checked(self, kind: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Refuse here what the hub would refuse, and make the rest plain JSON."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        bot = given.get("bot", self._bot)
+        value = parse(kind, given | {"bot": "unnamed" if bot is None else bot})
+        return value.model_dump(mode="json", exclude_unset=True, fallback=repr) | {"bot": bot}
+
+    async def _post(self, path: str, keyed: Mapping[str, Any]) -> Any:
+        return (await self._hub.send("POST", path, json=keyed, patience=RESTART_PATIENCE)).json()
+
+    async def _see_through(self, pending: "AsyncPending") -> Result:
+        try:
+            return await pending.wait()
+        except asyncio.CancelledError:
+            # Its own task, which goes on even where the caller's scope keeps cancelling.
+            parting = asyncio.ensure_future(_withdraw_in_parting(pending))
+            await asyncio.shield(parting)
+            raise
+
+    def _secret_opener(self) -> "Opener":
+        from sayso.core.sealing import Opener
+
+        self._opener = self._opener or Opener()
+        return self._opener
+
+
+@dataclass(frozen=True)
+class Clearance:
+    """True if the call may run. `request` is there if the person was asked."""
+
+    allowed: bool
+    note: str = ""
+    request: Result | None = None
+
+    def __bool__(self) -> bool:
+        return self.allowed
+
+
+class AsyncPending:
+    """A request that has been opened. `await` it, check it or withdraw it."""
+
+    def __init__(self, request_id: str, hub: Connection, opener: "Opener | None") -> None:
+        self.id = request_id
+        self._path = f"/v1/requests/{segment(request_id)}"
+        self._hub = hub
+        self._opener = opener
+
+    def __await__(self) -> Generator[Any, None, Result]:
+        return self.wait().__await__()
+
+    async def check(self) -> Result:
+        """The request as it stands now."""
+        return await self._fetch("GET", self._path, patience=RESTART_PATIENCE)
+
+    async def wait(self, seconds: float | None = None) -> Result:
+        """Until it ends, or for `seconds` at most. A hub that restarts meanwhile is waited for."""
+        result = await self.check()
+        deadline = time.time() + (float("inf") if seconds is None else seconds)
+        while result.is_open and (left := deadline - time.time()) > 0:
+            life = max(result.expires_at.timestamp() - time.time(), 0)
+            result = await self._fetch(
+                "GET",
+                self._path,
+                params={"wait": min(left, _LONG_POLL)},
+                timeout=_LONG_POLL + USUAL_TIMEOUT,
+                patience=min(left, life + _PARTING_SECONDS),
+            )
+        return result
+
+    async def withdraw(self) -> Result:
+        """Take it back, unless it has ended already."""
+        return await self._fetch("POST", f"{self._path}/withdraw", patience=RESTART_PATIENCE)
+
+    async def _fetch(self, method: str, path: str, **options: Any) -> Result:
+        response = await self._hub.send(method, path, **options)
+        result = Result.model_validate_json(response.content).checked()
+        if result.decision and self._opener and result.public_key == self._opener.public_key:
+            sealed = result.decision.sealed
+            return result.with_secrets({name: self._opener.open(sealed[name]) for name in sealed})
+        return result
+
+
+async def _withdraw_in_parting(pending: AsyncPending) -> None:
+    with suppress(SaysoError, TimeoutError):
+        await asyncio.wait_for(pending.withdraw(), _PARTING_SECONDS)
+
+
+def _is_secret(question: object) -> bool:
+    return isinstance(question, dict) and question.get("type") == QuestionType.SECRET
+
+
+def _program_name() -> str:
+    program = Path(sys.argv[0] if sys.argv else "")
+    name = program.parent.name if program.stem == "__main__" else program.stem
+    return name if name and not name.startswith("-") else "Python"

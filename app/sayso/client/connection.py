@@ -1,0 +1,132 @@
+"""Finding the hub and talking to it, across its restarts."""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import httpx
+
+from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError, Unavailable, error_from
+from sayso.core.urls import is_loopback
+from sayso.system.address import Address
+from sayso.system.paths import Paths
+
+USUAL_TIMEOUT = 30.0
+
+_FIRST_RETRY = 0.05
+_SLOWEST_RETRY = 1.0
+_NO_HUB = "no Sayso hub is running; start one with `sayso`"
+
+
+def segment(name: str) -> str:
+    """A name as one part of a URL's path."""
+    return quote(name, safe="", errors="replace")
+
+
+class Connection:
+    """With no URL or token it uses `SAYSO_URL` and `SAYSO_TOKEN`, else the local hub's."""
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, paths: Paths | None = None
+    ) -> None:
+        self.url = url or os.environ.get("SAYSO_URL")
+        self.token = token or os.environ.get("SAYSO_TOKEN")
+        self.has_reached_hub = False
+        self._paths = paths or Paths.from_environment()
+        self._clients: dict[Address, httpx.AsyncClient] = {}
+
+    async def send(
+        self,
+        method: str,
+        path: str,
+        *,
+        json: object = None,
+        content: bytes | None = None,
+        params: Mapping[str, str | float] | None = None,
+        timeout: float = USUAL_TIMEOUT,
+        patience: float = 0,
+    ) -> httpx.Response:
+        """Give `patience`, in seconds without a hub, only where a repeat does no harm."""
+        give_up_at, pause = None, _FIRST_RETRY
+        while True:
+            try:
+                async with self.stream(
+                    method, path, json=json, content=content, params=params, timeout=timeout
+                ) as response:
+                    await response.aread()
+                    return response
+            except HubUnreachable:
+                give_up_at = give_up_at or time.time() + patience
+                if not self.has_reached_hub or time.time() >= give_up_at:
+                    raise
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _SLOWEST_RETRY)
+
+    @asynccontextmanager
+    async def stream(self, method: str, path: str, **options: Any) -> AsyncIterator[httpx.Response]:
+        address = self._address()
+        headers = {"Authorization": f"Bearer {self._token()}"}
+        try:
+            http = self._client(address)
+            async with http.stream(method, path, headers=headers, **options) as response:
+                self.has_reached_hub = True
+                if not response.is_success:
+                    await response.aread()
+                    raise _refusal(response)
+                yield response
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+            raise InvalidInput("the hub's URL must be like http://127.0.0.1:7297") from None
+        except httpx.TransportError as error:
+            if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+                self.has_reached_hub = True  # It may have acted, so only a repeat can tell.
+            where = f"no Sayso hub answers at {self.url}"
+            raise HubUnreachable(f"{where}: {error}" if self.url else _NO_HUB) from None
+
+    async def close(self) -> None:
+        while self._clients:
+            await self._clients.popitem()[1].aclose()
+
+    def _address(self) -> Address:
+        if address := Address(self.url) if self.url else Address.published(self._paths):
+            return address
+        raise HubUnreachable(_NO_HUB)
+
+    def _token(self) -> str:
+        try:
+            token = (self.token or self._paths.agent_token.read_text(errors="replace")).strip()
+        except OSError:
+            return "none"  # The hub says what is wrong, unless the fault is that there is none.
+        if not (token.isascii() and token.isprintable()):
+            raise InvalidInput("the token holds characters that no token does")
+        return token
+
+    def _client(self, address: Address) -> httpx.AsyncClient:
+        if address not in self._clients:
+            parts = urlsplit(address.url)
+            # Loading certificates is slow, and each waiting bot needs a connection of its own.
+            options: dict[str, Any] = {
+                "verify": parts.scheme == "https",
+                "limits": httpx.Limits(max_connections=None, max_keepalive_connections=20),
+            }
+            if address.socket:
+                options = {"transport": httpx.AsyncHTTPTransport(uds=address.socket, **options)}
+            direct = bool(address.socket) or is_loopback(parts.hostname)
+            self._clients[address] = httpx.AsyncClient(
+                base_url=address.url, trust_env=not direct, **options
+            )
+        return self._clients[address]
+
+
+def _refusal(response: httpx.Response) -> SaysoError:
+    try:
+        error = response.json()["error"]
+        return error_from(error["code"], error["message"])
+    except (ValueError, LookupError, TypeError):
+        # A proxy speaks for a hub that is away.
+        is_proxy = response.status_code in (502, 503, 504)
+        kind = HubUnreachable if is_proxy else Unavailable
+        return kind(f"the hub's address answered with HTTP status {response.status_code}")

@@ -1,0 +1,1 @@
+"""The MCP server, through which any model can ask its person."""

@@ -1,0 +1,59 @@
+"""What every tool needs: who is calling, and a way to wait that its agent will put up with."""
+
+import asyncio
+import itertools
+import os
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar
+
+import anyio
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+
+from sayso.client.asking import AsyncClient
+from sayso.core.errors import SaysoError
+from sayso.core.text import one_line
+from sayso.system.paths import project_of
+
+T = TypeVar("T")
+Call = Context[AsyncClient, Any]
+
+_PROGRESS_SECONDS = 15  # Some agents give up on a tool that stays silent for a minute.
+_TITLES = {"claude-code": "Claude Code"}
+
+
+class Identity(TypedDict):
+    bot: str
+    run: str | None
+
+
+def client_of(call: Call) -> AsyncClient:
+    return call.request_context.lifespan_context
+
+
+def identity(call: Call) -> Identity:
+    """The same bot and run that the agent's hooks report, as far as the agent lets on."""
+    peer = call.session.client_params
+    name = peer.client_info.name if peer else "MCP"
+    bot = one_line(f"{_TITLES.get(name, name)} · {project_of(Path.cwd()).name}", 200)
+    # A token that was handed in may be a launched run's, which cannot speak for another.
+    run = None if os.environ.get("SAYSO_TOKEN") else os.environ.get("CLAUDE_CODE_SESSION_ID")
+    return {"bot": bot, "run": run}
+
+
+async def patiently(call: Call, work: Coroutine[Any, Any, T]) -> T:
+    """Wait for `work` with signs of life, and hand Sayso's errors to the model as text."""
+    task = asyncio.create_task(work)
+    try:
+        for beat in itertools.count(1):
+            if (await asyncio.wait([task], timeout=_PROGRESS_SECONDS))[0]:
+                break
+            await call.report_progress(beat, message="Waiting for the person")
+        return task.result()
+    except SaysoError as error:
+        raise ToolError(str(error)) from None
+    finally:
+        if task.cancel():
+            with anyio.CancelScope(shield=True):  # It withdraws its request on the way out.
+                await asyncio.wait([task])
