@@ -1,0 +1,152 @@
+"""A real hub to test against: on a thread with a clock that can be moved, or as a process."""
+
+import asyncio
+import json
+import threading
+from concurrent.futures import Future
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import httpx
+
+from sayso.core.callers import Role, new_token
+from sayso.hub.api.origins import Hosts
+from sayso.hub.hub import Hub
+from sayso.hub.listening import listen_on_tcp, url_of
+from sayso.hub.server import Server
+from sayso.store.database import Database
+from sayso.system.address import Address
+from tests.support.waiting import PATIENCE
+
+
+class Clock:
+    """Real time, plus what the test has skipped."""
+
+    def __init__(self):
+        self._skipped = timedelta()
+
+    def __call__(self):
+        return datetime.now(UTC) + self._skipped
+
+    def skip(self, **span):
+        self._skipped += timedelta(**span)
+
+
+class HubAccess:
+    """`bot` calls with the local agent token, and `person` with an approver's."""
+
+    def _connect(self, home, url, approver_token):
+        self.home, self.url, self.approver_token = home, url, approver_token
+        self._clients = []
+        self.bot = self.client(home.paths.agent_token.read_text())
+        self.person = self.client(approver_token)
+
+    def client(self, token):
+        headers = {"Authorization": f"Bearer {token}"}
+        options = {"timeout": PATIENCE, "verify": False, "trust_env": False}
+        self._clients.append(httpx.Client(base_url=self.url, headers=headers, **options))
+        return self._clients[-1]
+
+    def ask(self, title="Deploy?", **fields):
+        response = self.bot.post("/v1/requests", json={"bot": "nightly", "title": title, **fields})
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def notify(self, body="All done.", kind="done", **fields):
+        sent = {"bot": "nightly", "kind": kind, "body": body, **fields}
+        response = self.bot.post("/v1/notices", json=sent)
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def answer(self, request, answers="yes", **fields):
+        answers = {"approve": [answers]} if isinstance(answers, str) else answers
+        sent = {"digest": request["digest"], "answers": answers, **fields}
+        return self.person.post(f"/v1/requests/{request['id']}/answer", json=sent)
+
+    def get(self, request):
+        return self.person.get(f"/v1/requests/{request['id']}").json()
+
+    def ended(self, request):
+        path = f"/v1/requests/{request['id']}"
+        return self.person.get(path, params={"wait": PATIENCE - 1}).json()
+
+    def waiting(self):
+        return self.person.get("/v1/requests").json()
+
+    def event(self, kind, nth=1):
+        """Wait for the nth event of a kind since the hub's first start."""
+        with self.person.stream("GET", "/v1/events", params={"after": 0}) as response:
+            for line in response.iter_lines():
+                event = json.loads(line[5:]) if line.startswith("data:") else {}
+                if event.get("kind") == kind and (nth := nth - 1) == 0:
+                    return event
+        raise AssertionError(f"the stream ended before {kind}")
+
+    def opened(self, nth=1):
+        return self.event("request.opened", nth)["request"]
+
+    def posted(self, nth=1):
+        return self.event("notice.posted", nth)["notice"]
+
+    def _disconnect(self):
+        for client in self._clients:
+            client.close()
+
+
+class ThreadHub(HubAccess):
+    def __init__(self, home):
+        self.clock = Clock()
+        self.database = Database(home.database)
+        self.core = Hub(home.paths, self.database, self.clock)
+        agent_token, approver_token = new_token(), new_token()
+        self.core.tokens.adopt_local(agent_token, Role.AGENT, "agent")
+        self.core.tokens.adopt_local(approver_token, Role.APPROVER, "session")
+        home.paths.agent_token.write_text(agent_token)
+        listener = listen_on_tcp("127.0.0.1", 0)
+        Address(url_of(listener)).publish(home.paths)
+        self._connect(home, url_of(listener), approver_token)
+
+        ready, self._stop = Future(), threading.Event()
+        server = Server(
+            self.core, Hosts("127.0.0.1"), lambda: ready.set_result(asyncio.get_running_loop())
+        )
+        serving = server.run_until_stopped([listener], self._stop.wait)
+        self._thread = threading.Thread(target=asyncio.run, args=(serving,))
+        self._thread.start()
+        self._loop = ready.result(PATIENCE)
+
+    def settle(self):
+        """Wait until what the hub does after its replies is done."""
+        asyncio.run_coroutine_threadsafe(self.core.chores.drain(), self._loop).result(PATIENCE)
+
+    def close(self):
+        self._disconnect()
+        self._stop.set()
+        with closing(self.database):
+            self._thread.join(PATIENCE)
+
+
+class ProcessHub(HubAccess):
+    """`sayso serve`, which a test can kill and start again on the same port."""
+
+    def __init__(self, home, *flags, env=None):
+        self.home, self._flags, self._env, self.url = home, flags, env, "http://127.0.0.1:0"
+        approver_token = home.token("approver")
+        self.start()
+        self._connect(home, self.url, approver_token)
+
+    def start(self):
+        port = self.url.rpartition(":")[2]
+        self.process = self.home.start(
+            "sayso", "serve", "--port", port, *self._flags, env=self._env
+        )
+        greeting = self.process.stdout.readline()
+        assert "hub is at" in greeting, self.process.stderr.read()
+        self.url = greeting.split()[-1]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        self._disconnect()

@@ -1,0 +1,14 @@
+"""Waiting for something that another process does and signals to nobody."""
+
+import time
+
+PATIENCE = 30
+
+
+def eventually(probe, what="the condition"):
+    """The first true result of `probe`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := probe()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.02)
+    return found
