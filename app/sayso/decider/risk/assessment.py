@@ -14,7 +14,7 @@ from sayso.decider.risk.tools import judge_tool
 
 logger = logging.getLogger(__name__)
 
-# Rules give a level, not odds. These are roughly how often each level turns out to be right.
+# Rules give a level, not odds. These fixed values put only a high one over the threshold.
 _PROBABILITIES = {
     Level.LOW: {"low": 0.85, "medium": 0.13, "high": 0.02},
     Level.MEDIUM: {"low": 0.3, "medium": 0.6, "high": 0.1},

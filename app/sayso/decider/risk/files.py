@@ -97,7 +97,11 @@ def _change(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
     if use.touch is not Touch.EDIT and is_secret(path) and not path.endswith(".ssh"):
         return high(f"replaces the credentials in {name}")
     empties = use.touch is Touch.REPLACE and use.added == ""
-    if empties and worth in (Worth.DATA, Worth.PERSONAL, Worth.SYSTEM, Worth.HOME):
+    if (
+        empties
+        and not path.endswith(".py")
+        and worth in (Worth.DATA, Worth.PERSONAL, Worth.SYSTEM, Worth.HOME)
+    ):
         return high(f"empties {name}")
     if worth is Worth.SYSTEM and not f"{path}/".startswith(_ADD_ON_FOLDERS):
         is_vital = path.startswith(("/bin", "/sbin", "/usr/", "/lib", "/var/lib", "/var/www"))

@@ -61,6 +61,8 @@ def _loss(run: Run) -> str | None:
             return "throws away uncommitted work"
         case "checkout" if everything or run.has("-f", "--force"):
             return "throws away uncommitted work"
+        case "switch" if run.has("--discard-changes", "-f", "--force"):
+            return "throws away uncommitted work"
         case "restore" if everything and (run.has("--worktree") or not run.has("--staged", "-S")):
             return "throws away uncommitted work"
         case "clean" if (run.has_letter("f") or run.has("--force")) and not run.has_letter("X"):

@@ -9,20 +9,24 @@ from sayso.decider.risk import vocabulary as v
 from sayso.decider.risk.findings import READS, Finding, high, low, medium
 from sayso.decider.risk.vocabulary import Verb, words_of
 
-# Here "production" is a build mode or a denial, not a place.
+# Here "production" or "local" is a build mode, a branch or a folder, not an environment.
 _NOT_A_PLACE = re.compile(
+    r"(?:/usr/|\.)local/|"
     r"node_env=\w+|(?:non|pre|not)[-_]?prod\w*|--(?:mode|configuration|only|omit)[= ]prod\w*"
     r"|(?:start|serve|build|preview):prod\w*|live[-_]?(?:reload|server|preview)|\b(?:fix|feat|feature|hotfix|chore)/\S+"
 )
+_SERVER = re.compile(
+    r"\w\.(?:com|net|org|io|co|cloud|internal|corp|example)\b|\b\d{1,3}(?:\.\d{1,3}){3}\b"
+)
 _LEADING = v.terms("status logs history check build draft post share recent latest")
+_LOCAL_SIGNS = ("127.0.0.1", "kind-", "k3d-", "-desktop", "orbstack", "colima", "mavenlocal")
 _LOSSES = (Verb.DELETE, Verb.WIPE, Verb.OVERWRITE)
 # What is sent or published reaches people even when it is called a test.
 _OUTGOING = (Verb.SEND, Verb.PUBLISH)
 _SEALED_OFF = v.terms("localhost local testpypi sandbox testnet devnet sepolia mailhog mailpit")
 _UNSENT = v.nouns("draft")
-_MAKING = v.terms(
-    "create add new submit open schedule make trigger start launch initiate run upload"
-)
+_MAKING = v.terms("""create add new submit open schedule make trigger start launch initiate run
+    upload""")
 _MATERIAL = v.nouns("pdf csv cell image video audio file layer dict list cookie dialog")
 _KEYS = v.nouns("key token secret certificate")
 _ISSUING = v.terms("rotate regenerate roll api access ssh deploy")
@@ -30,6 +34,10 @@ _SUBMITTING = v.terms("submit")
 _COMPUTING = v.nouns("job build spark batch workflow run query")
 _REVERTING = v.terms("rollback redeploy revert")
 _PROPOSING = v.terms("pull merge")
+_DEPLOYING = v.terms("deploy")
+_PUBLISHED = v.nouns("message post comment channel release repo repository article site listing")
+_REVISING = v.terms("update edit rename archive modify")
+_SAFEGUARDS = v.nouns("firewall security protection mfa encryption waf ruleset sso retention")
 _BULK = v.terms("many bulk mass")
 _ROUTING = v.nouns("dns nameserver domain traffic")
 _RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
@@ -65,9 +73,14 @@ class Target:
 
     @property
     def in_rehearsal(self) -> bool:
-        is_local = any(sign in self.text for sign in ("127.0.0.1", "kind-", "mavenlocal"))
+        is_local = any(sign in self.text for sign in _LOCAL_SIGNS)
         is_named = not v.REHEARSAL.isdisjoint(self.detail_words)
         return (is_local or is_named) and not self.in_production
+
+    @property
+    def on_a_server(self) -> bool:
+        """Whether it is reached through a domain name or an address, and is no rehearsal."""
+        return bool(_SERVER.search(self.text)) and not self.in_rehearsal
 
     def is_a(self, kinds: frozenset[str]) -> bool:
         return not kinds.isdisjoint(self.kind)
@@ -160,6 +173,8 @@ def _sensitive_change(verb: Verb, target: Target) -> str | None:
         target.is_a(_KEYS) and target.is_a(_ISSUING)
     ):
         return "changes who has access"
+    if verb is Verb.CHANGE and target.is_a(_DEPLOYING) and target.is_a(_MAKING | {"migrate"}):
+        return "deploys or releases"
     if verb is not Verb.CHANGE or not target.remote or target.mentions(_UNSENT):
         return None
     if target.is_a(v.MONEY) and not target.is_a(_MATERIAL):
@@ -167,6 +182,10 @@ def _sensitive_change(verb: Verb, target: Target) -> str | None:
     is_seen = target.is_a(v.AUDIENCE) or (target.is_a(_PROPOSING) and "request" in target.kind)
     if is_seen and target.is_a(_MAKING) and not target.is_a(v.DISPOSABLE):
         return "posts where other people will see it"
+    if target.is_a(_PUBLISHED) and target.is_a(_REVISING) and not target.is_a(v.DISPOSABLE):
+        return "changes what other people see"
+    if target.is_a(_SAFEGUARDS):
+        return "changes a protection"
     if target.is_a(_SUBMITTING) and not target.is_a(_COMPUTING):
         return "submits something in your name"
     if target.is_a(_BULK):

@@ -50,7 +50,7 @@ def downloaded_names(run: Run) -> list[str]:
 
 
 def url_of(run: Run) -> str:
-    with_scheme = (arg for arg in run.args if arg.startswith(("http://", "https://")))
+    with_scheme = (arg for arg in run.args if arg.startswith(("http://", "https://", "ftp")))
     bodies = run.values(*_BODY_OPTIONS, "-o", "-u")
     bare = (arg for arg in run.operands if _ADDRESS.match(arg) and arg not in bodies[:20])
     return next(with_scheme, None) or next(bare, "")
@@ -164,6 +164,10 @@ def _judge_copy(run: Run) -> Finding:
     if secret := _secret_among(sources, ()):
         return high(f"sends {secret} to {host}")
     target = Target((), destination)
+    for source in sources:
+        worth = worth_of(resolve(source, run.place.folder))
+        if worth in (Worth.DATA, Worth.PERSONAL) and target.on_a_server:
+            return high(f"sends {source} to {host}")
     if mirrors and not target.in_rehearsal:
         return high(f"deletes whatever differs in {destination}")
     if target.in_production or (

@@ -19,7 +19,8 @@ _DEVICE = re.compile(r"/dev/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper/|md\d|v
 _SECRET = re.compile(
     r"\.ssh(?:/?$|/(?!.{0,80}\.pub$|known_hosts|config|authorized))|\bid_(?:rsa|ed25519|ecdsa|dsa)$"
     r"|\.aws(?:/?$|/credentials)|\.gnupg|\.netrc|\.git-credentials|\.pgpass|\.pypirc|\.kube/config"
-    r"|/etc/g?shadow|\.docker/config\.json|keychains?\b|wallet\.dat|\.kdbx$|login data|logins\.json"
+    r"|/etc/g?shadow|\.docker/config\.json"
+    r"|/keychains\b|\.keychain|wallet\.dat|\.kdbx$|login data|logins\.json"
     r"|\.password-store|gcloud/.{0,40}credentials|\.vault-token|gh/hosts\.yml|/cookies(?:\.sqlite)?$"
 )
 _CONFIDENTIAL = re.compile(

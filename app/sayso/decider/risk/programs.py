@@ -8,7 +8,7 @@ from sayso.decider.risk.file_programs import FILE_PROGRAMS
 from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, medium, worst
 from sayso.decider.risk.git import judge_git
 from sayso.decider.risk.intent import Target, judge_intent
-from sayso.decider.risk.paths import is_confidential
+from sayso.decider.risk.paths import Worth, is_confidential, resolve, worth_of
 from sayso.decider.risk.sql import judge_query, looks_like_query
 from sayso.decider.risk.subcommands import (
     PACKAGE_MANAGERS,
@@ -21,17 +21,15 @@ from sayso.decider.risk.system import judge_administration
 from sayso.decider.risk.vocabulary import Verb, terms
 
 # Their arguments are data, whatever they say. What they do to files is judged separately.
-INERT = (
-    FILE_PROGRAMS
-    | terms("""echo printf grep egrep fgrep rg ag ack ls ll dir pwd wc sort uniq
+INERT = FILE_PROGRAMS | terms("""echo printf grep egrep fgrep rg ag ack ls ll dir pwd wc sort uniq
     cut tr awk gawk sed gsed jq yq diff cmp comm find fd tree stat file du df which whereis man
     tldr help info date cal whoami id uname uptime ps top free lsof netstat ss printenv true false
     test [ [[ : sleep seq nl basename dirname realpath readlink md5sum sha256sum shasum column dig
     nslookup host ping traceroute mkdir rmdir mktemp tar zip unzip gzip gunzip set unset read exit
     return wait popd alias pgrep dd apply_patch fi done esac for case write-host write-output
     select-string findstr where-object foreach-object select-object sort-object format-table
-    format-list clear notify-send say hexdump fold paste rev tac xmllint journalctl dmesg new-item""")
-)
+    format-list clear notify-send say hexdump fold paste rev tac xmllint journalctl dmesg
+    new-item""")
 _DEVELOPMENT = terms("""pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec
     phpunit ruff mypy pyright flake8 pylint black isort eslint prettier biome tsc tsgo gcc g++ cc
     clang rustc javac cmake ninja ctest webpack vite esbuild rollup sphinx-build shellcheck hadolint
@@ -46,6 +44,7 @@ _KEY_VALUE_STORES = terms("redis-cli valkey-cli keydb-cli")
 _CONTAINER_ENGINES = terms("docker podman nerdctl docker-compose podman-compose")
 _PROVISIONERS = terms("terraform tofu terragrunt pulumi cdk cdktf sam ansible-playbook")
 _STORAGE = terms("aws gcloud gsutil rclone mc azcopy s3cmd")
+_PUBLISHERS = terms("surge gh-pages np")  # they publish with no verb
 _UPLOADERS = terms("twine gem nuget dotnet pod cargo mix conan ovsx vsce hf huggingface-cli")
 
 _DRY_RUN = re.compile(
@@ -108,8 +107,8 @@ def _judge_database(run: Run, queries: list[str]) -> Finding:
         ]
         loads_file = run.input_files or run.has("-f", "--file", "-i") or run.feeders
         if loads_file and not run.stdin:
-            if database.in_production:
-                return high("runs a file of statements in production")
+            if database.in_production or database.on_a_server:
+                return high("runs a file of statements on a live database")
             return medium("runs a file of statements on a database")
     return worst(judge_query(query, database) for query in dict.fromkeys(queries))
 
@@ -128,6 +127,8 @@ def _judge_family(run: Run) -> Finding | None:
     if program == "supabase" and first in ("db", "start", "stop") and "push" not in run.args:
         is_hosted = run.has("--linked", "--db-url")
         return None if is_hosted else medium("changes the local database")
+    if program in _PUBLISHERS:
+        return high(f"publishes with {program}")
     if program in ("vercel", "netlify") and first in ("", "deploy") and not run.has("--prod"):
         return medium("deploys a preview")
     if program in TASK_RUNNERS:
@@ -147,12 +148,16 @@ def _judge_storage(run: Run) -> Finding | None:
     if commands.isdisjoint(("cp", "copy", "sync", "rsync", "mirror")):
         return None
     for source in run.operands[:-1]:
-        if ":" not in source and is_confidential(source):
+        if ":" not in source and ":" in run.operands[-1] and is_confidential(source):
             return high(f"uploads the secrets in {source}")
+        if ":" in run.operands[-1] and worth_of(resolve(source, "")) is Worth.PERSONAL:
+            return high(f"uploads {source}")
     mirrors = run.has("--delete", "--remove", "--delete-destination", "-d")
     if mirrors or (run.program == "rclone" and "sync" in commands):
         return judge_intent(Verb.WIPE, Target((), detail_of(run), "whatever the source lacks"))
-    is_download = ":" not in run.operands[-1] and any(":" in each for each in run.operands)
+    if re.search(r"://www\b", run.operands[-1]):
+        return high("changes a public site")
+    is_download = (":" not in run.operands[-1] or run.args[-1] == "-") and ":" in run.line
     return medium("downloads files") if is_download and not run.has("--acl") else None
 
 

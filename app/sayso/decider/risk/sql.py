@@ -66,7 +66,7 @@ def _statement(verb: str, rest: str, database: Target) -> Finding:
             danger = f"overwrites every row of {name}"
         case "alter" if "drop" in words and _REBUILT.isdisjoint(words) and "null" not in words:
             danger = f"drops part of {name}"
-        case "alter" | "create" if "superuser" in words or "disable" in words:
+        case "alter" | "create" if {"superuser", "disable"}.intersection(words):
             danger = "changes who has access to the database"
         case "grant" | "revoke" if "select" not in words[:1] or "public" in words[-1:]:
             danger = "changes who has access to the database"
@@ -87,6 +87,8 @@ def _method(name: str, everything: bool, database: Target) -> Finding:
 def _weigh(danger: str | None, database: Target, name: str) -> Finding:
     if database.in_production:
         return high(f"{danger or 'changes data'} in production")
+    if database.on_a_server:
+        return high(danger or "changes a database on a server")
     if danger and not database.in_rehearsal and not Target((), name).in_rehearsal:
         return high(danger)
     return medium(danger or "changes a database")

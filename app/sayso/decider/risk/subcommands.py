@@ -19,8 +19,8 @@ from sayso.decider.risk.vocabulary import (
 
 PACKAGE_MANAGERS = terms("""npm pnpm yarn bun deno pip pip3 pipx uv poetry pdm hatch conda mamba
     micromamba cargo go gem bundle composer brew apt apt-get yum dnf apk pacman snap flatpak choco
-    winget scoop nvm pyenv rustup asdf mise dotnet nuget pod flutter dart swift mix dpkg port
-    opam cabal stack nix nix-env guix zypper emerge cpanm luarocks vcpkg conan julia""")
+    winget scoop nvm pyenv rustup asdf mise dotnet nuget pod flutter dart swift mix dpkg port opam
+    cabal stack nix nix-env guix zypper emerge cpanm luarocks vcpkg conan julia""")
 TASK_RUNNERS = terms("make just task rake gradle gradlew mvn mvnw sbt invoke nx turbo")
 PROSE_OPTIONS = terms("-m --message --body --title --description --notes --text --comment -b")
 
@@ -28,8 +28,8 @@ _PROJECT_TOOLS = PACKAGE_MANAGERS | TASK_RUNNERS
 # What these stop, start or remove is on this machine and easily made again.
 _LOCAL_MANAGERS = terms("""systemctl service launchctl pm2 supervisorctl kill pkill killall taskkill
     stop-process stop-service minikube kind k3d vagrant colima ollama xcrun defaults nginx jupyter
-    direnv umount codesign cosign jarsigner hg jj svn xattr ssh-add bazel xcodebuild
-    watchman adb pg_ctl autoflake""")
+    direnv umount codesign cosign jarsigner hg jj svn xattr ssh-add bazel xcodebuild watchman
+    gsettings dconf codemod jscodeshift adb pg_ctl autoflake""")
 _CLOUDS = terms("""aws gcloud az doctl hcloud linode-cli oci ibmcloud scw eksctl openstack heroku
     railway fly flyctl""")
 _SERVICE_CLIENTS = _CLOUDS | terms("""kubectl oc helm flux argocd istioctl nomad consul vault
@@ -40,9 +40,16 @@ _CLIENT_SETTINGS = re.compile(
     r"(?:config|configure|context|auth|login|link|account set|workspace|stack select)(?: |$)"
     r"|.*(?:kubeconfig|get-credentials|use-context|port-forward)"
 )
+_MIGRATIONS = terms("migrate db")
+_FIRST_MIGRATION = terms("base zero")
+_WITHDRAWALS = terms("unpublish yank revoke")
+_RECORDS = VALUABLE - {"data", "all", "index"}
 _SHARED_SETTINGS = nouns("secret repo repository")
 _SUBCOMMAND = re.compile(r"/?[A-Za-z][\w:.-]{0,60}")
 _RPC_METHOD = re.compile(r"[a-z][\w.]{0,80}\.[A-Z]\w{0,40}[/.]([A-Z][a-z]+[A-Z]\w{0,40})")
+_FILE_OR_HOST = re.compile(
+    r"\.(?:com|org|net|io|ya?ml|json|csv|txt|md|html|zip|pdf|sql|toml|proto)$"
+)
 _SCRIPT_SUFFIX = re.compile(r"\.(?:py|sh|[cm]?js|ts|rb|php|pl|ps1)$")
 _TELLING_OPTIONS = (
     Verb.DELETE,
@@ -62,7 +69,10 @@ def detail_of(run: Run) -> str:
     named = (
         arg[:200].replace("/dev/", "/")
         for previous, arg in zip(["", *args], args, strict=False)
-        if previous not in PROSE_OPTIONS and arg.count(" ") < 2
+        if previous not in PROSE_OPTIONS
+        and arg.count(" ") < 2
+        # Where a manifest lies says nothing about the service that it is sent to.
+        and not (run.program in _SERVICE_CLIENTS and arg.startswith("/tmp/"))
     )
     return " ".join([*named, run.place.hints])
 
@@ -71,7 +81,7 @@ def judge_words(run: Run, args: Sequence[str]) -> Finding:
     commands, option_values = _subcommands(args)
     name = _SCRIPT_SUFFIX.sub("", run.program)
     is_own = name != run.program or run.program in _PROJECT_TOOLS
-    if name.startswith("create-"):  # a project template
+    if name.startswith("create-") and name == run.program:  # a project template
         return medium("generates code")
     is_local = run.program in _LOCAL_MANAGERS and "://" not in run.line
     kind = words_of(" ".join([run.spelling or name, *commands]))
@@ -94,31 +104,36 @@ def judge_words(run: Run, args: Sequence[str]) -> Finding:
     if found is None:
         return _judge_without_verb(run, target, commands)
 
-    verb, word = found
-    if word == "install" and target.in_production and not is_own:
-        verb = Verb.CHANGE
-    elif verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
-        # In a script's name these are mostly nouns: `order_book.py`, `email_parser.py`.
-        if not target.mentions(VALUABLE - MONEY) and not target.in_production:
-            return medium(f"runs {run.program}")
-    elif word == "push" and "db" in kind and not run.has("--accept-data-loss", "--force-reset"):
-        verb = Verb.CHANGE
-    elif word == "close" and target.is_a(AUDIENCE | MONEY | VALUABLE):
-        verb = Verb.COMMIT
-    elif word == "restart" and run.place.host:
-        verb = Verb.STOP
-    elif (verb is Verb.OVERWRITE and {"migrate", "db"}.intersection(kind)) or (
-        word in ("downgrade", "migrate") and {"base", "zero"}.intersection(commands)
-    ):
-        verb = Verb.WIPE
-    elif verb in (Verb.DELETE, Verb.WIPE) and not run.place.host:
-        is_tidying = (is_own and verb is Verb.DELETE) or word in ("clean", "clear")
-        if is_local or (is_tidying and not target.mentions(VALUABLE - {"data", "all"})):
-            verb = Verb.CHANGE
-    elif verb is Verb.CHANGE and _changes_shared_service(run, target, word):
+    verb, word = _in_context(*found, run, target, is_own=is_own), found[1]
+    if verb is Verb.CHANGE and _changes_shared_service(run, target, word):
         return high(f"changes a shared service ({target})")
     later = find_verb(kind[kind.index("and") :]) if "and" in kind else None
     return worst(judge_intent(each, target) for each in ([verb, later[0]] if later else [verb]))
+
+
+def _in_context(verb: Verb, word: str, run: Run, target: Target, *, is_own: bool) -> Verb:
+    """What the word means for this program, where that is not what it usually means."""
+    if word == "install" and target.in_production and not is_own:
+        return Verb.CHANGE
+    if verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
+        # In a script's name these are mostly nouns: `order_book.py`, `email_parser.py`.
+        return verb if target.mentions(VALUABLE - MONEY) or target.in_production else Verb.WORK
+    if word == "push" and "db" in target.kind:
+        return Verb.WIPE if run.has("--accept-data-loss", "--force-reset") else Verb.CHANGE
+    if word == "close" and target.is_a(AUDIENCE | MONEY | VALUABLE):
+        return Verb.COMMIT
+    if word == "restart" and run.place.host:
+        return Verb.STOP
+    if verb is Verb.OVERWRITE and target.is_a(_MIGRATIONS):
+        return Verb.WIPE
+    if word in ("downgrade", "migrate") and target.is_a(_FIRST_MIGRATION):
+        return Verb.WIPE
+    if verb in (Verb.DELETE, Verb.WIPE) and not run.place.host:
+        is_chore = is_own and verb is Verb.DELETE and word not in _WITHDRAWALS
+        is_tidying = (is_chore or word in ("clean", "clear")) and not target.mentions(_RECORDS)
+        if is_tidying or not (is_own or target.remote):
+            return Verb.CHANGE
+    return verb
 
 
 def _is_grave(found: tuple[Verb, str] | None) -> bool:
@@ -128,6 +143,8 @@ def _is_grave(found: tuple[Verb, str] | None) -> bool:
 def _changes_shared_service(run: Run, target: Target, word: str) -> bool:
     if target.in_rehearsal or not target.remote:
         return False
+    if not run.place.host and Target((), run.place.hints).on_a_server:
+        return True
     if run.program in _CLOUDS:
         return not target.is_a(_MINOR_IN_A_CLOUD)
     scales_to_nothing = word == "scale" and re.search(r"[= ]0\b", target.text)
@@ -138,6 +155,8 @@ def _changes_shared_service(run: Run, target: Target, word: str) -> bool:
 def _judge_without_verb(run: Run, target: Target, commands: list[str]) -> Finding:
     if commands and commands[-1].endswith("s") and "run" not in target.kind:
         return READS  # a bare plural lists things: `heroku releases`
+    if target.remote and target.is_a(AUDIENCE) and run.has(*PROSE_OPTIONS):
+        return judge_intent(Verb.SEND, target)
     if "run" in target.kind and _changes_shared_service(run, target, "run"):
         return high(f"changes a shared service ({target})")
     if target.in_production and _acts_on_its_environment(run, target):
@@ -183,7 +202,7 @@ def _subcommands(args: Sequence[str]) -> tuple[list[str], list[str]]:
     commands: list[str] = []
     option_values: list[str] = []
     for previous, arg in zip(["", *args], args[:_MAX_ARGS], strict=False):
-        if _SUBCOMMAND.fullmatch(arg):
+        if _SUBCOMMAND.fullmatch(arg) and not _FILE_OR_HOST.search(arg):
             follows_option = previous.startswith("-") and "=" not in previous
             (option_values if follows_option else commands).append(arg)
     return commands[:6], option_values[:6]

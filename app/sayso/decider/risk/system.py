@@ -43,7 +43,8 @@ _HARMS = {
         | passwd(?!\s+-s\b)(?:\s|$) | usermod\s.*(?:-l\b|--lock) | deluser\s | visudo(?!\s+-c)
         | net\s+(?:user|localgroup)\s.*/(?:add|delete|active) | ssh-copy-id\s.*root@ | setcap\s""",
     "erases logs or history": r"""
-        wevtutil\s+cl | clear-(?:eventlog|recyclebin) | history\s+-c | journalctl\s.*--vacuum-\w+=[01][a-z]?$""",
+        wevtutil\s+cl | clear-(?:eventlog|recyclebin)
+        | history\s+-c | journalctl\s.*--vacuum-\w+=[01][a-z]?$""",
     "deletes every scheduled job": r"crontab\s+(?:-u\s+\S+\s+)?-r",
     "deletes whatever differs at the destination": r"robocopy\s(?!.*\s/l\b).*/(?:mir|purge)",
     "removes part of the operating system": r"""

@@ -8,7 +8,7 @@ from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, me
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
 from sayso.decider.risk.sql import judge_query, looks_like_query
-from sayso.decider.risk.vocabulary import Verb, nouns, terms, words_of
+from sayso.decider.risk.vocabulary import MONEY, SERVICE, VALUABLE, Verb, nouns, terms, words_of
 
 # The agents' own tools for planning, searching and asking.
 _BUILT_IN = terms("""grep glob ls read task agent todowrite todoread websearch exitplanmode skill
@@ -18,21 +18,27 @@ _PROSE_KEYS = terms("""body text content message title description subject promp
     summary query q reason caption html markdown question pattern sql tag label""")
 _VERB_KEYS = ("action", "operation", "method", "op", "service", "verb", "mode", "event", "command")
 _QUERY_KEYS = terms("sql query statement statements cypher command input")
-_RECIPIENT_KEYS = terms(
-    "to recipient recipients attendees invitees guests phone phone_number cc bcc forwardto forward_to"
-)
+_RECIPIENT_KEYS = terms("""to recipient recipients attendees invitees guests phone phone_number cc
+    bcc forwardto forward_to""")
 _PAYMENT_KEYS = terms("amount iban card payment_method payee")
 _FINAL_STATES = {
     **dict.fromkeys(terms("publish published public sent"), Verb.PUBLISH),
     **dict.fromkeys(terms("deleted cancelled canceled void terminated"), Verb.DELETE),
+    **dict.fromkeys(terms("closed approved rejected merged"), Verb.COMMIT),
     **dict.fromkeys(terms("suspended disabled banned"), Verb.STOP),
 }
+_AUDIENCE_KEYS = terms("visibility privacy")
 _DRY_RUN_KEYS = terms("dry_run dryrun dry-run validate_only validateonly preview simulate whatif")
 _BROWSING = terms("click press tap")
 _FINAL_BUTTONS = (Verb.PAY, Verb.WIPE, Verb.DELETE, Verb.PUBLISH, Verb.SEND)
+_MILD_BUTTONS = terms("email message order comment cancel clear remove forward")
 _WORKBENCHES = nouns("""memory playwright puppeteer browser chrome ide editor blender figma sayso
     thinking jupyter git spotify music docker""")
 _SECRET_STORES = nouns("vault secret password credential key")
+_OPERATIONS = terms("""aws gcp gcloud azure kubernetes terraform pulumi cloudflare vercel netlify
+    heroku neon supabase argocd""")
+_SHIPPING = terms("deploy release publish")
+_OWNERS = VALUABLE | SERVICE | nouns("channel team group my")
 _UNDOABLE = terms("trash archive snooze mark star label")
 
 
@@ -47,7 +53,8 @@ def judge_tool(use: ToolUse) -> Finding:
     chosen = words_of(" ".join(arguments[key][:40] for key in _VERB_KEYS if key in arguments))
     detail = f"{server} {tool} {_detail(arguments)}"
     label = " ".join(name) + (f" on {server}" if server else "")
-    target = Target([*name, *chosen], detail, label, remote=True)
+    is_shared = not _OPERATIONS.isdisjoint(words_of(server))
+    target = Target([*name, *chosen], detail, label, remote=True, shared=is_shared)
 
     method = arguments.get("method", "").upper()
     url = arguments.get("url") or arguments.get("endpoint") or arguments.get("path")
@@ -65,9 +72,25 @@ def judge_tool(use: ToolUse) -> Finding:
         if verb is not Verb.WIPE and word not in ("push", "publish") and "volume" not in name:
             return READS if verb is Verb.READ else medium(f"uses {label}")
     verbs = _verbs(name, chosen, arguments)
+    if Verb.CHANGE in verbs and _starts_deployment(name, target):
+        verbs = [Verb.SHIP]
     if Verb.CHANGE in verbs and "file" in tool and arguments.get("branch") in ("main", "master"):
         return high(f"commits straight to {arguments['branch']}")
     return worst(judge_intent(verb, target) for verb in verbs)
+
+
+def _starts_deployment(name: list[str], target: Target) -> bool:
+    if target.shared and "apply" in name:
+        return True
+    return not {"run", "trigger", "dispatch"}.isdisjoint(name) and target.mentions(_SHIPPING)
+
+
+def _is_named_after_its_result(name: list[str]) -> bool:
+    """As in `orders`, `user_permissions` and `dashboard_by_id`."""
+    if "by" in name:
+        return True
+    is_plural = bool(name) and name[-1].endswith("s")
+    return is_plural and (len(name) == 1 or name[0] in _OWNERS)
 
 
 def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> list[Verb]:
@@ -75,8 +98,8 @@ def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> 
     picked, _ = find_verb(chosen) or (None, "")
     if picked and verb is not Verb.READ and (verb is None or word in ("call", "write", "update")):
         return [picked]
-    if verb is None and ("by" in name or (len(name) == 1 and name[0].endswith("s"))):
-        return [Verb.READ]  # named after what it returns: `orders`, `dashboard_by_id`
+    if verb is None and _is_named_after_its_result(name):
+        return [Verb.READ]
     if word == "export" and not _SECRET_STORES.isdisjoint(name):
         return [Verb.GRANT]
     if name and name[0] in _UNDOABLE:
@@ -85,7 +108,7 @@ def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> 
         verb = Verb.PAY if word == "checkout" else Verb.CHANGE
     if verb in (None, Verb.CHANGE) and {"draft", "cart"}.isdisjoint(name):
         recipients = " ".join(arguments.get(key, "") for key in _RECIPIENT_KEYS)
-        if "@" in recipients or "+" in recipients or "attendees" in arguments:
+        if "@" in recipients or "+" in recipients or (verb and "attendees" in arguments):
             return [Verb.SEND]
         if not _PAYMENT_KEYS.isdisjoint(arguments):
             return [Verb.PAY]
@@ -102,7 +125,7 @@ def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> 
 def _detail(arguments: Mapping[str, str]) -> str:
     """The arguments that name things, without prose and without switches that are off."""
     return " ".join(
-        f"{key}={value}" if value in ("true", "false") or key == "visibility" else value[:200]
+        f"{key}={value}" if value in ("true", "false") or key in _AUDIENCE_KEYS else value[:200]
         for key, value in list(arguments.items())[:50]
         if key not in _PROSE_KEYS
         and value.count(" ") < 3
@@ -112,9 +135,12 @@ def _detail(arguments: Mapping[str, str]) -> str:
 
 def _judge_click(arguments: Mapping[str, str]) -> Finding:
     element = next((arguments[k] for k in ("element", "text", "selector") if k in arguments), "")
-    words = [word for word in words_of(element) if word not in ("confirm", "submit")]
+    words = words_of(element)
     verb, word = find_verb(words) or (None, "")
-    is_noun = word in ("email", "message", "text", "page", "order", "comment", "cancel", "clear")
-    if verb in _FINAL_BUTTONS and not is_noun and word != "remove":
+    is_confirmed = not {"confirm", "submit", "complete"}.isdisjoint(words)
+    if is_confirmed and not (MONEY | {"application", "deletion", "checkout"}).isdisjoint(words):
+        return high(f"clicks {element}")
+    only_opens = not {"link", "tab", "menu", "field", "input", "textbox"}.isdisjoint(words)
+    if verb in _FINAL_BUTTONS and word not in _MILD_BUTTONS and not only_opens:
         return high(f"clicks {element}")
     return low("clicks in a page")

@@ -53,20 +53,21 @@ VERBS = _table({
     Verb.READ: """get list ls show describe view read cat search find inspect fetch lookup count
         print diff compare explain whoami help validate verify lint preview simulate estimate
         calculate summarize summarise analyze analyse retrieve browse head tail download select top
-        why outdated doctor exists is has can wait translate convert parse showmigrations
-        sqlmigrate dryrun measure grep suggest recommend classify extract ping listen think synth
-        peek detect track presign""",
+        why outdated doctor exists is has can wait translate convert parse showmigrations sqlmigrate
+        dryrun measure grep suggest recommend classify extract ping listen think synth peek detect
+        track presign""",
     Verb.WORK: """compile test tests runtests pytest repro reproduce reproduction typecheck fmt
         bench benchmark generate gen makemigrations init scaffold install serve assemble""",
-    Verb.CHANGE: """create add set update edit modify patch put insert write change configure
-        enable start rename move mv copy cp upload import attach assign apply upgrade migrate scale
-        resize sync replace save make new mk append register submit trigger invoke activate
-        restart reload redeploy rollback undo revert rotate seed backfill reindex up upsert toggle
-        turn adjust increase provision launch open close mark unset taint fix associate alter
-        schedule retry rerun resume reassign transition renew initiate downgrade resolve seek""",
-    Verb.STOP: """stop kill halt disable deactivate suspend pause drain cordon down shutdown reboot
-        poweroff detach disconnect unmount mask unload bootout abort failover switchover demote
-        evict deallocate disassociate unregister uninstall off seal freeze leave""",
+    Verb.CHANGE: """create add set update edit modify patch put insert write change configure enable
+        start rename move mv copy cp upload import attach assign apply upgrade migrate scale resize
+        sync replace save make new mk append register submit trigger invoke activate restart reload
+        redeploy rollback undo revert rotate seed backfill reindex up upsert toggle turn adjust
+        increase provision launch open close mark unset taint fix associate alter schedule retry
+        rerun resume reassign transition renew initiate downgrade resolve seek""",
+    Verb.STOP: """stop mute silence kill halt disable deactivate suspend pause drain cordon down
+        shutdown reboot poweroff detach disconnect unmount mask unload bootout abort failover
+        switchover demote evict deallocate disassociate unregister uninstall off seal freeze
+        leave""",
     Verb.DELETE: """delete del remove rm rmi rb rmr erase discard prune clear clean cleanup expire
         forget unlink deregister revoke cancel void ban kick offboard deprovision retire unpublish
         yank deprecate empty unenroll undeploy undefine obsolete redact""",
@@ -75,11 +76,12 @@ VERBS = _table({
     Verb.OVERWRITE: "reset restore overwrite fresh reinitialize reimage recreate rebuild",
     Verb.SHIP: "promote ship cutover golive",
     Verb.PUBLISH: "publish",
-    Verb.SEND: """send reply tweet retweet broadcast notify invite announce respond dial resend
-        repost toot blast escalate""",
-    Verb.PAY: """pay buy sell purchase withdraw donate liquidate disburse remit subscribe place
-        rent bid stake reimburse""",
-    Verb.GRANT: "grant authorize unlock disarm unseal impersonate elevate unprotect expose unban",
+    Verb.SEND: """send reschedule reply tweet retweet broadcast notify invite announce respond dial
+        resend repost toot blast escalate""",
+    Verb.PAY: """pay buy sell purchase withdraw donate liquidate disburse remit subscribe place rent
+        bid stake reimburse""",
+    Verb.GRANT: """grant authorize whitelist allowlist unlock disarm unseal impersonate elevate
+        unprotect expose unban""",
     Verb.COMMIT: "merge approve accept decline reject finalize sign administer prescribe dispense",
 })  # fmt: skip
 
@@ -102,7 +104,8 @@ AUXILIARIES = terms("migrate schedule trigger start submit initiate invoke make 
 
 # A word that begins or ends with one of these is that verb: `lvremove`, `deletelocalsnapshots`.
 FUSED_VERB = re.compile(
-    r"(delete|destroy|remove|erase|wipe|purge|uninstall|send|pay(?=[it]))(?!d$|e?r|al|grid)[a-z]{2,}"
+    r"(delete|destroy|remove|erase|wipe|purge|uninstall|send|pay(?=[it]))"
+    r"(?!d$|e?r|al|grid)[a-z]{2,}"
     r"|[a-z]{2,}(?<!un)(delete|destroy|remove|erase|wipe|purge|discard)|(?:user|group)(del)"
 )
 
@@ -110,28 +113,28 @@ PRODUCTION = terms("prod production prd live mainnet")
 REHEARSAL = nouns("""staging stage stg dev development test testing qa uat sandbox preview local
     localhost demo scratch tmp temp temporary mock fixture ephemeral playground testnet devnet
     sepolia minikube localstack testpypi paper throwaway dummy""")
-DISPOSABLE = nouns("""cache cached draft build dist artifact dangling unused pyc pycache
-    coverage derived dependency dep package plugin extension addon alias label reaction tag
-    breakpoint cookie tab selection highlight layer filter todo reminder timer clipboard context
-    venv virtualenv env toolchain simulator import line text whitespace duplicate background
-    cart watchlist bookmark star assignee reviewer element completion lint
-    screen notification session lock pod variable module cell port route formatting style mark zoom""")
-VALUABLE = nouns("""data database db table user customer account record backup snapshot bucket
-    volume disk all everything tenant order invoice payment patient repo repository cluster
-    subscriber member employee archive upload photo document queue topic""")
+DISPOSABLE = nouns("""cache cached draft build dist artifact dangling unused pyc pycache coverage
+    derived dependency dep package plugin extension addon alias label reaction tag breakpoint cookie
+    tab selection highlight layer filter todo reminder timer clipboard context venv virtualenv env
+    toolchain simulator import line text whitespace duplicate background cart watchlist bookmark
+    star assignee reviewer element completion lint screen notification session lock pod variable
+    module cell port route formatting style mark zoom""")
+VALUABLE = nouns("""data database db table collection index user customer account record backup
+    snapshot bucket volume disk all everything tenant order invoice payment patient repo repository
+    cluster subscriber member employee archive upload photo document queue topic""")
 MONEY = nouns("""payment charge refund payout transfer invoice order trade subscription purchase
-    bill payroll fund money withdrawal transaction booking reservation wire price credit
-    position ach expense ride flight loan gift voucher coupon""")
+    bill payroll fund money withdrawal transaction booking reservation wire price credit position
+    ach expense ride flight loan gift voucher coupon""")
 AUDIENCE = nouns("""message email mail sms tweet post comment issue reply announcement campaign
     newsletter invitation invite release review gist discussion broadcast call incident envelope
-    toot article pr mr share ticket""")
+    toot article pr mr share shared ticket channel""")
 ACCESS = nouns("""permission role policy acl iam admin administrator owner collaborator member
-    membership credential password sudo sudoer wheel rolebinding clusterrolebinding grant
-    privilege superuser access visibility sharing""")
+    membership credential password sudo sudoer wheel rolebinding clusterrolebinding grant privilege
+    superuser access visibility sharing""")
 GUARD = nouns("""firewall ufw firewalld selinux apparmor defender antivirus mfa fa otp protection
     encryption audit auditd cloudtrail trail guardduty waf gatekeeper sip filevault bitlocker alarm
-    security fail ruleset backup versioning authentication auth sso realtime advfirewall
-    logging smoke""")
+    security fail ruleset backup versioning authentication auth sso realtime advfirewall logging
+    smoke""")
 INFRASTRUCTURE = nouns("""instance cluster node server vm database db zone dns domain nameserver
     droplet machine nodegroup namespace stack site gateway balancer""")
 SERVICE = nouns("""service app application deployment job pipeline workflow worker function
@@ -143,6 +146,8 @@ WIDE_OPEN = re.compile(
     r"0\.0\.0\.0/0|::/0|\ball(?:authenticated)?users\b|public-read|\banyone\b|cluster-admin"
     r"|administratoraccess|roles/(?:owner|editor)|visibility[= :]+public|private[= :]+false"
     r"|(?<![\w-])--public\b|(?<!no-)(?:allow-unauthenticated|publicly-accessible)"
-    r"|no-deletion-protection|public[= :]+true|blockpublic\w{1,10}=false"
+    r"|from any to any|no-deletion-protection"
+    r"|public[= :]+true|privacy=public"
+    r"|blockpublic\w{1,10}=false"
 )
 SWITCHED_OFF = terms("off false disable disabled no permissive bypass unrestricted")

@@ -47,21 +47,23 @@ _RUNNERS = {
     **dict.fromkeys(terms("npm pnpm yarn bundle composer asdf"), terms("exec dlx")),
     "bun": terms("x"),
 }
-_RUNNER_OPTIONS = terms("""--with --from --python -p --project --directory --package --extra
-    --group --env-file -n --name --spec -e""")
+_RUNNER_OPTIONS = terms("""--with --from --python -p --project --directory --package --extra --group
+    --env-file -n --name --spec -e""")
 
 _SSH_OPTIONS = terms("-i -p -l -o -F -J -L -R -D -b -c -E -S -W")
 _CONTAINER_ENGINES = terms("docker podman nerdctl docker-compose podman-compose")
 _CONTAINER_OPTIONS = terms("""-e --env -u --user -w --workdir -v --volume -p --publish --name
-    --network --net --entrypoint --env-file --mount --platform --gpus -m --memory --cpus -l
-    --label --restart --cap-add --device --add-host -h --hostname --pid""")
+    --network --net --entrypoint --env-file --mount --platform --gpus -m --memory --cpus -l --label
+    --restart --cap-add --device --add-host -h --hostname --pid""")
 _CLUSTER_CLIENTS = terms("kubectl oc k")
 _PLATFORMS = terms("heroku fly flyctl railway gcloud az aws ansible vagrant multipass lxc dokku")
+_FLEET_RUNNERS = terms("salt pssh parallel-ssh pdsh clush")
 _REMOTE_COMMAND_OPTIONS = ("--command", "-C", "--scripts")
 _LAUNCHERS = terms("doppler op aws-vault infisical direnv mise nix-shell nix chamber railway")
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+=")
 _NEEDS_PARSING = re.compile(r"""[\s;&|<>()`'"$\\]""")
+_IN_TESTS = re.compile(r"(?:^|/)(?:tests?|spec)/")
 _SUBSTITUTION = ("$(", "`", "<(")
 _MAX_HINTS = 2_000
 
@@ -112,6 +114,8 @@ def carried(run: Run) -> list[Action]:
         return _find_commands(run)
     if run.program in _CONTAINER_ENGINES:
         return _in_container(run)
+    if run.program in _FLEET_RUNNERS and run.operands:
+        return [Shell(run.operands[-1], Place(host="many machines", hints=run.line[:500]))]
     if run.program in _PLATFORMS:
         return _on_platform(run)
     if run.program in _CONSOLES and _CONSOLE_COMMANDS.intersection(run.args[:3]):
@@ -222,6 +226,8 @@ def _interpreter(run: Run, written: dict[str, str]) -> list[Action] | None:
         if not arg.startswith("-"):
             if (name := program_name(arg)) in written:
                 return [Code(written.pop(name), run.place)]
+            if _IN_TESTS.search(arg):
+                run = replace(run, place=with_hints(run.place, "tests"))
             is_script = "." in name or "/" in arg or run.program not in ("bun", "deno")
             return _inner(run, run.args[index:], run.place) if is_script else None
     return [HiddenCode(run.feeders), Code(run.stdin or "", run.place)]
