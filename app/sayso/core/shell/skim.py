@@ -111,4 +111,4 @@ def _command(words: list[str], heredocs: dict[str, str]) -> Command:
 
 
 def _unquote(word: str) -> str:
-    return _QUOTED.sub(r"\1\2", word) if "'" in word or '"' in word else word
+    return "".join(filter(None, _QUOTED.split(word)))

@@ -26,7 +26,7 @@ from sayso.decider.risk.scripts import actions_in
 from sayso.decider.risk.wrappers import carried, unwrap, with_hints
 
 # CPU time, so that a busy machine does not turn a short command into an unread one.
-_MAX_CPU_SECONDS = 0.35
+_MAX_CPU_SECONDS = 0.45
 _MAX_FEEDERS = 8
 _MAX_VALUE_LENGTH = 500
 _MAX_EXPANDED_WORD = 10_000
