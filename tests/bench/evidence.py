@@ -15,6 +15,7 @@ import struct
 import sys
 import time
 import zlib
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Qt, QTimer
@@ -51,7 +52,7 @@ def blank_png(side: int) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
     header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0))
-    pixels = chunk(b"IDAT" + zlib.compress(bytes((side // 8 + 1) * side)))
+    pixels = chunk(b"IDAT" + zlib.compress(bytes(((side + 7) // 8 + 1) * side)))
     return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND")
 
 
@@ -67,6 +68,7 @@ LOG_LINE = "2026-01-01 12:00:00 INFO worker 7 finished step 1234 in 0.52 s\n"
 SENTENCE = "The run finished, and **all** of its checks passed on the first try. "
 
 FILES: dict[str, Callable[[], bytes]] = {
+    "first-review.md": lambda: SENTENCE.encode(),  # pays for the imports
     "200k-rows.csv": lambda: table(200_000, 6),
     "25mb-1m-rows.csv": lambda: table(1_000_000, 2),
     "1000-columns.csv": lambda: table(2_500, 1_000),
@@ -87,6 +89,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     "nested-tables.html": lambda: b"<table><tr><td>x" * 1_000,
     "deepest-tables.html": lambda: b"<table><tr><td>x" * 8,
     "25mb.html": lambda: repeated("<p>A paragraph of a report.</p>", 25 * MB),
+    "40-pictures.html": lambda: (
+        b'<img src="data:image/png;base64,%s">' % b64encode(blank_png(1_500)) * 40
+    ),
     "bomb.png": lambda: blank_png(40_000),
     "64-megapixels.png": lambda: blank_png(8_000),
     "nested-use.svg": nested_svg,
@@ -149,7 +154,7 @@ def measure(application: QApplication, name: str, data: bytes) -> None:
 
 def main(names: list[str]) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false;qt.text.font.*=false")
     application = QApplication([])
     print(
         f"{'file':22}{'MB':>6}  {'shown by':14}{'open s':>7}{'stall ms':>10}{'CPU ms':>8}  during"

@@ -14,7 +14,7 @@ from sayso.core.errors import TooLarge
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
-MAX_ROW_CHARACTERS = 1_000_000
+MAX_ROW_CHARACTERS = 200_000
 
 Cells: TypeAlias = list[str]
 

@@ -61,6 +61,11 @@ def test_html_is_static_and_says_so(show):
     assert "scripts, which have not run" in words(frame)
 
 
+def test_a_malformed_table_loses_no_words(show):
+    html = "<tr>one<table><caption>two</caption><td>three</td>four<tr><b>five</table>"
+    assert "one two three four five" in " ".join(words(show("a.html", html)).split())
+
+
 def test_html_is_written_anew():
     html = (
         b"<ul onclick=a><li>a<li><x-y>b</x-y></ul><table background=c><tr><td colspan=9999>d<td>e"

@@ -20,13 +20,12 @@ Attributes: TypeAlias = dict[str, str]
 MAX_WEIGHT = 200_000
 _TAG_WEIGHT = 40
 _ITEM_WEIGHT = 90  # a list's time grows with the square of its length
-_NON_ASCII_WEIGHT = 4
+_NON_ASCII_WEIGHT = 6
 _TABLE_FACTOR = 2  # each table that a thing is in lays it out again
 _MAX_PARAGRAPH = 20_000
 _MAX_DEPTH = 40
 _MAX_SPAN = 50
-_MAX_PICTURES = 30
-_PICTURE_PIXELS = 1_000_000
+_PICTURE_PIXELS = [1_000_000] * 5 + [250_000] * 25  # for each in turn; there is room for no more
 
 _INLINE = {"a", "b", "strong", "i", "em", "u", "s", "sub", "sup", "code"}
 _BLOCKS = {"p", "div", "pre", "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "hr", "br"}
@@ -114,8 +113,14 @@ class Simplifier(HTMLParser):
             self._add_text(reveal(data) if "code" in self._open else reveal_in_prose(data))
 
     def _open_tag(self, tag: str, attributes: Attributes) -> None:
+        if tag in ("tr", "td", "th") and not self._grids:
+            tag = "div"
         if tag in _IMPLIED_ENDS:
             self._close_nearest(*_IMPLIED_ENDS[tag])
+        if tag in ("td", "th") and self._open[-1] == "table":
+            self._open_tag("tr", {})
+        elif tag not in ("tr", "td", "th"):
+            self._enter_cell()
         if len(self._open) >= _MAX_DEPTH:
             raise Unreadable("This document is nested too deeply to format.")
         self._weigh(_ITEM_WEIGHT if tag == "li" else _TAG_WEIGHT)
@@ -138,6 +143,11 @@ class Simplifier(HTMLParser):
             written = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
             self._weigh(len(kept.get("href", "")) // 4)
             self._parts.append(f"<{tag}{written}>")
+
+    def _enter_cell(self) -> None:
+        """Qt drops whatever is in a table but in none of its cells."""
+        if self._open and self._open[-1] in ("table", "tr"):
+            self._open_tag("td", {})
 
     def _close_nearest(self, tags: set[str], within: set[str]) -> None:
         for depth, tag in reversed(list(enumerate(self._open))):
@@ -174,6 +184,8 @@ class Simplifier(HTMLParser):
                 self._add_text(line)
 
     def _add_text(self, text: str) -> None:
+        if text.strip():
+            self._enter_cell()
         weight = len(text) * (1 if text.isascii() else _NON_ASCII_WEIGHT)
         self._paragraph += len(text)
         if self._paragraph > _MAX_PARAGRAPH:
@@ -182,10 +194,11 @@ class Simplifier(HTMLParser):
         self._parts.append(escape(text))
 
     def _add_picture(self, data: bytes | None, description: str) -> None:
+        self._enter_cell()
         try:
-            if not data or len(self.pictures) >= _MAX_PICTURES:
+            if not data or len(self.pictures) >= len(_PICTURE_PIXELS):
                 raise Unreadable
-            picture = read_picture(data, _PICTURE_PIXELS)
+            picture = read_picture(data, _PICTURE_PIXELS[len(self.pictures)])
         except Unreadable:
             self._weigh(_TAG_WEIGHT)
             self._parts.append('<span class="missing">')

@@ -26,7 +26,7 @@ def main() -> None:
     application = QApplication(["sayso"])
     page = SealedPage(html)
     page.loadFinished.connect(lambda: print("loaded", flush=True))
-    page.renderProcessTerminated.connect(lambda: application.exit(1))
+    page.renderProcessTerminated.connect(_on_renderer_ended)
 
     window = QWebEngineView(page)
     window.setWindowTitle(f"A bot’s page: {name}")
@@ -37,6 +37,13 @@ def main() -> None:
     window.resize(900, 640)
     window.show()
     os._exit(application.exec())  # nothing was stored, and a busy script would hold up a clean exit
+
+
+def _on_renderer_ended(status: SealedPage.RenderProcessTerminationStatus) -> None:
+    # It also ends, normally, when the window is closed.
+    QApplication.exit(
+        int(status != SealedPage.RenderProcessTerminationStatus.NormalTerminationStatus)
+    )
 
 
 def _exit_with_parent() -> None:
