@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from typing import Any, Self
 
 from sayso.client.connection import Connection, segment
-from sayso.core.events import Event, EventKind, HistoryRow, Inbox
+from sayso.core.events import Event, EventKind, HistoryRow, Inbox, Item
+from sayso.core.ids import is_request_id
 from sayso.core.notices import Notice
 from sayso.core.questions import check_answers
 from sayso.core.requests import Answer, Request
@@ -64,6 +65,9 @@ class Approver:
 
     async def notice(self, notice_id: str) -> Notice:
         return Notice.model_validate(await self._get(f"/v1/notices/{segment(notice_id)}"))
+
+    async def item(self, item_id: str) -> Item:
+        return await (self.request(item_id) if is_request_id(item_id) else self.notice(item_id))
 
     async def open_notice(self, notice_id: str) -> Notice:
         response = await self.hub.send("POST", f"/v1/notices/{segment(notice_id)}/open")

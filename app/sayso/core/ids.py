@@ -7,6 +7,7 @@ from collections.abc import Iterator
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _DIGITS = "23456789"
 _TRIES_PER_LENGTH = 3
+_LONG = 10
 
 
 def short_ids(length: int = 4) -> Iterator[str]:
@@ -16,3 +17,12 @@ def short_ids(length: int = 4) -> Iterator[str]:
             rest = "".join(secrets.choice(_LETTERS + _DIGITS) for _ in range(length - 2))
             yield secrets.choice(_LETTERS) + secrets.choice(_DIGITS) + rest
         length += 1
+
+
+def long_id() -> str:
+    """For what nobody types, such as a notice."""
+    return next(short_ids(_LONG))
+
+
+def is_request_id(item_id: str) -> bool:
+    return len(item_id) < _LONG

@@ -1,0 +1,1 @@
+"""All of Qt: the tray, notifications, the inbox and settings."""

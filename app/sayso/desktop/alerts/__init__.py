@@ -1,0 +1,1 @@
+"""Telling the person: native notifications, cards, and when to use neither."""

@@ -1,0 +1,132 @@
+"""Deciding when the person is alerted: once for each item, and once for a burst."""
+
+import itertools
+import time
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from sayso.core.errors import SaysoError
+from sayso.core.events import Item
+from sayso.core.notices import Loudness, Notice
+from sayso.core.requests import Request
+from sayso.core.text import one_line
+from sayso.desktop.alerts.pause import Pause
+from sayso.desktop.alerts.surfaces import Surfaces
+from sayso.desktop.alerts.wording import Alert, Choice, alert_for, summary_of
+from sayso.desktop.link import HubLink
+from sayso.desktop.preferences import Memory, Preferences
+
+MOST_SINGLES = 3
+
+_BURST_SECONDS = 5  # Alerts this close together belong to one burst.
+_LULL_MS = 1_000  # A burst is summed up once it pauses this long,
+_LONGEST_WAIT_SECONDS = 10  # or has gone on this long.
+
+
+class Announcer(QObject):
+    review_wanted = Signal(object)  # An item's id, or None for the whole inbox.
+
+    def __init__(
+        self,
+        link: HubLink,
+        surfaces: Surfaces,
+        pause: Pause,
+        preferences: Preferences,
+        memory: Memory,
+    ) -> None:
+        super().__init__()
+        self._link = link
+        self._surfaces = surfaces
+        self._pause = pause
+        self._preferences = preferences
+        self._memory = memory
+        self._latest = self.announced_up_to = int(memory.number("announced"))
+        self._due: dict[str, Item] = {}
+        self._due_since = 0.0
+        self._recent: dict[str, tuple[Item, float]] = {}
+        self._summary_key: str | None = None
+        self._summed_up: dict[str, Item] = {}
+        self._numbers = itertools.count()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._announce)
+        link.caught_up.connect(self._on_caught_up)
+        link.arrived.connect(self._on_arrived)
+        link.updated.connect(self._on_updated)
+        pause.changed.connect(self._announce)
+        surfaces.chosen.connect(self._on_chosen)
+
+    def _on_caught_up(self, seq: int) -> None:
+        if seq < self._latest:  # Another database, which counts afresh.
+            self._latest = self.announced_up_to = 0
+
+    def _on_arrived(self, item: Item) -> None:
+        if item.seq <= self._latest:
+            return
+        self._latest = item.seq
+        if not self._due:
+            self._due_since = time.monotonic()
+        if not (isinstance(item, Notice) and item.loudness is Loudness.UNSHOWN):
+            self._due[item.id] = item
+        may_wait = time.monotonic() - self._due_since < _LONGEST_WAIT_SECONDS
+        self._timer.start(_LULL_MS if self._is_burst() and may_wait else 0)
+
+    def _on_updated(self, item: Item) -> None:
+        is_settled = not item.is_open if isinstance(item, Request) else item.opened_at is not None
+        if not is_settled:
+            return
+        for known in (self._due, self._recent, self._summed_up):
+            known.pop(item.id, None)
+        self._surfaces.remove(item.id)
+        if not self._summed_up:
+            self._remove_summary()
+
+    def _is_burst(self) -> bool:
+        since = time.monotonic() - _BURST_SECONDS
+        self._recent = {key: shown for key, shown in self._recent.items() if shown[1] > since}
+        return bool(self._due) and len(self._recent) + len(self._due) > MOST_SINGLES
+
+    def _announce(self) -> None:
+        if self._pause.holds_alerts:
+            return
+        settings = self._preferences.current
+        self._due = {
+            key: item for key, item in self._due.items() if not settings.bot(item.bot).muted
+        }
+        if self._is_burst():
+            self._sum_up([item for item, _ in self._recent.values()] + list(self._due.values()))
+        else:
+            for item in self._due.values():
+                self._surfaces.show(alert_for(item))
+        self._recent |= {key: (item, time.monotonic()) for key, item in self._due.items()}
+        self._due.clear()
+        if self.announced_up_to != self._latest:
+            self.announced_up_to = self._latest
+            self._memory.keep("announced", self._latest)
+
+    def _sum_up(self, items: list[Item]) -> None:
+        for item in items:
+            self._surfaces.remove(item.id)
+        still_waiting = [item for item in self._summed_up.values() if item.is_open]
+        self._remove_summary()
+        self._summed_up = {item.id: item for item in (*still_waiting, *items)}
+        self._summary_key = f"summary-{next(self._numbers)}"
+        self._surfaces.show(summary_of(self._summary_key, list(self._summed_up.values())))
+
+    def _remove_summary(self) -> None:
+        if self._summary_key:
+            self._surfaces.remove(self._summary_key)
+        self._summary_key, self._summed_up = None, {}
+
+    def _on_chosen(self, key: str, choice: Choice) -> None:
+        alert, request = self._surfaces.shown.get(key), self._link.waiting.get(key)
+        self._surfaces.remove(key)
+        if choice is Choice.REVIEW:
+            self.review_wanted.emit(None if "-" in key else key)
+        elif alert and choice in alert.choices and isinstance(request, Request):
+            answer = request.plain_answer(choice is Choice.ALLOW, "notification")
+            answering = self._link.approver.answer(request, answer)
+            self._link.background.run(answering, self._link.absorb, self._on_answer_failed)
+
+    def _on_answer_failed(self, error: SaysoError) -> None:
+        key = f"failure-{next(self._numbers)}"
+        self._surfaces.show(Alert(key, "Your answer was not taken", one_line(str(error))))

@@ -1,0 +1,136 @@
+"""The tray application, put together."""
+
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSocketNotifier
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from sayso.client.approver import Approver
+from sayso.client.connection import Connection
+from sayso.desktop.alerts.announcer import Announcer
+from sayso.desktop.alerts.native import NativeAlerts
+from sayso.desktop.alerts.pause import Pause
+from sayso.desktop.alerts.surfaces import Surfaces
+from sayso.desktop.background import Background
+from sayso.desktop.hub_process import HubProcess
+from sayso.desktop.icons import icon
+from sayso.desktop.link import HubLink
+from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.single_instance import SingleInstance
+from sayso.desktop.tray import Commands, Tray
+from sayso.system.logs import start_logging
+from sayso.system.paths import Paths
+
+if TYPE_CHECKING:
+    from sayso.desktop.inbox.window import InboxWindow
+    from sayso.desktop.settings.window import SettingsWindow
+
+
+class Desktop(QObject):
+    """Everything that the person sees. Windows are built when they are first opened."""
+
+    def __init__(self, paths: Paths, hub: Connection) -> None:
+        super().__init__()
+        self.background = Background()
+        self.preferences = Preferences(paths)
+        self.memory = Memory(paths)
+        self.link = HubLink(Approver(hub), self.background)
+        self.pause = Pause(self.preferences, self.memory)
+        self.native = NativeAlerts(self.background)
+        self.surfaces = Surfaces(self.native, self.preferences)
+        self.announcer = Announcer(
+            self.link, self.surfaces, self.pause, self.preferences, self.memory
+        )
+        self.commands = Commands(self.show_inbox, self.show_settings, QApplication.quit)
+        self.tray = Tray(self.link, self.pause, self.preferences, self.commands)
+        self.announcer.review_wanted.connect(self.show_inbox)
+        self.link.start(self.announcer.announced_up_to)
+
+    @cached_property
+    def inbox(self) -> "InboxWindow":
+        from sayso.desktop.inbox.window import InboxWindow
+
+        return InboxWindow(self.link, self.pause, self.preferences, self.memory, self.commands)
+
+    @cached_property
+    def settings(self) -> "SettingsWindow":
+        from sayso.desktop.settings.window import SettingsWindow
+
+        return SettingsWindow(self.link, self.native, self.preferences, self.memory)
+
+    def show_inbox(self, item_id: str | None = None) -> None:
+        self.inbox.go_to(item_id)
+        self.inbox.present()
+
+    def show_settings(self) -> None:
+        self.settings.present()
+
+    def show_hub_failure(self, why: str) -> None:
+        """A hub that cannot start is worth a window, once: nothing else would tell."""
+        is_news = "inbox" not in vars(self)
+        self.inbox.explain_outage(why)
+        if is_news:
+            self.inbox.show_quietly()
+
+    def close(self) -> None:
+        for name in ("inbox", "settings"):
+            if window := vars(self).get(name):
+                window.close()
+        self.surfaces.cards.clear()
+        self.tray.icon.hide()
+        self.background.close(self.native.close(), self.link.approver.hub.close())
+
+
+def run_tray(paths: Paths) -> int:
+    app = QApplication(["sayso"])
+    app.setApplicationName("Sayso")
+    app.setDesktopFileName("sayso")
+    app.setWindowIcon(icon())
+    app.setQuitOnLastWindowClosed(False)
+    instance = SingleInstance(paths)
+    if not instance.claim():
+        return 0
+    start_logging(paths, "tray")
+
+    process = None if os.environ.get("SAYSO_URL") else HubProcess()
+    if process:
+        process.start()
+    desktop = Desktop(paths, Connection(token=process.token if process else None))
+    instance.summoned.connect(desktop.show_inbox)
+    if process:
+        process.ready.connect(desktop.link.retry_now)
+        process.failed.connect(desktop.show_hub_failure)
+        desktop.link.lost.connect(process.take_over)
+    desktop.tray.icon.show()  # Also with no tray: one may yet appear, as happens at login.
+    if not QSystemTrayIcon.isSystemTrayAvailable():
+        desktop.inbox.show_quietly()
+
+    with _quitting_on_signals():
+        status = app.exec()
+    desktop.close()
+    if process:
+        process.stop()
+    instance.release()
+    return status
+
+
+@contextmanager
+def _quitting_on_signals() -> Iterator[None]:
+    """Python's handlers run only between its own statements, so a signal has to wake Qt."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.fileno())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: QApplication.exit(0))
+        yield
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(-1)

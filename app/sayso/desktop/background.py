@@ -1,0 +1,82 @@
+"""One asyncio thread beside Qt's: coroutines go in, and results come back on Qt's thread."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from sayso.core.errors import SaysoError
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_PARTING_SECONDS = 2
+
+
+def _log(error: SaysoError) -> None:
+    logger.info("%s", error)
+
+
+class Background(QObject):
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._posted.connect(self._on_posted, Qt.ConnectionType.QueuedConnection)
+        self._is_closed = False
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._serve, name="asyncio", daemon=True)
+        self._thread.start()
+
+    def run(
+        self,
+        work: Coroutine[Any, Any, T],
+        then: Callable[[T], object] = lambda _: None,
+        failed: Callable[[SaysoError], object] = _log,
+        *,
+        owner: QObject | None = None,
+    ) -> Future[T]:
+        """Neither callback is called once `owner` has been deleted."""
+
+        def finish(outcome: Future[T]) -> None:
+            if outcome.cancelled() or (owner is not None and not isValid(owner)):
+                return
+            if isinstance(error := outcome.exception(), SaysoError):
+                failed(error)
+            elif error:
+                logger.error("background work failed", exc_info=error)
+                failed(SaysoError("something went wrong in Sayso; its log says what"))
+            else:
+                then(outcome.result())
+
+        outcome = asyncio.run_coroutine_threadsafe(work, self._loop)
+        outcome.add_done_callback(lambda _: self.post(lambda: finish(outcome)))
+        return outcome
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread, have Qt's thread make a call."""
+        self._posted.emit(call)
+
+    def close(self, *last: Coroutine[Any, Any, object]) -> None:
+        """Give `last` a moment to finish, and cancel all else."""
+        self._is_closed = True
+        for work in last:
+            with suppress(TimeoutError):
+                asyncio.run_coroutine_threadsafe(work, self._loop).result(_PARTING_SECONDS)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(_PARTING_SECONDS)
+
+    def _serve(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.get_loop().run_forever()
+
+    def _on_posted(self, call: Callable[[], object]) -> None:
+        if not self._is_closed:
+            call()

@@ -1,0 +1,147 @@
+"""One field for each type of question."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QButtonGroup,
+    QCheckBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QRadioButton,
+    QWidget,
+)
+
+from sayso.core.questions import Option, Question
+from sayso.core.text import one_line, reveal, storable
+from sayso.desktop.widgets import Paragraph, column, literal, named, row
+
+_LONGEST_LABEL = 60
+_INDENT = 24
+
+
+class Field(QWidget):
+    changed = Signal()
+
+    def values(self) -> list[str]:
+        raise NotImplementedError
+
+    def restore(self, values: Sequence[str]) -> None:
+        raise NotImplementedError
+
+
+class ChoiceField(Field):
+    """Nothing is chosen to begin with: a default would be the bot's answer, not the person's."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self._kind = QCheckBox if question.multiple else QRadioButton
+        self._group = QButtonGroup(self, exclusive=not question.multiple)
+        self._group.buttonToggled.connect(self.changed)
+        self._lines = column(spacing=4)
+        self.setLayout(self._lines)
+        self.buttons = {option.value: self._add_option(option) for option in question.options}
+        self.other = named("Other", QLineEdit(placeholderText="Your own answer"))
+        self._other_button = self._button("Other")
+        if question.other:
+            self.other.textChanged.connect(self._on_other_typed)
+            self._lines.addLayout(row(self._other_button, self.other))
+
+    def values(self) -> list[str]:
+        chosen = [value for value, button in self.buttons.items() if button.isChecked()]
+        own = storable(self.other.text().strip())
+        return chosen + [own] * (self._other_button.isChecked() and own not in chosen)
+
+    def restore(self, values: Sequence[str]) -> None:
+        for value in values:
+            if value not in self.buttons:
+                self.other.setText(value)
+            self.buttons.get(value, self._other_button).setChecked(True)
+
+    def _button(self, label: str) -> QAbstractButton:
+        button = self._kind(literal(label))
+        self._group.addButton(button)
+        return button
+
+    def _add_option(self, option: Option) -> QAbstractButton:
+        whole, label = reveal(option.shown), one_line(option.shown, _LONGEST_LABEL)
+        self._lines.addWidget(button := self._button(label))
+        notes = [whole] * (whole != label) + [reveal(option.starts or "")]
+        if note := "\n".join(filter(None, notes)):
+            button.setAccessibleDescription(note)
+            indented = row(Paragraph(note, "muted"))
+            indented.setContentsMargins(_INDENT, 0, 0, 2)
+            self._lines.addLayout(indented)
+        return button
+
+    def _on_other_typed(self, text: str) -> None:
+        if text:
+            self._other_button.setChecked(True)
+        self.changed.emit()
+
+
+class ScoreField(Field):
+    """A few short levels, side by side and lowest first."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        group = QButtonGroup(self)
+        group.buttonToggled.connect(self.changed)
+        self.buttons = {
+            option.value: QPushButton(literal(one_line(option.shown)))
+            for option in question.options
+        }
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            group.addButton(button)
+        self.setLayout(row(*self.buttons.values(), None, spacing=2))
+
+    @staticmethod
+    def suits(question: Question) -> bool:
+        options = question.options
+        is_short = len(options) <= 6 and sum(len(option.shown) for option in options) <= 45
+        return is_short and not any(option.starts for option in options)
+
+    def values(self) -> list[str]:
+        return [value for value, button in self.buttons.items() if button.isChecked()]
+
+    def restore(self, values: Sequence[str]) -> None:
+        for value in values:
+            self.buttons[value].setChecked(True)
+
+
+class TextField(Field):
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self.editor = named(name_of(question), QPlainTextEdit(tabChangesFocus=True))
+        self.editor.setFixedHeight(4 * self.fontMetrics().height())
+        self.editor.textChanged.connect(self.changed)
+        self.setLayout(column(self.editor))
+
+    def values(self) -> list[str]:
+        return [storable(text)] if (text := self.editor.toPlainText().strip()) else []
+
+    def restore(self, values: Sequence[str]) -> None:
+        self.editor.setPlainText("".join(values))
+
+
+class SecretField(Field):
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self.editor = named(name_of(question), QLineEdit(maxLength=1_000_000))
+        self.editor.setEchoMode(QLineEdit.EchoMode.Password)
+        self.editor.textChanged.connect(self.changed)
+        where = f"Goes to {reveal(question.destination or '')}. Sayso keeps no copy."
+        self.setLayout(column(self.editor, Paragraph(where, "muted"), spacing=4))
+
+    def values(self) -> list[str]:
+        return [self.editor.text()] if self.editor.text() else []
+
+    def restore(self, values: Sequence[str]) -> None:
+        self.editor.setText("".join(values))
+
+
+def name_of(question: Question) -> str:
+    return one_line(question.prompt or question.id)

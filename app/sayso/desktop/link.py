@@ -1,0 +1,115 @@
+"""The tray's live view of a hub."""
+
+import asyncio
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from sayso.client.approver import Approver
+from sayso.core.errors import SaysoError
+from sayso.core.events import Event, EventKind, Inbox, Item
+from sayso.core.verdicts import ModelStatus
+from sayso.desktop.background import Background
+
+_FIRST_RETRY = 0.1
+_SLOWEST_RETRY = 3.0
+_ARRIVALS = (EventKind.REQUEST_OPENED, EventKind.NOTICE_POSTED)
+
+
+class HubLink(QObject):
+    """Follows the hub's events, and catches up by itself after any break."""
+
+    changed = Signal()  # What waits, the connection or the model's status.
+    arrived = Signal(object)  # An item, which may have been announced before a restart.
+    updated = Signal(object)  # An item that was already known.
+    caught_up = Signal(int)  # With the hub's latest event.
+    event_seen = Signal(object)
+    lost = Signal()
+
+    def __init__(self, approver: Approver, background: Background) -> None:
+        super().__init__()
+        self.approver = approver
+        self.background = background
+        self.waiting: dict[str, Item] = {}
+        self.is_online = False
+        self.trouble: str | None = None  # Why it is offline, once that is known.
+        self.model: ModelStatus | None = None
+        self._after = 0
+        self._retry_now = asyncio.Event()
+
+    def start(self, after: int) -> None:
+        """`after` is the last event that the person has been told of."""
+        self._after = after
+        self.background.run(self._follow())
+
+    def retry_now(self) -> None:
+        async def wake() -> None:
+            self._retry_now.set()
+
+        self.background.run(wake())
+
+    def absorb(self, item: Item) -> None:
+        """Take in how an item stands now, from an event or from the reply to an answer."""
+        if item.is_open:
+            self.waiting[item.id] = item
+        else:
+            self.waiting.pop(item.id, None)
+        self.updated.emit(item)
+        self.changed.emit()
+
+    def refresh_model(self) -> None:
+        self.background.run(self.approver.model_status(), self._on_model_status)
+
+    async def _follow(self) -> None:
+        post, pause = self.background.post, _FIRST_RETRY
+        while True:
+            trouble = "the hub went away"
+            try:
+                inbox = await self.approver.inbox(self._after)
+                post(partial(self._on_inbox, inbox))
+                self._after, pause = inbox.seq, _FIRST_RETRY
+                async for event in self.approver.events(inbox.seq):
+                    post(partial(self._on_event, event))
+                    self._after = event.seq
+            except SaysoError as error:
+                trouble = str(error)
+            except ValueError:
+                trouble = "the hub sent something that this release cannot read"
+            post(partial(self._on_lost, trouble))
+            try:
+                await asyncio.wait_for(self._retry_now.wait(), pause)
+            except TimeoutError:
+                pause = min(2 * pause, _SLOWEST_RETRY)
+            self._retry_now.clear()
+
+    def _on_inbox(self, inbox: Inbox) -> None:
+        items: list[Item] = [*inbox.requests, *inbox.notices]
+        items.sort(key=lambda item: item.seq)
+        before, self.waiting = self.waiting, {item.id: item for item in items if item.is_open}
+        self.is_online, self.trouble = True, None
+        for gone in before.keys() - self.waiting.keys():
+            self.background.run(self.approver.item(gone), self.absorb)
+        self.caught_up.emit(inbox.seq)
+        for item in items:
+            self.arrived.emit(item)
+        self.changed.emit()
+        self.refresh_model()
+
+    def _on_event(self, event: Event) -> None:
+        item = event.item
+        if event.kind is EventKind.MODEL_CHANGED:
+            self.refresh_model()
+        elif item is not None:
+            if event.kind in _ARRIVALS and (item.is_open or not item.kind.blocked):
+                self.arrived.emit(item)
+            self.absorb(item)
+        self.event_seen.emit(event)
+
+    def _on_lost(self, trouble: str) -> None:
+        self.is_online, self.trouble = False, trouble
+        self.lost.emit()
+        self.changed.emit()
+
+    def _on_model_status(self, status: ModelStatus) -> None:
+        self.model = status
+        self.changed.emit()

@@ -1,0 +1,35 @@
+"""What Sayso's windows have in common."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from sayso.desktop.preferences import Memory
+
+
+class Window(QWidget):
+    """It remembers its size, and takes the focus only in `present`, which a person causes."""
+
+    def __init__(self, memory: Memory, name: str, size: QSize) -> None:
+        super().__init__()
+        self._memory = memory
+        self._geometry_key = f"geometry/{name}"
+        if not self.restoreGeometry(memory.blob(self._geometry_key)):
+            self.resize(size.boundedTo(self.screen().availableSize() * 0.9))
+        for keys in (QKeySequence(Qt.Key.Key_Escape), QKeySequence("Ctrl+W")):
+            QShortcut(keys, self, self.close)
+
+    def present(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def show_quietly(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.show()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._memory.keep(self._geometry_key, self.saveGeometry())
+        super().hideEvent(event)
