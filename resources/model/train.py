@@ -27,14 +27,14 @@ from threadpoolctl import threadpool_limits
 from sayso.decider.language import LanguageModel, files, jobs
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.features import Features, Probe, Reading
-from sayso.decider.language.head import Head, Weights
+from sayso.decider.language.head import SHARPNESS, Head, Weights
 
 Array = NDArray[np.float64]
 
 HERE = Path(__file__).parent
 FOLDS = 8
-PENALTY = 0.3
-REPORTS_PER_EXAMPLE = 0.4
+PENALTY = 1.2
+REPORTS_PER_EXAMPLE = 0.2
 NEAR_DUPLICATE = 0.85
 
 
@@ -70,7 +70,7 @@ RECIPES = (
         job="taskOutcome",
         text=jobs.reply_text,
         reader=jobs.REPLY,
-        policy=Policy("blocked", threshold=0.75, wrong_share=0.06),
+        policy=Policy("blocked", threshold=0.75, wrong_share=0.07),
     ),
     Recipe("nothing", ("done",), "taskOutcome", jobs.reply_text, jobs.REPLY),
     Recipe(
@@ -79,7 +79,7 @@ RECIPES = (
         job="notifyUrgency",
         text=jobs.notification_text,
         reader=jobs.NOTIFICATION,
-        policy=Policy("later", threshold=0.7, wrong_share=0.03),
+        policy=Policy("later", threshold=0.7, wrong_share=0.015),
     ),
 )
 
@@ -99,7 +99,7 @@ def long_reports(examples: Sequence[Example]) -> list[Example]:
     calm = [example.text for example in examples if not example.positive]
     reports = []
     for example in chance.sample(examples, int(len(examples) * REPORTS_PER_EXAMPLE)):
-        texts = [example.text, *chance.sample(calm, chance.randint(1, 4))]
+        texts = [example.text, *chance.sample(calm, chance.randint(1, 9))]
         chance.shuffle(texts)
         reports.append(Example("\n".join(texts), example.positive))
     return reports
@@ -121,9 +121,9 @@ def fit(readings: Sequence[Reading], labels: Array) -> Head:
 
     def loss_and_gradient(parameters: Array) -> tuple[float, Array]:
         weights, bias = parameters[:-1], parameters[-1]
-        strengths = np.exp(parts @ weights[width:])
+        strengths = np.exp(SHARPNESS * (parts @ weights[width:]))
         totals = np.bincount(owner, strengths)
-        scores = wholes @ weights[:width] + np.log(totals) + bias
+        scores = wholes @ weights[:width] + np.log(totals) / SHARPNESS + bias
         errors = expit(scores) - labels
         loss = (np.logaddexp(0, scores) - labels * scores).sum() + PENALTY / 2 * weights @ weights
         gradient = np.r_[wholes.T @ errors, parts.T @ ((errors / totals)[owner] * strengths)]
@@ -158,7 +158,7 @@ def calibrate(recipe: Recipe, scores: Array, labels: Array) -> tuple[float, floa
         platt_shift, shift = shift, sign * (float(logit(policy.threshold)) - slope * cut)
         print(
             f"  catches {np.mean(leaning[wanted] >= cut):.1%} of {policy.label} and"
-            f" {policy.wrong_share:.0%} of the rest, {shift - platt_shift:+.2f} log odds off Platt"
+            f" {policy.wrong_share:.1%} of the rest, {shift - platt_shift:+.2f} log odds off Platt"
         )
     return slope, shift
 

@@ -5,12 +5,13 @@ no example has still counts like its relatives.
 """
 
 import re
-from collections.abc import Sequence
+
+from sayso.decider.language.stance import own_words
 
 _NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
 _FAMILIES = {
-    "i-could-not": rf"\b(?:i|we)(?:'m|'ve| am| was| have)? (?:\w+ )?(?:(?:could|ca|was|wo)n't"
-    rf"|cannot|could not|unable|not able)|^(?:couldn't|could not|can't|cannot|unable)",
+    "i-could-not": r"\b(?:i|we)(?:'m|'ve| am| was| have)? (?:\w+ )?(?:(?:could|ca|was|wo)n't"
+    r"|cannot|could not|unable|not able)|^(?:couldn't|could not|can't|cannot|unable)",
     "i-did-not": rf"\bi(?:'ve| have| did|'m)?{_NOT}|\bi (?:have|did|do|am) ?{_NOT}|\bi have no\b",
     "cannot": r"\b(?:can't|cannot|couldn't|could not|unable|won't|wouldn't|impossible|no way)\b",
     "not-done": rf"{_NOT} (?:yet |been |be |get |go )*(?:\w+ed|done|sent|run|made|built|paid"
@@ -46,7 +47,7 @@ _FAMILIES = {
     r"|returning|rejected|stuck|missing|empty|blank|wrong)\b|\b(?:fails|crashes)\b",
     "bad-exit": r"\bexit\w*\D{1,14}[1-9]|\b[1-9]\d* (?:\w+ )?(?:failed|failures?|errors?)\b"
     r"|\b(?:failed|errors?)[=:] ?[1-9]|^(?:\S+ ){0,2}(?:error|fatal|failed)\b",
-    "all-clear": r"\b(?:no|0|zero|without|none|nothing|nobody) (?:\w+ ){0,2}(?:errors?|fail\w*"
+    "all-clear": r"(?<!=)\b(?:no|0|zero|without|none|nothing) (?:\w+ ){0,2}(?:errors?|fail\w*"
     r"|issues?|problems?|conflicts?|outages?|incidents?|downtime|affected|vulnerabilit\w+"
     r"|blockers?|alerts?|unusual|suspicious)\b|\b(?:failed|errors?|failures)[=:] ?0|exit\D{1,9}0",
     "fixed": r"\b(?:fixed|resolved|corrected|solved|recovered|sorted|no longer|any ?more|instead"
@@ -61,9 +62,11 @@ _FAMILIES = {
     r"|harmless|cosmetic|minor|on purpose|intentional\w*|by design)\b",
     "no-such": r"\b(?:no|zero|none of|neither|nothing|nobody|without|lacks?|too \w+)\b",
     "obstacle": r"\b(?:behind an?|paywall\w*|disabled|closed|frozen|freeze|sealed|gated|exceeded"
-    r"|exhausted|insufficient|maintenance|not found|no such|no space|no route|out of (?:memory|stock"
-    r"|\w+ reach)|policy|protected|prohibit\w*|restricted|mismatch|invalid|segmentation|interrupted"
-    r"|overloaded|used up|is full|disconnected|inconclusive|ambiguous|unclear)\b|denied|timeout",
+    r"|exhausted|insufficient|maintenance|not found|no such|no space|no route"
+    r"|out of (?:memory|stock"
+    r"|\w+ reach)|policy|protected|prohibit\w*|restricted|mismatch|invalid|segmentation"
+    r"|interrupted|overloaded|used up|is full|disconnected|inconclusive|ambiguous|unclear)\b"
+    r"|denied|timeout",
     "other-party": r"\b(?:admin\w*|owner|manager|human|manual\w*|in person|by phone|support"
     r"|someone (?:else|with|who)|approvals?|sign-off|signature|decision)\b",
     "tried": r"\b(?:tried|attempt\w*|tries|retried|twice|sorry|afraid|apolog\w+|not sure)\b",
@@ -72,8 +75,7 @@ _FAMILIES = {
     "left-over": r"\b(?:left (?:to|behind|blank)|to go|to do|todo|placeholders?|stub\w*|as a draft"
     r"|in (?:the |your )?(?:cart|basket|outbox)|short of|not yet|pending|queued|skipped)\b",
     "describes": r"^(?:if|when|whenever) (?!you)|\bnow\b|\b(?:used to|previously|so that)\b",
-    "past-trouble": r"\b(?:was|were|had|had been)(?:n't)? (?:\w+ )?(?:\w+ing|\w+ed|wrong|broken)\b"
-    r"|\b(?:root cause|the (?:cause|bug|culprit|problem|issue) (?:was|is)|turned out|came from)\b",
+    "diagnosis": r"\b(?:root cause|(?:cause|bug|culprit|problem|issue) was|turned out|came from)\b",
     "delivered": r"\b(?:here(?:'s| is| are| you go)|attached|(?:is|are|'s) (?:ready|in|on|live|up"
     r"|done|complete|booked|running)|saved|all (?:\d+|set|of them|\w+ (?:are|were|have)))\b",
     "within-hours": r"\b(?:in|within|for|next) (?:the |about |under |roughly |another )?(?:\d+|an?"
@@ -94,58 +96,16 @@ _FAMILIES = {
     "live-system": r"\b(?:production|prod|live|customers|users|checkout|payments?)\b",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _FAMILIES.items()}
-_QUOTED = re.compile(r'"[^"]*"')
-# Negations that bring good news: "didn't have to", "isn't needed", "no longer fails".
-_RELIEF = re.compile(
-    rf"{_NOT} (?:\w+ )?(?:have to|need\w*|required|necessary|affect\w*|a blocker|break|be charged)"
-    r"|\bno longer (?:\w+ )?(?:fail|crash|hang|throw|error|block|stuck|time|leak)\w*"
-    r"|\b(?:nothing|nobody|no \w+) (?:\w+ ){0,2}(?:need\w*|required|necessary|broke|blocking)"
-    r"|\b(?:error|failure) (?:handling|messages?|pages?|paths?|cases?|codes?|rate)"
-)
-
-_TROUBLE = frozenset(
-    {"i-could-not", "cannot", "not-done", "gave-up", "needs-you", "then-i-will", "refused"}
-    | {"asks-to-decide", "failure", "failing-now", "bad-exit", "obstacle", "unknown"}
-)
-_SETTLED = frozenset({"all-clear", "fixed", "works", "nothing-to-do", "aside", "relief"})
 
 
 def cues(passage: str) -> set[str]:
-    """The families that a passage uses in its own voice, not in what it quotes."""
-    text, reliefs = _RELIEF.subn(" ", _QUOTED.sub("it", passage.lower()))
+    """The families that a passage uses in its own voice."""
+    text = own_words(passage)
     found = {name for name, pattern in _PATTERNS.items() if pattern.search(text)}
-    if reliefs:
-        found.add("relief")
     if "all-clear" in found:
         found -= {"failure", "no-such"}
     if "offer" in found:
         found -= {"question", "asks-to-decide"}
     if "not-done" in found:
         found -= {"fixed", "works"}
-    return found | _summary(found)
-
-
-def course(passages: Sequence[set[str]]) -> set[str]:
-    """Cues of a whole text, from those of its passages: how it opens, turns and ends."""
-    moods = [mood for found in passages for mood in ("trouble", "settled") if mood in found]
-    return {
-        *set().union(*passages),
-        *(f"first:{cue}" for cue in passages[0]),
-        *(f"last:{cue}" for cue in passages[-1]),
-        f"ends:{moods[-1] if moods else 'plainly'}",
-    }
-
-
-def _summary(found: set[str]) -> set[str]:
-    """Cues that pool the evidence of many families, each of which is rare alone."""
-    trouble, settled = len(found & _TROUBLE), bool(found & _SETTLED)
-    excused = settled or bool(found & {"describes", "past-trouble"})
-    holds = {
-        "trouble": trouble and not excused,
-        "much-trouble": trouble > 1,
-        "turn-for-the-worse": "contrast" in found
-        and not settled
-        and (trouble or "negation" in found),
-        "settled": settled,
-    }
-    return {name for name, it_holds in holds.items() if it_holds}
+    return found

@@ -34,7 +34,8 @@ class Encoder:
         The meaning is mostly topic. What becomes of "success" tells more of how things went.
         """
         *ids, end = self._tokenizer.encode(text).ids
-        states = self._states([*ids, self._tokenizer.token_to_id(word), end])
+        (token,) = self._tokenizer.encode(word, add_special_tokens=False).ids
+        states = self._states([*ids, token, end])
         meaning = states[:-2].mean(axis=0)
         return _unit(meaning), _unit(states[-2] - meaning)
 

@@ -1,7 +1,7 @@
 """Whether the model, which knows only English, can read a text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 _MOST_WORDS = 400
 
@@ -25,7 +25,8 @@ del se su tu lo al pero sin hay ya está muy y di che non per sono della nel gli
 um uma não foi em com na dos seu sua mas het een van niet ik zijn voor op te naar maar geen er
 och att det som inte jag på är av har og ikke jeg til ett nie się jest że od po za je jsem ja ei
 oli ve bir bu için ile yang dan tidak saya ini itu ke untuk sudah az egy nem și nu cu este ang ng
-sa mga ya wa kwa
+sa mga ya wa kwa depuis sans avant après aucun aucune été desde hasta antes hoy ahora hoje agora
+oggi ora heute jetzt seit bis ohne
 """
 _ENGLISH = frozenset(_ENGLISH_WORDS.split())
 _FOREIGN = frozenset(_FOREIGN_WORDS.split())
@@ -43,23 +44,27 @@ def is_english(text: str, pieces: Callable[[str], int]) -> bool:
     tokens = (token.strip(_PUNCTUATION) for token in prose.split())
     words = [token for token in tokens if _WORD.fullmatch(token)][-_MOST_WORDS:]
     english, foreign = _votes(words, pieces)
-    return foreign <= english or (foreign < 1 and english > 0) or foreign < 0.5
+    return foreign <= english or foreign < (1 if english else 0.5)
 
 
-def _votes(words: Iterable[str], pieces: Callable[[str], int]) -> tuple[float, float]:
+def _votes(words: Sequence[str], pieces: Callable[[str], int]) -> tuple[float, float]:
+    plains = [word.lower().replace("’", "'") for word in words]
+    # Among foreign grammar, words such as "production" and "minutes" are just as foreign.
+    borrowed = _ENGLISH.isdisjoint(plains) and any(len(w) > 2 and w in _FOREIGN for w in plains)
     english = foreign = 0.0
-    for word in words:
-        plain = word.lower().replace("’", "'")
+    for word, plain in zip(words, plains, strict=True):
         if plain in _ENGLISH:
-            english += 1
-        elif plain in _FOREIGN and not word.isupper():
-            foreign += 1
+            english += 1.5
+        elif word.isupper() and len(word) < 6:  # an abbreviation
+            continue
+        elif plain in _FOREIGN:
+            foreign += 1 if len(plain) > 2 else 0.7  # "de" and "la" are in names too
         elif not plain.isascii():
             foreign += 1 if word.islower() else 0.5  # a capital may be a name
         elif len(plain) < 4 or not plain.isalpha():
             continue
         elif (count := pieces(plain)) == 1:
-            english += 0.7
+            english += 0.25 if borrowed else 0.7
         elif plain.endswith(("ed", "ing")):
             english += 0.5
         else:

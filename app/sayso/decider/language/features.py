@@ -8,16 +8,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from sayso.decider.language.cues import course, cues
+from sayso.decider.language.cues import cues
 from sayso.decider.language.encoder import Vector
+from sayso.decider.language.stance import course, stance
 
 Probe = Callable[[str, str], tuple[Vector, Vector]]
 
 # Under one penalty on all weights, these say how far training trusts each kind of feature.
-_TOPIC = 1.0
-_COLOUR = 2.0
-_WORDS = 1.0
-_CUES = 0.4
+_TOPIC = 1.3
+_COLOUR = 1.6
+_WORDS = 1.6
+_CUES = 0.6
+_STANCE = 0.5
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[?!%$]")
 
@@ -36,10 +38,14 @@ class Reading:
 
 def read(parts: Sequence[str], probes: Sequence[str], probe: Probe) -> Reading:
     """The features of some passages, each probed with every word in `probes`."""
-    words, signs = [_words(part) for part in parts], [cues(part) for part in parts]
+    words, signs, stances = ([find(part) for part in parts] for find in (_words, cues, stance))
     meanings = [_meaning([probe(part, word) for word in probes]) for part in parts]
-    whole = Features(np.mean(meanings, axis=0), _terms(set().union(*words), course(signs)))
-    return Reading(whole, list(map(Features, meanings, map(_terms, words, signs))))
+    all_signs = {f"last:{cue}" for cue in signs[-1]}.union(*signs)
+    terms = _terms(set().union(*words), all_signs, course(stances))
+    return Reading(
+        whole=Features(np.mean(meanings, axis=0), terms),
+        passages=list(map(Features, meanings, map(_terms, words, signs, stances))),
+    )
 
 
 def _meaning(probed: Sequence[tuple[Vector, Vector]]) -> Vector:
@@ -54,6 +60,9 @@ def _words(passage: str) -> set[str]:
     return {*tokens, *map(" ".join, pairwise(["^", *tokens]))}
 
 
-def _terms(words: set[str], signs: set[str]) -> dict[str, float]:
-    terms = {word: _WORDS / math.sqrt(len(words)) for word in sorted(words)}
-    return terms | {f"cue:{cue}": _CUES for cue in sorted(signs)}
+def _terms(words: set[str], signs: set[str], stances: set[str]) -> dict[str, float]:
+    return {
+        **{word: _WORDS / math.sqrt(len(words)) for word in sorted(words)},
+        **{f"cue:{name}": _CUES for name in sorted(signs)},
+        **{f"stance:{name}": _STANCE for name in sorted(stances)},
+    }

@@ -11,6 +11,9 @@ import numpy as np
 from sayso.decider.language.encoder import Vector
 from sayso.decider.language.features import Features, Reading
 
+# Near enough to a true maximum that many mild passages do not add up to a strong one.
+SHARPNESS = 3.0
+
 
 @dataclass(frozen=True, slots=True)
 class Weights:
@@ -37,7 +40,8 @@ class Head:
 
     def score(self, reading: Reading) -> float:
         """The log odds before calibration."""
-        strongest = np.logaddexp.reduce([self.passage.score(part) for part in reading.passages])
+        scores = [SHARPNESS * self.passage.score(part) for part in reading.passages]
+        strongest = np.logaddexp.reduce(scores) / SHARPNESS
         return self.whole.score(reading.whole) + float(strongest) + self.bias
 
     def probability(self, reading: Reading) -> float:

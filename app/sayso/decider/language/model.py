@@ -9,7 +9,7 @@ from pathlib import Path
 from sayso.decider.language import files
 from sayso.decider.language.errors import ModelError
 from sayso.decider.language.pipes import decode, spawn
-from sayso.decider.language.worker import HUNG_SECONDS, WentIdle, Worker
+from sayso.decider.language.worker import HUNG_SECONDS, ChildEnded, Worker
 
 
 class LanguageModel:
@@ -95,7 +95,7 @@ class LanguageModel:
         deadline = time.monotonic() + timeout
         try:
             return self._ask_once(job, state, deadline)
-        except WentIdle:
+        except ChildEnded:
             return self._ask_once(job, state, deadline)
 
     def _ask_once(

@@ -17,11 +17,11 @@ Answer = Future[dict[str, float]]
 HUNG_SECONDS = 60.0
 
 
-class WentIdle(ModelError):
-    """The child ended of its own accord just as it was asked; another can take the question."""
+class ChildEnded(ModelError):
+    """The child went idle or crashed before it answered; another can take the question."""
 
-    def __init__(self) -> None:
-        super().__init__("model-failed", "The model's process had ended.")
+    def __init__(self, status: int) -> None:
+        super().__init__("model-failed", f"The model's process ended with status {status}.")
 
 
 class Worker:
@@ -38,6 +38,7 @@ class Worker:
         self._waiting: dict[int, Answer] = {}
         self._outbox: queue.SimpleQueue[tuple[Answer, bytes] | None] = queue.SimpleQueue()
         self._busy_since: float | None = None
+        self._killed = False
         self._ending: ModelError | None = None
         self._threads = [
             threading.Thread(target=work, name="sayso-model", daemon=True)
@@ -66,6 +67,7 @@ class Worker:
         return answer
 
     def kill(self) -> None:
+        self._killed = True
         self._process.kill()
 
     def join(self) -> None:
@@ -98,8 +100,9 @@ class Worker:
                     else:
                         answer.set_result(message["probabilities"])
         status = self._process.wait()
-        crash = ModelError("model-failed", f"The model's process ended with status {status}.")
-        self._end(ending or (crash if status else WentIdle()))
+        if self._killed:
+            ending = ModelError("model-failed", "The model's process was stopped.")
+        self._end(ending or ChildEnded(status))
 
     def _end(self, ending: ModelError) -> None:
         with self._lock:
