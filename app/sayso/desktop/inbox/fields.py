@@ -131,6 +131,7 @@ class SecretField(Field):
     def __init__(self, question: Question) -> None:
         super().__init__()
         self.editor = named(name_of(question), QLineEdit(maxLength=1_000_000))
+        self.editor.setPlaceholderText("Type or paste it here")
         self.editor.setEchoMode(QLineEdit.EchoMode.Password)
         self.editor.textChanged.connect(self.changed)
         where = f"Goes to {reveal(question.destination or '')}. Sayso keeps no copy."

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton
+from PySide6.QtWidgets import QMenu, QTabWidget
 
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.inbox.history_page import HistoryPage
@@ -12,7 +12,7 @@ from sayso.desktop.inbox.waiting_page import WaitingPage
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Memory, Preferences
 from sayso.desktop.tray import Commands, add_common_actions, empty
-from sayso.desktop.widgets import Banner, Label, column, holding, row, symbol_button
+from sayso.desktop.widgets import Banner, Label, column, emphasised, holding, row, symbol_button
 from sayso.desktop.windows import Window
 
 
@@ -25,7 +25,7 @@ class InboxWindow(Window):
         memory: Memory,
         commands: Commands,
     ) -> None:
-        super().__init__(memory, "inbox", QSize(1_020, 720))
+        super().__init__(memory, "inbox", QSize(960, 640))
         self.setMinimumSize(680, 440)
         self._link = link
         self._pause = pause
@@ -45,13 +45,11 @@ class InboxWindow(Window):
 
         # With no tray, this menu is the only way to pause or quit.
         self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        gear = symbol_button("⚙", "Menu")
-        gear.setMenu(self._menu)
-        gear.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        gear.setStyleSheet("QToolButton::menu-indicator { image: none }")
+        self._gear = symbol_button("⚙", "Menu")
+        self._gear.setFont(emphasised(self.font(), 1.4))
+        self._gear.clicked.connect(self._show_menu)
         self._paused = Label(tone="muted")
-        self.tabs.setCornerWidget(holding(row(self._paused, gear)), Qt.Corner.TopRightCorner)
+        self.tabs.setCornerWidget(holding(row(self._paused, self._gear)), Qt.Corner.TopRightCorner)
         self.banner = Banner()
         self.setLayout(layout := column(self.tabs, self.banner, spacing=0))
         layout.setContentsMargins(0, 6, 0, 0)
@@ -90,6 +88,7 @@ class InboxWindow(Window):
         else:
             self.banner.say(self._preferences.problem)
 
-    def _fill_menu(self) -> None:
+    def _show_menu(self) -> None:
         empty(self._menu)
         add_common_actions(self._menu, self._pause, self._commands)
+        self._menu.popup(self._gear.mapToGlobal(self._gear.rect().bottomLeft()))
