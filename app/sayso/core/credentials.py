@@ -10,18 +10,25 @@ _NAME = (
 )
 _SECRET_KEY = re.compile(rf"(?:{_NAME}|authorization|credentials?|cookie)$", re.IGNORECASE)
 # A value that only names a variable gives nothing away, and tells the risk check something.
-_VALUE = r"""(?!["']?\$)(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&;|,]+)"""
+# No mask reaches into a command substitution or past a command's end, which the check must see.
+_INERT = r"(?!\$\()"
+_VALUE = (
+    rf"""(?!["']?\$)(?:"(?:{_INERT}[^"`\n]){{1,500}}"|'[^'\n]{{1,500}}'"""
+    rf"""|(?:{_INERT}[^\s"'`&;|,<>])+)"""
+)
+_COOKIE = rf"""[\w.-]{{1,100}}=(?:{_INERT}[^\s"'`&;|<>])*"""
+_KEY_LINE = r"(?:\s|\\[nr]){1,40}(?:[A-Za-z0-9+/=…]{16,}|[A-Za-z0-9+/]*=+|[\w-]{1,20}: [\w,-]+)"
 
 # Group 1, where there is one, is context that stays.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,30}KEY-----|\Z)",
+        rf"(-----BEGIN [A-Z ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----)(?:{_KEY_LINE})+",
         r"(://[^\s/:@]{0,200}:)[^\s/@]{1,500}(?=@)",
         r"(?i)(\b(?:bearer|authorization[\"']?: ?[\"']?(?:basic|token)) +)(?!\$)[\w.~+/=-]{8,}",
-        r"(?i)(\bcookie: *)[^\n\"']+",
+        rf"(?i)(\bcookie: *){_COOKIE}(?:; ?{_COOKIE})*",
         rf"(?i)({_NAME}(?:_key)?\\?[\"']? ?[=:] ?\\?){_VALUE}",
-        rf"(?i)(--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
+        rf"(?i)((?<![\w-])--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
         rf"(?i)(\b(?:identified by|with password) +){_VALUE}",
         r"(\s(?:-u|--user) +[\"']?[\w.@-]{1,100}:)(?![\d$])[^\s\"']+",
         rf"(\b(?:mysql\w{{0,8}}|mariadb|sshpass)\b[^\n|;]{{0,200}}? -p ?){_VALUE}",
@@ -48,7 +55,11 @@ def mask(data: Any) -> Any:
         return [mask(entry) for entry in data]
     if isinstance(data, dict):
         return {
-            key: MASK if isinstance(value, str) and _SECRET_KEY.search(key) else mask(value)
+            mask_text(key): MASK if _is_secret(key, value) else mask(value)
             for key, value in data.items()
         }
     return data
+
+
+def _is_secret(key: str, value: object) -> bool:
+    return type(value) in (str, int) and bool(_SECRET_KEY.search(key))

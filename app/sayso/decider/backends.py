@@ -44,9 +44,10 @@ class Backends:
         try:
             route = await self.credentials.route(settings, backend)
         except InvalidInput as error:
-            raise BackendFailure("bad-settings", str(error), is_fault=False) from None
+            raise BackendFailure("bad-settings", str(error)) from None
         if route is None:
-            raise BackendFailure("no-key", f"{backend} has no key", is_fault=False)
+            why = f" ({trouble})" if (trouble := self.credentials.keyring_trouble) else ""
+            raise BackendFailure("no-key", f"{backend} has no key{why}")
         if route not in self._hosted:
             self._hosted[route] = _system_one(route)
         return self._hosted[route]
@@ -70,4 +71,8 @@ def _system_one(route: Route) -> "SystemOne":
     # Imported late: a hub that sends nothing anywhere need not carry httpx.
     from sayso.decider.systemone import SystemOne
 
-    return SystemOne(route)
+    try:
+        return SystemOne(route)
+    except (ImportError, OSError, ValueError):  # The message could quote a proxy's password.
+        problem = "the environment's proxy or certificate settings cannot be used"
+        raise BackendFailure("bad-settings", problem) from None

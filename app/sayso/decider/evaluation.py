@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sayso.core.errors import InvalidInput
 from sayso.core.verdicts import Verdict
-from sayso.decider.contract import Flagging, Job
+from sayso.decider.contract import Case, Flagging, Job
+from sayso.decider.wire import ONLY
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,16 @@ class Trial:
 class Score:
     figures: list[str]
     misses: list[Trial]
+
+
+def check_label(job: Job, case: Case, label: object) -> None:
+    """A misspelt label would otherwise count, unnoticed, as a case to leave alone."""
+    assert isinstance(job, Flagging)
+    question = job.questions(case)[ONLY]
+    answers = question["criteria"] if question["type"] == "choice" else ("yes", "no")
+    known = list(dict.fromkeys([*answers, *job.results]))
+    if not isinstance(label, bool) and label not in known:
+        raise InvalidInput(f"its label must be true, false or one of {', '.join(known)}")
 
 
 def score(job: Job, trials: Sequence[Trial]) -> Score:

@@ -101,6 +101,7 @@ class Credentials:
     """From the environment, else from the keyring, which is asked once."""
 
     def __init__(self, vault: Vault) -> None:
+        self.keyring_trouble: str | None = None
         self._vault = vault
         self._lookups: dict[str, asyncio.Future[str | None]] = {}
         self._failed_at: dict[str, float] = {}
@@ -134,13 +135,20 @@ class Credentials:
         await in_daemon_thread(self._vault.remove, destination.vault_name)
         self._forget(destination.vault_name)
 
+    def retry_keyring(self) -> None:
+        """Ask again for what it failed to give, since the person may have unlocked it."""
+        for name in list(self._failed_at):
+            self._forget(name)
+
     def _forget(self, name: str) -> None:
         self._lookups.pop(name, None)
         self._failed_at.pop(name, None)
 
     async def _look_up(self, name: str) -> str | None:
         try:
-            return await in_daemon_thread(self._vault.get, name)
-        except Unavailable:
-            self._failed_at[name] = time.monotonic()
+            found = await in_daemon_thread(self._vault.get, name)
+        except Unavailable as error:
+            self._failed_at[name], self.keyring_trouble = time.monotonic(), str(error)
             return None
+        self.keyring_trouble = None
+        return found

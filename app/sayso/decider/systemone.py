@@ -42,7 +42,8 @@ class SystemOne:
             import anyio._backends._asyncio  # noqa: F401
 
     async def estimate(self, job: Job, case: Case) -> Estimate:
-        sent = replace(case, state=await asyncio.to_thread(outgoing, case.state))
+        # Trimmed again, since a mask can be longer than what it hides.
+        sent = replace(case, state=job.trim(await asyncio.to_thread(outgoing, case.state)))
         return Estimate(await self._ask(sent.state, job.questions(sent)))
 
     async def check_key(self) -> None:
@@ -83,14 +84,13 @@ class SystemOne:
                     if len(reply := reply + chunk) > _LONGEST_REPLY:
                         raise ValueError("it is too long")
                 return reply
-        except httpx.HTTPError:
+        except (httpx.HTTPError, httpx.InvalidURL):
             raise BackendFailure("unreachable", f"{self._host} cannot be reached") from None
 
     def _refusal(self, status: int) -> BackendFailure:
         if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
             return BackendFailure("rejected", f"{self._host} rejected the key")
-        return BackendFailure(
-            f"http-{status}",
-            f"{self._host} answered with HTTP status {status}",
-            is_fault=status != httpx.codes.UNPROCESSABLE_ENTITY,
-        )
+        # That is how a relay declines one case, such as a language that it cannot read.
+        is_declined = self.name == "relay" and status == httpx.codes.UNPROCESSABLE_ENTITY
+        message = f"{self._host} answered with HTTP status {status}"
+        return BackendFailure(f"http-{status}", message, is_fault=not is_declined)

@@ -117,6 +117,7 @@ class Model:
             if settings.backend == "embedded":
                 await self.decider.backends.language(settings).prepare()
             else:
+                self.decider.backends.credentials.retry_keyring()
                 backend = await self.decider.backends.hosted(settings, settings.backend)
                 await backend.check_key()
                 self.decider.breaker(backend).succeeded()
@@ -149,8 +150,10 @@ class Model:
 
     def _destination(self, slot: Slot) -> Destination:
         settings = self.settings
-        if settings.backend == "embedded":
-            raise InvalidInput("the embedded backend takes no key")
+        if settings.backend == "embedded" or not PROVIDERS[settings.backend].key_variable:
+            raise InvalidInput(f"the {settings.backend} backend takes no key")
+        if slot == "relay" and settings.backend != "typesafe":
+            raise InvalidInput("only the typesafe backend uses a relay")
         if (destination := destinations(settings, settings.backend).get(slot)) is None:
             raise InvalidInput("give the relay's address first")
         return destination

@@ -1,6 +1,7 @@
 """Secrets in the OS keyring. With no usable keyring there is an error, never a plain copy."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from sayso.core.errors import Unavailable
@@ -55,12 +56,17 @@ class Vault:
 
 def _secure_keyring() -> "KeyringBackend":
     import keyring
+    from keyring.backends import SecretService, fail
 
     chosen = keyring.get_keyring()
+    if isinstance(chosen, fail.Keyring):
+        # The package looks only once, and at login Sayso can be up before the keyring is.
+        chosen = SecretService.Keyring()  # type: ignore[no-untyped-call]
     candidates: list[KeyringBackend] = getattr(chosen, "backends", [chosen])
     for candidate in candidates:
-        if candidate.priority >= _LEAST_SECURE_PRIORITY:
-            return candidate
+        with suppress(Exception):  # By raising, a backend says that it is not there.
+            if candidate.priority >= _LEAST_SECURE_PRIORITY:
+                return candidate
     raise Unavailable("this machine has no keyring")
 
 
