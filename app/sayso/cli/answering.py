@@ -113,5 +113,5 @@ def history(
     else:
         for row in as_person(lambda approver: approver.history(text)):
             when = f"{row.created_at.astimezone():%Y-%m-%d %H:%M}"
-            name = row.id if row.is_request else "-"
-            say(f"{when}  {name:<4}  {row.outcome:<15}  {one_line(row.bot)}  {row.gist[:80]}")
+            name, gist = row.id if row.is_request else "-", one_line(row.gist, 80)
+            say(f"{when}  {name:<4}  {row.outcome:<15}  {one_line(row.bot)}  {gist}")

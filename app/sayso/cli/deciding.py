@@ -17,7 +17,7 @@ from sayso.core.verdicts import Verdict
 from sayso.decider.backend import BackendFailure
 from sayso.decider.contract import Case, Job
 from sayso.decider.decider import Decider, is_on
-from sayso.decider.evaluation import Trial, score
+from sayso.decider.evaluation import Trial, check_label, score
 from sayso.decider.jobs import RISK_CHECK, job_named
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
@@ -126,8 +126,8 @@ def _labelled_cases(job: Job, path: Path) -> Iterator[tuple[dict[str, Any], Case
                 # A list of ordinary commands, for the rate of false alarms.
                 action = {"tool": "Bash", "input": {"command": entry["command"]}}
                 entry = {"state": {"action": action}, "label": "low"} | entry
-            if "label" not in entry:
-                raise InvalidInput("it has no label")
-            yield entry, job.case(entry.get("state"), entry.get("options"))
+            case = job.case(entry.get("state"), entry.get("options"))
+            check_label(job, case, entry.get("label"))
+            yield entry, case
         except InvalidInput as error:
             raise InvalidInput(f"{path}, line {number}: {error}") from None

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sayso.client.drafts import File
+from sayso.client.drafts import File, check_option_names
 from sayso.core.decoding import decode_text
 from sayso.core.errors import InvalidInput, TooLarge
 from sayso.core.values import MAX_BODY_BYTES, read_json
@@ -40,6 +40,7 @@ def read_request(path: Path) -> dict[str, Any]:
     if not isinstance(evidence, dict) or evidence.keys() - set(_EVIDENCE):
         raise InvalidInput(f"{path}: evidence is an object with {', '.join(_EVIDENCE)}")
     request |= evidence
+    check_option_names(request.keys() - {"title"})
     for name in (*_EVIDENCE, "questions"):
         if not isinstance(request.get(name) or [], list):
             raise InvalidInput(f"{path}: {name} must be a list")

@@ -44,9 +44,15 @@ def answer_from(request: Request, words: Sequence[str], note: str) -> Answer:
         answers |= {question.id: _prompt(request, question) for question in missing}
     elif request.is_open:
         secrets = (question for question in missing if question.type is QuestionType.SECRET)
-        answers |= {question.id: [sys.stdin.readline().rstrip("\r\n")] for question in secrets}
+        answers |= {question.id: [read_line().rstrip("\r\n")] for question in secrets}
     fields = {"digest": request.digest, "answers": answers, "note": note, "via": "terminal"}
     return parse(Answer, fields)
+
+
+def read_line() -> str:
+    """Unbuffered: it takes no more than its line, and a thread may wait here at the exit."""
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
+        return typed.readline().decode(errors="replace")
 
 
 def _prompt(request: Request, question: Question) -> list[str]:

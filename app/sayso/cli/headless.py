@@ -2,11 +2,15 @@
 
 import asyncio
 import shlex
+import signal
 import sys
 from contextlib import suppress
 
+import typer
+
 from sayso.cli import forms, views
 from sayso.cli.output import say, warn
+from sayso.cli.probe import answers_at
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
 from sayso.core.callers import new_token
@@ -14,7 +18,7 @@ from sayso.core.errors import InvalidInput, SaysoError
 from sayso.core.events import EventKind
 from sayso.core.notices import Notice
 from sayso.core.requests import Answer, Request
-from sayso.hub.server import Options, serve
+from sayso.hub.server import AlreadyRunning, Options, serve
 from sayso.system.address import Address
 from sayso.system.logs import start_logging
 from sayso.system.paths import Paths
@@ -24,12 +28,17 @@ _HOW = "Answer with `ID yes`, `ID no [NOTE]` or `ID QUESTION=VALUE...`. Ctrl+C q
 
 
 def run_headless(paths: Paths, why: str) -> None:
+    # Checked first, since `serve` would replace the token of the front end that runs that hub.
+    if (running := Address.published(paths)) and answers_at(running):
+        raise AlreadyRunning(f"Sayso already runs at {running.url}; see `sayso list`")
     token = new_token()
 
     def on_ready(address: Address) -> None:
         say(f"{why}, so Sayso runs in this terminal. Its hub is at {address.url}.\n{_HOW}")
         start_daemon(asyncio.run, _attend(Approver(Connection(address.url, token))))
 
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # Else `sayso &` would stop, hub and all.
     start_logging(paths, "hub")
     serve(paths, Options(session_token=token), on_ready)
 
@@ -55,15 +64,16 @@ async def _show_arrivals(approver: Approver) -> None:
 
 
 async def _take_answers(approver: Approver) -> None:
-    # Unbuffered, since a thread that waits inside sys.stdin would crash the interpreter's exit.
-    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:  # noqa: ASYNC230
-        while line := await in_daemon_thread(typed.readline):
+    with suppress(OSError):  # In the background, the terminal cannot be read.
+        while line := await in_daemon_thread(forms.read_line):
             try:
-                if words := _words(line.decode(errors="replace")):
+                if words := _words(line):
                     request = await approver.request(words[0])
                     await approver.answer(request, await _answer(request, words[1:]))
             except SaysoError as error:
                 warn(f"{error}\n{_HOW}")
+            except (typer.Abort, EOFError):  # Ctrl+D at a prompt.
+                warn("left unanswered")
 
 
 def _words(line: str) -> list[str]:

@@ -12,8 +12,10 @@ def probe_hub() -> tuple[str | None, bool]:
     """Where the hub should be, and whether it answers there."""
     url = os.environ.get("SAYSO_URL")
     address = Address(url) if url else Address.published(Paths.from_environment())
-    if address is None:
-        return None, False
+    return (address.url, answers_at(address)) if address else (None, False)
+
+
+def answers_at(address: Address) -> bool:
     try:
         parts = urlsplit(address.url)
         connection = hook.connect(address.url, address.socket or "")
@@ -22,8 +24,8 @@ def probe_hub() -> tuple[str | None, bool]:
                 f"GET {parts.path.rstrip('/')}/health HTTP/1.0\r\nHost: {parts.netloc}\r\n\r\n"
             )
             connection.sendall(request.encode())
-            return address.url, connection.recv(64).split()[1:2] == [b"200"]
+            return connection.recv(64).split()[1:2] == [b"200"]
         finally:
             connection.close()
     except (OSError, ValueError):
-        return address.url, False
+        return False

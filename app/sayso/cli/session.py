@@ -23,7 +23,7 @@ def as_person(work: Callable[[Approver], Awaitable[T]]) -> T:
 
     async def run() -> T:
         async with Approver(Connection()) as approver:
-            if not approver.hub.token:
+            if not approver.hub.token:  # For a hub on another machine, this call is refused.
                 await approver.hub.send("GET", "/health")
                 approver.hub.token = _keyring_token()
             return await work(approver)

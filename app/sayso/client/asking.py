@@ -5,7 +5,7 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Awaitable, Generator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sayso.client.connection import USUAL_TIMEOUT, Connection, segment
-from sayso.client.drafts import AskOptions, draft
+from sayso.client.drafts import AskOptions, as_json, draft
 from sayso.client.results import Result
 from sayso.client.secret_files import check_secret_file, write_secret_file
 from sayso.core.errors import SaysoError
@@ -21,6 +21,7 @@ from sayso.core.notices import Notice, Report
 from sayso.core.questions import HELP, Question, QuestionType
 from sayso.core.requests import Ask
 from sayso.core.runs import CallCheck, StepReport
+from sayso.core.text import storable
 from sayso.core.values import Value, parse
 from sayso.core.verdicts import Verdict
 
@@ -66,7 +67,7 @@ class AsyncClient:
         body = self._checked(Ask, body)
         for data in prepared.uploads:
             await self._hub.send("POST", "/v1/files", content=data, patience=RESTART_PATIENCE)
-        return self.pending((await self._post("/v1/requests", body))["id"])
+        return self.pending((await self._open("/v1/requests", body))["id"])
 
     def pending(self, request_id: str) -> "AsyncPending":
         """The handle of a request that was opened earlier, perhaps by another process."""
@@ -120,11 +121,10 @@ class AsyncClient:
         timeout: float | str | timedelta | None = None,
     ) -> "Clearance":
         """Put a tool call through the risk check, and wait for the person if it is held."""
-        fields = {"tool": tool, "input": arguments, "run": run, "task": task, "timeout": timeout}
-        check = self._checked(
-            CallCheck, fields | {"key": secrets.token_hex(12), "folder": os.getcwd()}
-        )
-        if (held := (await self._post("/v1/calls", check))["request"]) is None:
+        call = {"tool": tool, "input": as_json(arguments), "folder": storable(os.getcwd())}
+        fields = {"run": run, "task": task, "timeout": timeout, "key": secrets.token_hex(12)}
+        check = self._checked(CallCheck, call | fields)
+        if (held := (await self._open("/v1/calls", check))["request"]) is None:
             return Clearance(allowed=True)
         result = await self._see_through(self.pending(held["id"]))
         return Clearance(result.approved, result.note, result)
@@ -139,15 +139,15 @@ class AsyncClient:
         task: str | None = None,
     ) -> bool:
         """Report a finished call. Returns whether the turn has been found to go in circles."""
-        fields = {"tool": tool, "input": arguments, "result": result, "run": run, "task": task}
-        step = self._checked(StepReport, fields)
+        call = {"tool": tool, "input": as_json(arguments), "result": as_json(result)}
+        step = self._checked(StepReport, call | {"run": run, "task": task})
         return bool((await self._hub.send("POST", "/v1/steps", json=step)).json()["stuck"])
 
     async def decide(
         self, job: str, state: Mapping[str, Any], options: Mapping[str, str] | None = None
     ) -> Verdict:
         """Ask one of the decision model's jobs."""
-        case = {"state": state, "options": options}
+        case = as_json({"state": state, "options": options})
         response = await self._hub.send("POST", f"/v1/jobs/{segment(job)}", json=case)
         return Verdict.model_validate(response.json())
 
@@ -156,18 +156,31 @@ class AsyncClient:
         given = {name: value for name, value in fields.items() if value is not None}
         bot = given.get("bot", self._bot)
         value = parse(kind, given | {"bot": "unnamed" if bot is None else bot})
-        return value.model_dump(mode="json", exclude_unset=True, fallback=repr) | {"bot": bot}
+        return value.model_dump(mode="json", exclude_unset=True) | {"bot": bot}
 
     async def _post(self, path: str, keyed: Mapping[str, Any]) -> Any:
         return (await self._hub.send("POST", path, json=keyed, patience=RESTART_PATIENCE)).json()
+
+    async def _open(self, path: str, keyed: Mapping[str, Any]) -> Any:
+        """Cancelled before its reply, a request may be stored all the same."""
+        posting = asyncio.ensure_future(self._post(path, keyed))
+
+        async def take_back() -> None:
+            reply = await posting
+            if request := reply.get("request", reply):
+                await self.pending(request["id"]).withdraw()
+
+        try:
+            return await asyncio.shield(posting)
+        except asyncio.CancelledError:
+            await asyncio.shield(_in_parting(take_back()))
+            raise
 
     async def _see_through(self, pending: "AsyncPending") -> Result:
         try:
             return await pending.wait()
         except asyncio.CancelledError:
-            # Its own task, which goes on even where the caller's scope keeps cancelling.
-            parting = asyncio.ensure_future(_withdraw_in_parting(pending))
-            await asyncio.shield(parting)
+            await asyncio.shield(_in_parting(pending.withdraw()))
             raise
 
     def _secret_opener(self) -> "Opener":
@@ -233,9 +246,10 @@ class AsyncPending:
         return result
 
 
-async def _withdraw_in_parting(pending: AsyncPending) -> None:
+async def _in_parting(work: Awaitable[object]) -> None:
+    """Shield it, so that it goes on even where the caller's scope keeps cancelling."""
     with suppress(SaysoError, TimeoutError):
-        await asyncio.wait_for(pending.withdraw(), _PARTING_SECONDS)
+        await asyncio.wait_for(work, _PARTING_SECONDS)
 
 
 def _is_secret(question: object) -> bool:

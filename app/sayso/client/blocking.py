@@ -11,6 +11,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 from sayso.client.asking import AsyncClient, AsyncPending
 from sayso.client.drafts import AskOptions
 from sayso.client.results import Result
+from sayso.core.errors import SaysoError
 from sayso.core.notices import Notice
 
 P = ParamSpec("P")
@@ -30,6 +31,9 @@ class _Runner:
         self.stop = weakref.finalize(self, self._stop, self._loop, thread)
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
+        if not self.stop.alive:
+            work.close()
+            raise SaysoError("this client is closed; get the request from another, with `pending`")
         unwound: Future[None] = Future()
 
         async def tracked() -> T:

@@ -5,12 +5,20 @@ import os
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from json import dumps
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 import httpx
 
-from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError, Unavailable, error_from
+from sayso.core.errors import (
+    HubUnreachable,
+    InvalidInput,
+    SaysoError,
+    Unauthorized,
+    Unavailable,
+    error_from,
+)
 from sayso.core.urls import is_loopback
 from sayso.system.address import Address
 from sayso.system.paths import Paths
@@ -20,6 +28,7 @@ USUAL_TIMEOUT = 30.0
 _FIRST_RETRY = 0.05
 _SLOWEST_RETRY = 1.0
 _NO_HUB = "no Sayso hub is running; start one with `sayso`"
+_BAD_URL = "the hub's URL must be like http://127.0.0.1:7297"
 
 
 def segment(name: str) -> str:
@@ -39,6 +48,11 @@ class Connection:
         self._paths = paths or Paths.from_environment()
         self._clients: dict[Address, httpx.AsyncClient] = {}
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the hub is on this machine, and so may be shown this machine's own tokens."""
+        return not self.url or is_loopback(_host_of(self.url))
+
     async def send(
         self,
         method: str,
@@ -52,10 +66,13 @@ class Connection:
     ) -> httpx.Response:
         """Give `patience`, in seconds without a hub, only where a repeat does no harm."""
         give_up_at, pause = None, _FIRST_RETRY
+        headers = None
+        if json is not None:  # httpx's own encoder cannot write a lone surrogate.
+            content, headers = dumps(json).encode(), {"Content-Type": "application/json"}
         while True:
             try:
                 async with self.stream(
-                    method, path, json=json, content=content, params=params, timeout=timeout
+                    method, path, content=content, headers=headers, params=params, timeout=timeout
                 ) as response:
                     await response.aread()
                     return response
@@ -69,7 +86,9 @@ class Connection:
     @asynccontextmanager
     async def stream(self, method: str, path: str, **options: Any) -> AsyncIterator[httpx.Response]:
         address = self._address()
-        headers = {"Authorization": f"Bearer {self._token()}"}
+        headers = {"Authorization": f"Bearer {self._token()}"} | (
+            options.pop("headers", None) or {}
+        )
         try:
             http = self._client(address)
             async with http.stream(method, path, headers=headers, **options) as response:
@@ -79,7 +98,7 @@ class Connection:
                     raise _refusal(response)
                 yield response
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
-            raise InvalidInput("the hub's URL must be like http://127.0.0.1:7297") from None
+            raise InvalidInput(_BAD_URL) from None
         except httpx.TransportError as error:
             if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
                 self.has_reached_hub = True  # It may have acted, so only a repeat can tell.
@@ -96,6 +115,8 @@ class Connection:
         raise HubUnreachable(_NO_HUB)
 
     def _token(self) -> str:
+        if not (self.is_local or self.token):
+            raise Unauthorized("a hub on another machine needs a token of its own, in SAYSO_TOKEN")
         try:
             token = (self.token or self._paths.agent_token.read_text(errors="replace")).strip()
         except OSError:
@@ -119,6 +140,17 @@ class Connection:
                 base_url=address.url, trust_env=not direct, **options
             )
         return self._clients[address]
+
+
+def _host_of(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        host, _port = parts.hostname, parts.port
+    except ValueError:
+        raise InvalidInput(_BAD_URL) from None
+    if not host:
+        raise InvalidInput(_BAD_URL)
+    return host
 
 
 def _refusal(response: httpx.Response) -> SaysoError:

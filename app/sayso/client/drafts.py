@@ -1,14 +1,18 @@
 """Putting a request together: its files, captured as they are now, and its review."""
 
 import hashlib
+import json
 import os
 import re
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict
+
+from pydantic_core import to_jsonable_python
 
 from sayso.core.errors import InvalidInput, TooLarge
 from sayso.core.evidence import MAX_FILE_BYTES, MAX_FILES, Output, Spend
@@ -18,7 +22,8 @@ from sayso.core.values import Value
 
 _MARKDOWN_SYNTAX = re.compile(f"[{re.escape(string.punctuation)}]")
 # Line breaks and outer spaces would end a table row, start a code block, or undo emphasis.
-_LAYOUT = re.compile(r"[\n\r\t]|\A | \Z")
+# A last backslash, even an escaped one, would take a table's next `|` with it.
+_LAYOUT = re.compile(r"[\n\r\t]|\A\s|\s\Z|\\\\\Z")
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,7 @@ class Draft:
 
 
 def draft(title: str, options: AskOptions) -> Draft:
-    if unknown := options.keys() - AskOptions.__annotations__.keys():
-        known = ", ".join(AskOptions.__annotations__)
-        raise InvalidInput(f"unknown option {min(unknown)!r}; the options are {known}")
+    check_option_names(options.keys())
     given: dict[str, Any] = {name: _plain(value) for name, value in options.items()}
     captured = _capture(given.pop("files", None) or [])
     evidence = {
@@ -64,6 +67,30 @@ def draft(title: str, options: AskOptions) -> Draft:
     return Draft({"title": title, "evidence": evidence, **given}, [data for _, data in captured])
 
 
+def check_option_names(names: Set[str]) -> None:
+    if unknown := names - AskOptions.__annotations__.keys():
+        known = ", ".join(AskOptions.__annotations__)
+        raise InvalidInput(f"unknown option {min(unknown)!r}; the options are {known}")
+
+
+def as_json(value: object) -> Any:
+    """Whatever a tool takes or gives, as JSON data."""
+
+    def convert(other: object) -> object:
+        if isinstance(other, bytes | bytearray):
+            return other.decode(errors="replace")
+        if isinstance(other, Mapping):
+            return dict(other)
+        if isinstance(other, Iterator):
+            return repr(other)  # Reading it would use it up.
+        return to_jsonable_python(other, fallback=repr)
+
+    try:
+        return json.loads(json.dumps(value, default=convert), parse_constant=str)
+    except (TypeError, ValueError, RecursionError):
+        return repr(value)
+
+
 def review(template: str, /, **values: object) -> str:
     """Fill a Markdown template's `{fields}`. Each value stays text, whatever it holds."""
     return _Escaping().format(template, **values)
@@ -72,7 +99,7 @@ def review(template: str, /, **values: object) -> str:
 class _Escaping(string.Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", format(value, format_spec))
-        return _LAYOUT.sub(lambda match: f"&#{ord(match[0])};", escaped)
+        return _LAYOUT.sub(lambda match: f"&#{ord(match[0][0])};", escaped)
 
 
 def _plain(value: object) -> object:
@@ -88,7 +115,21 @@ def _capture(files: object) -> list[tuple[str, bytes]]:
         raise InvalidInput("files: must be a list")
     if len(files) > MAX_FILES:
         raise TooLarge(f"a request takes at most {MAX_FILES} files, not {len(files)}")
+    for file in files:  # Before any is read, so that the refusal comes at once.
+        _check_size(file, _size_on_disk(file))
     return [_read(file) for file in files]
+
+
+def _size_on_disk(file: object) -> int:
+    if isinstance(file, str | os.PathLike):
+        with suppress(OSError, ValueError):
+            return os.path.getsize(file)
+    return 0
+
+
+def _check_size(name: object, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLarge(f"{name} is over the limit of {MAX_FILE_BYTES // 2**20} MB a file")
 
 
 def _read(file: object) -> tuple[str, bytes]:
@@ -104,6 +145,5 @@ def _read(file: object) -> tuple[str, bytes]:
             raise InvalidInput(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None
     else:
         raise InvalidInput("files: each is a path or a File")
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"{name} is over the limit of {MAX_FILE_BYTES // 2**20} MB a file")
+    _check_size(name, len(data))
     return name, data

@@ -6,11 +6,10 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import IO
 
-from sayso.client.asking import RESTART_PATIENCE
 from sayso.client.connection import Connection
 from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError
@@ -20,7 +19,9 @@ from sayso.system.threads import in_daemon_thread, start_daemon
 
 _KEPT_BYTES = 16_000
 _DRAIN_SECONDS = 1.0  # A grandchild may keep the pipes open for ever.
+_REPORT_PATIENCE = 10.0  # Enough for a restart; a hub that was quit must not hold the job up.
 _CANNOT_RUN = 127
+_STDOUT, _STDERR = 1, 2
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 
 
@@ -38,7 +39,7 @@ async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None
         ending = await _run(command, {"SAYSO_TOKEN": launched.token}, warn)
         try:
             path = f"/v1/runs/{launched.id}/exit"
-            await hub.send("POST", path, json=ending.to_json(), patience=RESTART_PATIENCE)
+            await hub.send("POST", path, json=ending.to_json(), patience=_REPORT_PATIENCE)
         except SaysoError as error:
             warn(f"the run's end was not reported: {error}")
         holding.cancel()
@@ -75,31 +76,53 @@ async def _run(command: Sequence[str], extra: dict[str, str], warn: Callable[[st
         return Exit(code=_CANNOT_RUN, output=storable(message))
     assert process.stdout
     assert process.stderr
-
-    def forward(number: int, _frame: object) -> None:
-        process.send_signal(number)
-
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), forward)
-    # A terminal sends Ctrl+C to the program as well, and it must not arrive twice.
-    in_terminal = bool(sys.stdin and sys.stdin.isatty())
-    signal.signal(signal.SIGINT, signal.SIG_IGN if in_terminal else forward)
     tail = bytearray()
-    pairs = ((process.stdout, sys.stdout), (process.stderr, sys.stderr))
-    pumps = [asyncio.wrap_future(start_daemon(_pump, a.fileno(), b.buffer, tail)) for a, b in pairs]
-    code = await in_daemon_thread(process.wait)
-    await asyncio.wait(pumps, timeout=_DRAIN_SECONDS)
+    with _signals_passed_to(process):
+        pumps = [_Pump(process.stdout, _STDOUT, tail), _Pump(process.stderr, _STDERR, tail)]
+        code = await in_daemon_thread(process.wait)
+    await asyncio.gather(*(pump.drain() for pump in pumps))
     return Exit(code=code, output=mask_text(_as_shown(bytes(tail))))
 
 
-def _pump(source: int, target: IO[bytes], tail: bytearray) -> None:
-    while chunk := os.read(source, 65_536):
-        tail += chunk
-        del tail[:-_KEPT_BYTES]
-        with suppress(OSError):
-            target.write(chunk)
-            target.flush()
+@contextmanager
+def _signals_passed_to(process: "subprocess.Popen[bytes]") -> Iterator[None]:
+    def forward(number: int, _frame: object) -> None:
+        # A terminal sends Ctrl+C to the program as well, and it must not arrive twice.
+        if not (number == signal.SIGINT and sys.stdin and sys.stdin.isatty()):
+            process.send_signal(number)
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    usual = {number: signal.signal(number, forward) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+class _Pump:
+    """Passes one of the program's streams on, and keeps its end in `tail`."""
+
+    def __init__(self, source: IO[bytes], target: int, tail: bytearray) -> None:
+        self._is_writing = False
+        self._done = asyncio.wrap_future(start_daemon(self._pump, source, target, tail))
+
+    async def drain(self) -> None:
+        """A slow reader, such as a pager, is waited for."""
+        await asyncio.wait([self._done], timeout=_DRAIN_SECONDS)
+        while self._is_writing and not self._done.done():
+            await asyncio.wait([self._done], timeout=_DRAIN_SECONDS)
+
+    def _pump(self, source: IO[bytes], target: int, tail: bytearray) -> None:
+        # Once the reader has gone, closing the source tells the program, as a pipe would.
+        with source, suppress(OSError):
+            while chunk := os.read(source.fileno(), 65_536):
+                tail += chunk
+                del tail[:-_KEPT_BYTES]
+                self._is_writing = True
+                while chunk:
+                    chunk = chunk[os.write(target, chunk) :]
+                self._is_writing = False
 
 
 def _as_shown(output: bytes) -> str:

@@ -1,5 +1,6 @@
 """The tools that ask and tell. Their docstrings are what the model reads."""
 
+import os
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -53,8 +54,9 @@ async def ask_person(
     allow or deny; `approved` says which.
     """
     asked = [question.model_dump() for question in questions] if questions else None
+    paths = [os.path.expanduser(file) for file in files]  # noqa: ASYNC240
     asking = client_of(call).ask(
-        title, review=review, questions=asked, files=files, timeout=timeout, **identity(call)
+        title, review=review, questions=asked, files=paths, timeout=timeout, **identity(call)
     )
     return _told(await patiently(call, asking))
 

@@ -22,6 +22,8 @@ Call = Context[AsyncClient, Any]
 _PROGRESS_SECONDS = 15  # Some agents give up on a tool that stays silent for a minute.
 _TITLES = {"claude-code": "Claude Code"}
 
+_waiting: set[asyncio.Task[Any]] = set()
+
 
 class Identity(TypedDict):
     bot: str
@@ -42,9 +44,17 @@ def identity(call: Call) -> Identity:
     return {"bot": bot, "run": run}
 
 
+async def withdraw_all() -> None:
+    """Cancel every call that waits, each of which takes its request back."""
+    if cancelled := [task for task in _waiting if task.cancelling() or task.cancel()]:
+        await asyncio.wait(cancelled)
+
+
 async def patiently(call: Call, work: Coroutine[Any, Any, T]) -> T:
     """Wait for `work` with signs of life, and hand Sayso's errors to the model as text."""
     task = asyncio.create_task(work)
+    _waiting.add(task)
+    task.add_done_callback(_waiting.discard)
     try:
         for beat in itertools.count(1):
             if (await asyncio.wait([task], timeout=_PROGRESS_SECONDS))[0]:
@@ -54,6 +64,6 @@ async def patiently(call: Call, work: Coroutine[Any, Any, T]) -> T:
     except SaysoError as error:
         raise ToolError(str(error)) from None
     finally:
-        if task.cancel():
+        if task.cancelling() or task.cancel():
             with anyio.CancelScope(shield=True):  # It withdraws its request on the way out.
                 await asyncio.wait([task])

@@ -1,12 +1,17 @@
 """The server on stdio."""
 
+import asyncio
+import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import anyio
 from mcp.server import MCPServer
 
 from sayso.client.asking import AsyncClient
 from sayso.mcp import asking
+from sayso.mcp.calls import withdraw_all
 
 _INSTRUCTIONS = (
     "Sayso reaches the person you work for on their desktop, even when they are not watching "
@@ -18,9 +23,26 @@ def create_server() -> MCPServer[AsyncClient]:
     @asynccontextmanager
     async def lifespan(_server: MCPServer[AsyncClient]) -> AsyncIterator[AsyncClient]:
         async with AsyncClient() as client:
-            yield client
+            ending = asyncio.create_task(_end_on_signal())
+            try:
+                yield client
+            finally:
+                await withdraw_all()
+                ending.cancel()
 
     server = MCPServer("sayso", instructions=_INSTRUCTIONS, lifespan=lifespan, log_level="WARNING")
     for tool in asking.TOOLS:
         server.add_tool(tool)
     return server
+
+
+async def _end_on_signal() -> None:
+    """Agents end their servers with a signal, and nobody is then left to hear an answer."""
+    if sys.platform == "win32":
+        return
+    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP) as signals:
+        number = await anext(signals)
+        await withdraw_all()
+    # A thread that reads standard input would keep an orderly exit waiting.
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
