@@ -1,16 +1,19 @@
 """Changing another program's settings: shown first, backed up, and written atomically."""
 
 import itertools
-import json
 import shlex
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+
+from pydantic import ConfigDict, TypeAdapter
 
 from sayso.agents.diffs import unified_diff
 from sayso.core.decoding import decode_text
 from sayso.core.errors import Conflict, InvalidInput, Unavailable
 from sayso.core.settings import LONGEST_HOLD
+from sayso.core.values import Value
 from sayso.system.files import OWNER_ONLY, write_atomically
 from sayso.system.paths import Paths
 from sayso.system.programs import installed_program
@@ -40,16 +43,22 @@ class FileChange:
         try:
             backup = None
             if self.before is not None and not self.is_ours:
-                backup = self._free_backup_path()
+                backup = next(path for path in _backup_paths(self.path) if not path.exists())
                 write_atomically(backup, self.before, mode=OWNER_ONLY)
             write_atomically(self.path, self.after)
         except OSError as error:
             raise Unavailable(f"cannot write {self.path}: {error.strerror}") from None
         return backup
 
-    def _free_backup_path(self) -> Path:
-        names = (f"{self.path.name}.sayso-backup-{number}" for number in itertools.count(1))
-        return next(path for path in map(self.path.with_name, names) if not path.exists())
+
+class Receipt(Value):
+    """What `connect` found, so that `disconnect` can tell the person's settings from Sayso's."""
+
+    added: frozenset[str] = frozenset()  # Settings that were absent until Sayso set them.
+    found_empty: frozenset[str] = frozenset()  # Lists and objects that were there before.
+
+
+_RECEIPTS = TypeAdapter(dict[str, Receipt], config=ConfigDict(defer_build=True))
 
 
 @dataclass(frozen=True)
@@ -72,25 +81,24 @@ class Installation:
         home = ["--home", _quoted(self.paths.home)] if self.paths.home else []
         return " ".join([_quoted(self.hook), agent, *home])
 
-    def added(self, file: Path) -> list[str]:
-        """The settings in `file` that were absent until Sayso set them."""
-        return self._receipts().get(str(file), [])
+    def receipt(self, file: Path) -> Receipt:
+        return self._receipts().get(str(file), Receipt())
 
-    def note_added(self, file: Path, names: list[str]) -> list[FileChange]:
-        if sorted(names) == self.added(file):
+    def keep_receipt(self, file: Path, receipt: Receipt) -> list[FileChange]:
+        if receipt == self.receipt(file):
             return []
-        receipts = json.dumps(self._receipts() | {str(file): sorted(names)}, indent=2)
+        receipts = _RECEIPTS.dump_json(self._receipts() | {str(file): receipt}, indent=2)
         before = read_if_present(self._receipts_path)
-        return [FileChange(self._receipts_path, before, receipts.encode(), is_ours=True)]
+        return [FileChange(self._receipts_path, before, receipts, is_ours=True)]
 
     @property
     def _receipts_path(self) -> Path:
         return self.paths.data / "connections.json"
 
-    def _receipts(self) -> dict[str, list[str]]:
+    def _receipts(self) -> dict[str, Receipt]:
         try:
-            return dict(json.loads(read_if_present(self._receipts_path) or b"{}"))
-        except (ValueError, TypeError):
+            return _RECEIPTS.validate_json(read_if_present(self._receipts_path) or b"{}")
+        except ValueError:
             return {}  # Without receipts, `disconnect` leaves what might be the person's.
 
 
@@ -110,6 +118,15 @@ def read_if_present(path: Path) -> bytes | None:
         return None
     except OSError as error:
         raise InvalidInput(f"cannot read {path}: {error.strerror}") from None
+
+
+def backups_of(path: Path) -> list[Path]:
+    """Oldest first."""
+    return list(itertools.takewhile(Path.exists, _backup_paths(path)))
+
+
+def _backup_paths(path: Path) -> Iterator[Path]:
+    return (path.with_name(f"{path.name}.sayso-backup-{number}") for number in itertools.count(1))
 
 
 def _quoted(path: Path) -> str:

@@ -1,14 +1,14 @@
 """An agent's JSON settings file, edited in memory and written back in its own style."""
 
 import codecs
-import copy
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sayso.agents.installing import FileChange, is_sayso_hook, read_if_present
+from sayso.agents.installing import FileChange, backups_of, is_sayso_hook, read_if_present
 from sayso.core.errors import InvalidInput
 
 Container = TypeVar("Container", dict[str, Any], list[Any])
@@ -17,12 +17,14 @@ Container = TypeVar("Container", dict[str, Any], list[Any])
 class JsonSettings:
     """Raises InvalidInput for a file that it could not write back without loss."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, found_empty: Iterable[str] = ()) -> None:
         self.path = path
+        self.found_empty = set(found_empty)  # The person's own lists and objects, which stay.
         self._before = read_if_present(path)
         try:
             self._text = (self._before or b"").decode("utf-8-sig")
             data = json.loads(self._text if self._text.strip() else "{}", object_pairs_hook=_unique)
+            self._original = _canonical(data)
         except UnicodeDecodeError:
             raise self._refusal("it is not saved as UTF-8") from None
         except (ValueError, RecursionError) as error:
@@ -30,11 +32,12 @@ class JsonSettings:
         if not isinstance(data, dict):
             raise self._refusal("it does not hold a JSON object")
         self.data: dict[str, Any] = data
-        self._original = copy.deepcopy(data)
 
     def at(self, kind: type[Container], *keys: str) -> Container:
         """The object or list under `keys`, made if it is missing."""
         parent = self.at(dict, *keys[:-1]) if len(keys) > 1 else self.data
+        if parent.get(keys[-1]) == kind():
+            self.found_empty.add(".".join(keys))
         found = parent.setdefault(keys[-1], kind())
         if not isinstance(found, kind):
             expected = "an object" if kind is dict else "a list"
@@ -52,8 +55,11 @@ class JsonSettings:
         parent = self.get(*keys[:-1])
         if isinstance(parent, dict) and keys[-1] in parent:
             del parent[keys[-1]]
-            if not parent and len(keys) > 1:
-                self.remove(*keys[:-1])
+            self.remove_if_empty(*keys[:-1])
+
+    def remove_if_empty(self, *keys: str) -> None:
+        if keys and not self.get(*keys) and ".".join(keys) not in self.found_empty:
+            self.remove(*keys)
 
     def set_hooks(self, wanted: Mapping[str, dict[str, Any]]) -> None:
         """Make `wanted`, an entry for each event, Sayso's only hooks. Others stay as they are."""
@@ -70,15 +76,29 @@ class JsonSettings:
         return any(map(self._our_hooks, self._events()))
 
     def changes(self) -> list[FileChange]:
-        if self.data == self._original:
+        if _canonical(self.data) == self._original:
             return []
+        earlier = self._as_it_once_was()
+        return [
+            FileChange(self.path, self._before, self._written() if earlier is None else earlier)
+        ]
+
+    def _as_it_once_was(self) -> bytes | None:
+        """A backup that says just the same, so that undoing a change restores the layout too."""
+        for path in reversed(backups_of(self.path)):
+            with suppress(InvalidInput):
+                if (backup := JsonSettings(path))._original == _canonical(self.data):
+                    return backup._before
+        return None
+
+    def _written(self) -> bytes:
         indent = re.search(r'^([ \t]+)"', self._text, re.MULTILINE)
         text = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False)
         text += "\n" * (self._text.endswith("\n") or not self._text)
         if "\r\n" in self._text:
             text = text.replace("\n", "\r\n")
         mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
-        return [FileChange(self.path, self._before, mark + text.encode(errors="backslashreplace"))]
+        return mark + text.encode(errors="backslashreplace")
 
     def _events(self) -> list[str]:
         hooks = self.get("hooks")
@@ -96,8 +116,7 @@ class JsonSettings:
                 group["hooks"] = [hook for hook in group["hooks"] if hook not in ours]
                 if not group["hooks"]:
                     groups.remove(group)
-        if not groups:
-            self.remove("hooks", event)
+        self.remove_if_empty("hooks", event)
 
     def _refusal(self, why: str) -> InvalidInput:
         return InvalidInput(f"{self.path} was left alone, because {why}")
@@ -108,6 +127,10 @@ def _ours(group: object) -> list[dict[str, Any]]:
     if not isinstance(hooks, list):
         return []
     return [hook for hook in hooks if isinstance(hook, dict) and is_sayso_hook(hook.get("command"))]
+
+
+def _canonical(data: object) -> str:
+    return json.dumps(data, allow_nan=False)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import logging
 import re
 import threading
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,24 +41,10 @@ class SettingsFile:
 
     def set(self, keys: Sequence[str], value: object) -> None:
         """Change one setting, or remove it with None. Comments and layout survive."""
-        import tomlkit
-
         if self.problem:
             raise InvalidInput(f"{self.problem}. Mend the file first, so that nothing is lost.")
         try:
-            document = tomlkit.parse(self._read())
-            table: Any = document
-            for key in keys[:-1]:
-                if not isinstance(table.get(key), dict):
-                    table[key] = {}
-                table = table[key]
-            if value is None:
-                table.pop(keys[-1], None)
-            else:
-                table[keys[-1]] = value
-            text = tomlkit.dumps(document)
-            parse(Settings, tomllib.loads(text))
-            write_atomically(self.path, text.encode())
+            write_atomically(self.path, _edited(self._read(), keys, value).encode())
         except OSError as error:
             raise Unavailable(f"cannot save {self.path}: {error.strerror}") from None
 
@@ -84,12 +71,41 @@ class SettingsFile:
                 logger.warning("%s", self._problem)
 
 
+def _edited(text: str, keys: Sequence[str], value: object) -> str:
+    import tomlkit
+
+    wanted = _put(tomllib.loads(text), keys, value, dict)
+    parse(Settings, wanted)
+    # Among dotted keys, tomlkit can put a new table's header where it captures their lines.
+    for new_table in (dict, tomlkit.inline_table):
+        with suppress(ValueError):
+            edited = tomlkit.dumps(_put(tomlkit.parse(text), keys, value, new_table))
+            if tomllib.loads(edited) == wanted:
+                return edited
+    raise InvalidInput(f"cannot set {'.'.join(keys)} in this file's layout; set it by hand")
+
+
+def _put(document: Any, keys: Sequence[str], value: object, new_table: Callable[[], Any]) -> Any:
+    table = document
+    for key in keys[:-1]:
+        if not isinstance(table.get(key), dict):
+            table[key] = new_table()
+        table = table[key]
+    if value is None:
+        table.pop(keys[-1], None)
+    else:
+        table[keys[-1]] = value
+    return document
+
+
 def _load(text: str) -> Settings:
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         last_line = f"at line {len(text.splitlines())}"
         raise ValueError(str(error).replace("at end of document", last_line)) from None
+    except RecursionError:
+        raise ValueError("a value is nested too deeply") from None
     try:
         return parse(Settings, data)
     except InvalidInput as error:

@@ -3,7 +3,13 @@
 import os
 from pathlib import Path
 
-from sayso.agents.installing import WAITING_SECONDS, WATCHING_SECONDS, FileChange, Installation
+from sayso.agents.installing import (
+    WAITING_SECONDS,
+    WATCHING_SECONDS,
+    FileChange,
+    Installation,
+    Receipt,
+)
 from sayso.agents.json_settings import JsonSettings
 
 NAME = "claude-code"
@@ -36,7 +42,7 @@ def settings_files() -> list[Path]:
 
 
 def connect(installation: Installation) -> list[FileChange]:
-    settings, servers = map(JsonSettings, settings_files())
+    receipt, settings, servers = _open(installation)
     command = installation.hook_command(NAME)
     settings.set_hooks(
         {
@@ -56,23 +62,27 @@ def connect(installation: Installation) -> list[FileChange]:
         "env": installation.environment,
         "alwaysLoad": True,
     }
-    added = list({*installation.added(settings.path), *missing})
-    return installation.note_added(settings.path, added) + settings.changes() + servers.changes()
+    receipt = Receipt(
+        added=receipt.added.union(missing),
+        found_empty=frozenset(settings.found_empty | servers.found_empty),
+    )
+    noted = installation.keep_receipt(settings.path, receipt)
+    return noted + settings.changes() + servers.changes()
 
 
 def disconnect(installation: Installation) -> list[FileChange]:
-    settings, servers = map(JsonSettings, settings_files())
+    receipt, settings, servers = _open(installation)
     settings.set_hooks({})
     allowed = settings.get("permissions", "allow")
     if isinstance(allowed, list) and _OUR_TOOLS in allowed:
         allowed.remove(_OUR_TOOLS)
-        if not allowed:
-            settings.remove("permissions", "allow")
-    for name in installation.added(settings.path):
+        settings.remove_if_empty("permissions", "allow")
+    for name in receipt.added:
         if settings.get("env", name) == _ENVIRONMENT.get(name):
             settings.remove("env", name)
     servers.remove("mcpServers", "sayso")
-    return settings.changes() + servers.changes() + installation.note_added(settings.path, [])
+    forgotten = installation.keep_receipt(settings.path, Receipt())
+    return settings.changes() + servers.changes() + forgotten
 
 
 def is_installed() -> bool:
@@ -84,3 +94,9 @@ def obstacle() -> str | None:
     if settings.get("disableAllHooks"):
         return f"its hooks are switched off; remove disableAllHooks from {settings.path}"
     return None
+
+
+def _open(installation: Installation) -> tuple[Receipt, JsonSettings, JsonSettings]:
+    receipt = installation.receipt(settings_files()[0])
+    settings, servers = (JsonSettings(file, receipt.found_empty) for file in settings_files())
+    return receipt, settings, servers
