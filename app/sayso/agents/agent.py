@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from sayso.agents.diffs import FileReader
-from sayso.agents.events import CallProposed, HookEvent, PermissionAsked
+from sayso.agents.events import CallProposed, CallResult, HookEvent, PermissionAsked
 from sayso.agents.installing import FileChange, Installation
 from sayso.core.actions import Action, ToolCall
 from sayso.core.questions import APPROVE, Question
@@ -42,6 +42,9 @@ class Agent(Protocol):
 
     def prompt(self, reason: str) -> Reply:
         """Have the agent put its own prompt to the person."""
+
+    def tell(self, ended: CallResult, text: str) -> Reply:
+        """Have the model read `text` beside the result of a call."""
 
     def settings_files(self) -> list[Path]:
         """The files that hold Sayso's entries."""

@@ -29,6 +29,7 @@ class CallResult:
     call: ToolCall
     result: object
     ran: bool  # False where the call may also have been refused.
+    failed: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 
 _UNITS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
+_LONGEST = 60  # Characters. Matching takes quadratic time.
 _PART = re.compile(
     r"(\d+(?:\.\d+)?) ?(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 )
@@ -13,7 +14,7 @@ def parse_duration(text: str) -> float:
     written = text.strip().lower()
     if re.fullmatch(r"\d+(\.\d+)?", written):
         return float(written)
-    if not written or _PART.sub("", written).strip():
+    if not 0 < len(written) <= _LONGEST or _PART.sub("", written).strip():
         raise ValueError(f"{text[:40]!r} is not a duration; write seconds, or like 20m or 1h30m")
     return sum(float(amount) * _UNITS[unit[0]] for amount, unit in _PART.findall(written))
 

@@ -154,6 +154,8 @@ class Request(Content):
         """How it stands, in a word or two."""
         if self.decision is None:
             return "Waiting" if self.is_open else self.status.capitalize()
+        if self.remark:
+            return "Terminal answered first"
         if self.kind is Kind.APPROVAL:
             return "Allowed" if self.approved else "Denied"
         if self.kind is Kind.HELP:

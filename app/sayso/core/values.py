@@ -21,6 +21,7 @@ from sayso.core.errors import InvalidInput, Malformed
 from sayso.core.text import check_storable, one_line
 
 MAX_BODY_BYTES = 8 * 2**20
+MAX_DEPTH = 100
 MAX_SECONDS = 30 * 86_400
 
 _FROM_OUTSIDE = "from outside"
@@ -106,6 +107,17 @@ def read_json(data: bytes | str) -> Any:
         raise Malformed("not valid JSON: nested too deeply") from None
     except ValueError as error:
         raise Malformed(f"not valid JSON: {error}") from None
+
+
+def check_depth(data: dict[str, Any]) -> None:
+    """Raise Malformed for JSON that could be parsed, but is too deep to be written again."""
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for values in inside for each in values if isinstance(each, dict | list)]
+        if not level:
+            return
+    raise Malformed(f"the JSON is nested too deeply: over {MAX_DEPTH} levels")
 
 
 def digest_of(data: object) -> str:

@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import dataclass
 from typing import Protocol
 
+from pydantic import ValidationError
+
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.diffs import read_local_file
 from sayso.agents.events import CallProposed, PermissionAsked
@@ -82,14 +84,19 @@ class Holder:
             )
             return self.requests.open(scene.caller, ask, hooked=call)[0]
 
-        request = await self._wait(scene, await asyncio.to_thread(open_request), line)
-        if isinstance(asked, CallProposed) and request.approved:
-            pending.approval = request
+        try:
+            request = await asyncio.to_thread(open_request)
+        except ValidationError:  # Past the limits of a request, so it could not be shown whole.
+            return _without_answer(scene.agent, asked)
+        request = await self._wait(scene, request, line)
+        _remember(pending, asked, request)
         return _reply(scene.agent, asked, request)
 
     async def resume(self, scene: Scene, asked: Asked, line: HookLine) -> Reply:
         """A hook that lost its hub is back. Its call stays held, whatever a check would say now."""
-        request = await asyncio.to_thread(self.requests.by_key, scene.caller, scene.run, line.key)
+        request = await asyncio.to_thread(
+            self.requests.by_key, scene.caller, scene.bot, scene.run, line.key
+        )
         if request is None:
             call, pending = scene.turn.claim(asked.call)
             return await self.ask(scene, asked, call, pending, line)
@@ -97,9 +104,9 @@ class Holder:
             scene, asked, line, (request.expires_at - self.ledger.now()).total_seconds()
         )
         request = await self._wait(scene, request, line)
-        if isinstance(asked, CallProposed) and request.approved:
+        if request.approved:
             scene.turn.finish(asked.call)
-            scene.turn.propose(asked.call).approval = request
+            _remember(scene.turn.propose(asked.call), asked, request)
         return _reply(scene.agent, asked, request)
 
     async def _hold(self, scene: Scene, asked: Asked, line: HookLine, seconds: float) -> None:
@@ -116,6 +123,15 @@ class Holder:
         if ended.is_open:
             raise Unavailable("the hub is stopping")
         return ended
+
+
+def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:
+    if request.approved:
+        pending.note = request.note
+    if isinstance(asked, CallProposed) and request.approved:
+        pending.approval = request
+    else:
+        pending.is_claimed = True  # No prompt can follow, so a later one is for another call.
 
 
 def _reply(agent: Agent, asked: Asked, request: Request) -> Reply:

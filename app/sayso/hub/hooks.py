@@ -61,7 +61,7 @@ class Hooks:
             case PermissionAsked() as asked:
                 return await self._on_permission_asked(scene, asked, line)
             case CallsEnded() as ended:
-                self._on_calls_ended(scene, ended)
+                return self._on_calls_ended(scene, ended)
             case TurnStarted() as started:
                 self._on_turn_started(scene, started)
             case TurnEnded() as ended:
@@ -93,8 +93,8 @@ class Hooks:
             pending.risk = risk and risk.model_copy(update={"held": False})
         return await self.holder.ask(scene, asked, call, pending, line)
 
-    def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> None:
-        caller, turn = scene.caller, scene.turn
+    def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> Reply:
+        caller, turn, reply = scene.caller, scene.turn, None
         for each in ended.results:
             if not each.ran and turn.has_finished(each.call):
                 continue
@@ -102,12 +102,16 @@ class Hooks:
             if pending is None or pending.was_asked:
                 overtake = self.requests.call_ended
                 self.chores.queue(overtake, caller.person, scene.run, each.call, ran=each.ran)
+            if pending and pending.note and each.ran:
+                said = f"The person allowed this, in Sayso. Their note: {pending.note}"
+                reply = scene.agent.tell(each, said)
             if each.result is not None:
                 step = Step.of(each.call.tool, each.call.input, each.result)
                 steps = turn.add_step(step, each.call.subagent)
                 self.chores.start(
                     self.watcher.check_steps(caller, scene.bot, scene.run, turn, steps)
                 )
+        return reply
 
     def _on_turn_started(self, scene: Scene, started: TurnStarted) -> None:
         turn, task = scene.turn, clip_middle(started.prompt, _LONGEST_TASK)

@@ -40,7 +40,8 @@ class Notices:
                 return first.notice, False
             notice = post(change, person, report.model_copy(update={"run": run}), findings)
             # A launched run ends with its process, whatever its bot says meanwhile.
-            if run and not caller.run and (status := _RUN_STATUS.get(report.kind)):
+            status = _RUN_STATUS.get(report.kind)
+            if run and status and not (caller.run or runs.is_launched(db, person, run)):
                 outcome = findings.outcome and findings.outcome.to_json()
                 runs.save(
                     db, person, run, change.now, bot=report.bot, status=status, outcome=outcome

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller, Role
-from sayso.core.errors import Conflict, InvalidInput, NotFound
+from sayso.core.errors import Conflict, InvalidInput, NotFound, Unauthorized
 from sayso.core.events import EventKind
 from sayso.core.questions import UNCERTAIN, Answers, check_answers, score_positions
 from sayso.core.requests import Answer, Ask, Decision, Request, Status
@@ -14,7 +14,7 @@ from sayso.core.text import clip
 from sayso.hub.evidence import attach_files
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
-from sayso.store import leases, requests, runs
+from sayso.store import leases, requests, runs, tokens
 from sayso.store.requests import Owned
 
 SECRET_GIVEN = "(secret)"
@@ -40,6 +40,8 @@ class Requests:
             _seal("", ask.public_key)  # A key that is no key is refused now, not at the answer.
         with self._ledger.change() as change:
             db = change.db
+            if caller.run and tokens.find(db, caller.token_hash) is None:
+                raise Unauthorized("this token's run has ended")  # Since the token was checked.
             if ask.key and (
                 first := requests.find_by_key(db, caller.person, ask.bot, run, ask.key)
             ):
@@ -72,9 +74,9 @@ class Requests:
             return self.get(caller, request_id)
         return request
 
-    def by_key(self, caller: Caller, run: str, key: str) -> Request | None:
+    def by_key(self, caller: Caller, bot: str, run: str | None, key: str) -> Request | None:
         with self._ledger.read() as db:
-            found = requests.find_by_key(db, caller.person, "", run, key)
+            found = requests.find_by_key(db, caller.person, bot, run, key)
         return self.get(caller, found.request.id) if found else None
 
     async def wait(self, caller: Caller, request_id: str, seconds: float | None) -> Request:

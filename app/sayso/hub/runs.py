@@ -15,6 +15,7 @@ from sayso.hub.requests import withdraw
 from sayso.store import requests, runs, tokens
 
 _ID_LENGTH = 12
+_LONGEST_OUTPUT = 50_000
 
 
 class Runs:
@@ -94,7 +95,7 @@ class Runs:
 
 
 def exit_report(run: Run, ending: Exit) -> Report:
-    output = ending.output.strip()
+    output = ending.output.strip()[-_LONGEST_OUTPUT:]
     if ending.code == 0:
         return _report(run, Kind.DONE, output or "Finished.")
     how = f"exit status {ending.code}" if ending.code > 0 else f"signal {-ending.code}"

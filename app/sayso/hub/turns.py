@@ -24,6 +24,7 @@ class PendingCall:
     is_claimed: bool = False  # By a permission prompt.
     was_asked: bool = False
     approval: Request | None = None  # The person's yes to this very call, when it was held.
+    note: str = ""  # What they said with a yes, for the agent to read beside the call's result.
 
 
 @dataclass
@@ -39,8 +40,12 @@ class Turn:
 
     def begin(self, task: str | None, now: datetime) -> None:
         # Calls stay pending: a subagent's may outlive the turn in which it was started.
-        self.task, self.started_at = task, now
-        self.is_stuck = self.has_ended = False
+        self.task, self.started_at, self.has_ended = task, now, False
+        self.start_over()
+
+    def start_over(self) -> None:
+        """What comes next is no repeat of what came before."""
+        self.is_stuck = False
         self.forget_steps(None)
 
     def end(self, turn_id: str | None) -> None:

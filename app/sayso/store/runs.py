@@ -21,6 +21,12 @@ def find(db: sa.Connection, caller: Caller, run_id: str) -> Run | None:
     return Run.model_validate(dict(row)) if row else None
 
 
+def is_launched(db: sa.Connection, person: str, run_id: str) -> bool:
+    """Whether a launcher is yet to say how it ended."""
+    lease = sa.select(runs.c.leased_until).where(runs.c.person == person, runs.c.id == run_id)
+    return db.scalar(lease) is not None
+
+
 def note_bot(db: sa.Connection, person: str, name: str, now: datetime) -> None:
     upsert(db, bots, {"person": person, "name": name}, {"seen_at": now})
 

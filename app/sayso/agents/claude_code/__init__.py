@@ -13,6 +13,7 @@ class ClaudeCode:
     allow = staticmethod(replies.allow)
     deny = staticmethod(replies.deny)
     prompt = staticmethod(replies.prompt)
+    tell = staticmethod(replies.tell)
     settings_files = staticmethod(installer.settings_files)
     connect = staticmethod(installer.connect)
     disconnect = staticmethod(installer.disconnect)

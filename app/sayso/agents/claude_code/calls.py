@@ -10,6 +10,8 @@ from sayso.core.actions import ToolCall
 from sayso.core.questions import Option, Question
 from sayso.core.text import clip, one_line, storable
 
+_MOST_INSERTED = 2**22  # Beyond this, an edit is shown once, without its surroundings.
+
 PLAN = Question(
     id="approve",
     prompt="Go ahead with this plan?",
@@ -31,8 +33,10 @@ def show(call: ToolCall, folder: str, read_file: FileReader) -> Shown:
         case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
             everywhere = bool(call.input.get("replace_all"))
             covered = ["file_path", "old_string", "new_string"] + ["replace_all"] * (not everywhere)
-            if old and old in (whole := read_file(os.path.join(folder, path)) or ""):
-                old, new = whole, whole.replace(old, new, -1 if everywhere else 1)
+            whole = read_file(os.path.join(folder, path)) or ""
+            times = whole.count(old) if everywhere else old in whole
+            if old and times and times * len(new) <= _MOST_INSERTED:
+                old, new = whole, whole.replace(old, new, times)
             return showing.file_edit(call, folder, "Edit a file", path, old, new, *covered)
         case "ExitPlanMode", {"plan": str(plan)}:
             return Shown("Approve a plan", review=storable(plan), questions=(PLAN,))

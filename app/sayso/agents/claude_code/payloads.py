@@ -50,7 +50,7 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
             return CallsEnded((CallResult(call, _output(payload.get("tool_response")), ran=True),))
         case "PostToolUseFailure" if call:
             result = None if payload.get("is_interrupt") else payload.get("error")
-            return CallsEnded((CallResult(call, result, ran=True),))
+            return CallsEnded((CallResult(call, result, ran=True, failed=True),))
         case "PostToolBatch":
             return CallsEnded(
                 tuple(

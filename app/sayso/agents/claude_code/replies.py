@@ -4,7 +4,7 @@ from typing import Any
 
 from sayso.agents.agent import Reply
 from sayso.agents.claude_code.calls import PLAN, question_id
-from sayso.agents.events import CallProposed, PermissionAsked
+from sayso.agents.events import CallProposed, CallResult, PermissionAsked
 from sayso.agents.fields import objects_in
 from sayso.core.actions import ToolCall
 from sayso.core.kinds import Kind
@@ -26,6 +26,10 @@ def deny(asked: CallProposed | PermissionAsked, reason: str) -> Reply:
 
 def prompt(reason: str) -> Reply:
     return _output("PreToolUse", permissionDecision="ask", permissionDecisionReason=reason)
+
+
+def tell(ended: CallResult, text: str) -> Reply:
+    return _output("PostToolUseFailure" if ended.failed else "PostToolUse", additionalContext=text)
 
 
 def _output(event: str, **fields: object) -> Reply:

@@ -18,8 +18,10 @@ ENDPOINTS = [
 
 
 def create_app(hub: Hub, hosts: Hosts) -> Starlette:
-    return Starlette(
+    app = Starlette(
         routes=[endpoint.bound_to(hub) for endpoint in ENDPOINTS],
         middleware=[Middleware(RefuseWebPages, hosts)],
         exception_handlers=dict.fromkeys((SaysoError, HTTPException, Exception), on_error),
     )
+    app.router.redirect_slashes = False
+    return app

@@ -16,8 +16,9 @@ routes = Routes()
 async def post_notice(call: Call) -> Response:
     """Tell the person something. A `done` is checked first, and may become `needs-attention`."""
     hub, report = call.hub, parse(Report, await call.from_bot())
-    if (run := call.caller.own_run(report.run)) and report.kind in (Kind.DONE, Kind.FAILED):
-        hub.turns.forget(call.caller.person, run)
+    run = call.caller.own_run(report.run) or report.bot
+    if report.kind in (Kind.DONE, Kind.FAILED):
+        hub.turns.of(call.caller.person, run).start_over()
     findings = await hub.watcher.findings(report)
     notice, is_new = await to_thread(hub.notices.post, call.caller, report, findings)
     return respond(notice, 201 if is_new else 200)

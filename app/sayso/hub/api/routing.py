@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge, Unauthorized
-from sayso.core.values import MAX_BODY_BYTES, V, parse, read_json
+from sayso.core.values import MAX_BODY_BYTES, V, check_depth, parse, read_json
 from sayso.hub.hub import Hub
 
 BOTS = (Role.AGENT,)
@@ -71,6 +71,7 @@ class Call:
         data = read_json(await self.body(limit))
         if not isinstance(data, dict):
             raise InvalidInput("the body must be a JSON object")
+        check_depth(data)
         return data
 
     async def from_bot(self) -> dict[str, Any]:

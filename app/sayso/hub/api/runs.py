@@ -64,7 +64,12 @@ async def check_call(call: Call) -> CheckedCall:
     """Put a tool call through the risk check. If it is held, wait on the request given back."""
     hub, check = call.hub, parse(CallCheck, await call.from_bot())
     tool_call = ToolCall(check.tool, check.input)
-    risk = await hub.watcher.risk_of(tool_call, check.task, check.folder)
+    run = call.caller.own_run(check.run)
+    risk = None
+    if check.key:  # A retry of a held call stays held, whatever a check would say now.
+        first = await to_thread(hub.requests.by_key, call.caller, check.bot, run, check.key)
+        risk = first.risk if first else None
+    risk = risk or await hub.watcher.risk_of(tool_call, check.task, check.folder)
     if not (risk and risk.held):
         return CheckedCall(risk=risk)
     ask = Ask(
