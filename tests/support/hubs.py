@@ -16,6 +16,7 @@ from sayso.hub.listening import listen_on_tcp, url_of
 from sayso.hub.server import Server
 from sayso.store.database import Database
 from sayso.system.address import Address
+from tests.support.homes import payload, reply_of
 from tests.support.waiting import PATIENCE
 
 
@@ -150,3 +151,26 @@ class ProcessHub(HubAccess):
 
     def close(self):
         self._disconnect()
+
+
+class Conversation:
+    """One Claude Code conversation, told to the hub through the real hook."""
+
+    def __init__(self, hub, run="conversation"):
+        self.hub, self.run = hub, run
+
+    def start(self, name, command=None, call="call-1", env=None, **changes):
+        """Start the hook on a recorded payload, which `command` and `call` are put into."""
+        sent = payload(name, session_id=self.run, **changes)
+        for each in sent.get("tool_calls", [sent]):
+            if command:
+                each["tool_input"] = {"command": command}
+            if "tool_use_id" in each:
+                each["tool_use_id"] = call
+        return self.hub.home.hook(sent, env=env)
+
+    def send(self, name, *arguments, **changes):
+        """The reply to an event that nobody is asked about, once the hub has dealt with it."""
+        reply = reply_of(self.start(name, *arguments, **changes))
+        self.hub.settle()
+        return reply
