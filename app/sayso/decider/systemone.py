@@ -40,6 +40,7 @@ class SystemOne:
         # httpx imports its network code on first use, which would cost the first job its time.
         with suppress(ImportError):
             import anyio._backends._asyncio  # noqa: F401
+        await asyncio.to_thread(outgoing, wire.KEY_CHECK_STATE)  # So would starting a thread.
 
     async def estimate(self, job: Job, case: Case) -> Estimate:
         # Trimmed again, since a mask can be longer than what it hides.
