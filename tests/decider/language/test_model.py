@@ -61,7 +61,7 @@ def test_fetching_reports_progress_and_mends_a_half_download(tmp_path: Path) -> 
     model = LanguageModel(None, tmp_path)
     reports: list[tuple[int, int]] = []
     model.fetch(lambda done, total: reports.append((done, total)))
-    total = sum(files.SIZES.values())
+    total = sum(files.ENCODER.sizes.values())
     assert reports == sorted(reports)
     assert reports[-1] == (total, total)
     assert any(0 < done < total for done, _ in reports)

@@ -1,44 +1,61 @@
-"""The child process that runs the model: `python -m ...child GRAPH TOKENIZER IDLE_SECONDS`."""
+"""The child process that runs a model: `python -m ...child MODEL GRAPH TOKENIZER IDLE_SECONDS`."""
 
 import queue
 import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.errors import ModelError
-from sayso.decider.language.files import ModelFiles
-from sayso.decider.language.jobs import JOBS
-from sayso.decider.language.pipes import Message, follow_parent, tell_parent
+from sayso.decider.language.files import RERANKER, ModelFiles
+from sayso.decider.language.jobs import JOBS, RERANKER_JOBS, State
+from sayso.decider.language.pipes import MOST_AT_ONCE, Message, follow_parent, tell_parent
+from sayso.decider.language.reranker import Reranker
+
+Jobs = Mapping[str, Callable[[State], dict[str, float]]]
 
 
-def answer(encoder: Encoder, request: Message) -> Message:
+def load(model: str, files: ModelFiles) -> Jobs:
+    if model == RERANKER.name:
+        reranker = Reranker(files)
+        return {name: partial(job, reranker) for name, job in RERANKER_JOBS.items()}
+    encoder = Encoder(files)
+    return {name: partial(job, encoder) for name, job in JOBS.items()}
+
+
+def answer(jobs: Jobs, request: Message) -> Message:
     job = request["job"]
     if job is None:
         return {"probabilities": {}}
-    if job not in JOBS:
+    if job not in jobs:
         return {"reason": "model-failed", "error": f"The embedded model has no job {job}."}
     try:
-        return {"probabilities": JOBS[job](encoder, request["state"])}
+        return {"probabilities": jobs[job](request["state"])}
     except ModelError as error:
         return {"reason": error.reason, "error": str(error)}
     except Exception as error:  # its message might quote the state
         return {"reason": "model-failed", "error": f"{job} failed with {type(error).__name__}."}
 
 
-def main(files: ModelFiles, idle_seconds: float) -> None:
+def main(model: str, files: ModelFiles, idle_seconds: float) -> None:
     requests: queue.SimpleQueue[Message] = queue.SimpleQueue()
     follow_parent(requests.put)
     try:
-        encoder = Encoder(files)
+        jobs = load(model, files)
     except Exception as error:
         tell_parent(fatal=f"The model did not load: {error}")
         return
-    with suppress(queue.Empty):
+
+    def reply(request: Message) -> None:
+        tell_parent(id=request["id"], **answer(jobs, request))
+
+    with ThreadPoolExecutor(MOST_AT_ONCE) as pool, suppress(queue.Empty):
         while True:
-            request = requests.get(timeout=idle_seconds)
-            tell_parent(id=request["id"], **answer(encoder, request))
+            pool.submit(reply, requests.get(timeout=idle_seconds))
 
 
 if __name__ == "__main__":
-    main(ModelFiles(Path(sys.argv[1]), Path(sys.argv[2])), float(sys.argv[3]))
+    main(sys.argv[1], ModelFiles(Path(sys.argv[2]), Path(sys.argv[3])), float(sys.argv[4]))

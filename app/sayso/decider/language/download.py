@@ -1,4 +1,4 @@
-"""The child process that fetches the model: `python -m ...download CACHE`."""
+"""The child process that gets a model ready: `python -m ...download MODEL CACHE [FOLDER]`."""
 
 import io
 import sys
@@ -8,11 +8,11 @@ from typing import Any
 from huggingface_hub import hf_hub_download
 from huggingface_hub.utils.tqdm import tqdm
 
-from sayso.decider.language.files import REPOSITORY, REVISION, SIZES
+from sayso.decider.language.files import SOURCES, Source, graph_of, published
 from sayso.decider.language.pipes import follow_parent, tell_parent
 
 
-def fetch_file(name: str, cache: Path, done_before: int) -> None:
+def fetch_file(source: Source, name: str, cache: Path, done_before: int) -> None:
     class Progress(tqdm):
         """The client reports progress only to a progress bar."""
 
@@ -22,13 +22,13 @@ def fetch_file(name: str, cache: Path, done_before: int) -> None:
 
         def update(self, n: float | None = 1) -> None:
             self.received += n or 0
-            tell_parent(done=done_before + min(int(self.received), SIZES[name]))
+            tell_parent(done=done_before + min(int(self.received), source.sizes[name]))
 
     def download(*, again: bool) -> Path:
         path = hf_hub_download(
-            REPOSITORY,
+            source.repository,
             name,
-            revision=REVISION,
+            revision=source.revision,
             cache_dir=cache,
             token=False,
             force_download=again,
@@ -37,21 +37,31 @@ def fetch_file(name: str, cache: Path, done_before: int) -> None:
         return Path(path)
 
     # The client trusts whatever its cache holds, even a file that a full disk cut short.
-    if download(again=False).stat().st_size != SIZES[name]:
+    if download(again=False).stat().st_size != source.sizes[name]:
         download(again=True)
 
 
-def main(cache: Path) -> None:
-    follow_parent()
-    done = 0
-    try:
-        for name, size in SIZES.items():
-            fetch_file(name, cache, done)
+def get_ready(source: Source, cache: Path, folder: Path | None) -> None:
+    if not published(source, folder, cache):
+        done = 0
+        for name, size in source.sizes.items():
+            fetch_file(source, name, cache, done)
             done += size
+    found = published(source, folder, cache)
+    if found and (graph := graph_of(found.graph, cache)) != found.graph:
+        from sayso.decider.language.conversion import convert  # onnx is slow to import
+
+        convert(found.graph, graph)
+
+
+def main(model: str, cache: str, folder: str = "") -> None:
+    follow_parent()
+    try:
+        get_ready(SOURCES[model], Path(cache), Path(folder) if folder else None)
     except Exception as error:
         cause = error.__cause__ or error
         tell_parent(error=str(cause).strip().partition("\n")[0] or type(cause).__name__)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

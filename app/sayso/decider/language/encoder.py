@@ -12,7 +12,9 @@ Vector = NDArray[np.float32]
 _MAX_TOKENS = 128
 
 
-class Encoder:
+class Network:
+    """A graph with its tokenizer. Several threads may use it at once."""
+
     def __init__(self, files: ModelFiles) -> None:
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         self._tokenizer.no_padding()
@@ -24,9 +26,29 @@ class Encoder:
             str(files.graph), options, providers=["CPUExecutionProvider"]
         )
 
+    def pieces(self, word: str) -> int:
+        """How many tokens spell a word: one for nearly all of everyday English."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
+
+
+class Encoder(Network):
     def embed(self, text: str) -> Vector:
         """The text's meaning, as a unit vector."""
         return _unit(self._states(self._tokenizer.encode(text).ids).mean(axis=0))
+
+    def embed_words(self, text: str) -> tuple[Vector, list[tuple[str, Vector]]]:
+        """The text's meaning, and that of each word where it stands, as unit vectors."""
+        encoding = self._tokenizer.encode(text)
+        states = self._states(encoding.ids)
+        rows: dict[int, list[int]] = {}
+        for row, word in enumerate(encoding.word_ids):
+            if word is not None:
+                rows.setdefault(word, []).append(row)
+        spans = encoding.offsets
+        return _unit(states.mean(axis=0)), [
+            (text[spans[own[0]][0] : spans[own[-1]][1]], _unit(states[own].sum(axis=0)))
+            for own in rows.values()
+        ]
 
     def probe(self, text: str, word: str) -> tuple[Vector, Vector]:
         """The text's meaning, and how it colours a word put after it, as unit vectors.
@@ -38,10 +60,6 @@ class Encoder:
         states = self._states([*ids, token, end])
         meaning = states[:-2].mean(axis=0)
         return _unit(meaning), _unit(states[-2] - meaning)
-
-    def pieces(self, word: str) -> int:
-        """How many tokens spell a word: one for nearly all of everyday English."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
     def _states(self, tokens: list[int]) -> Vector:
         # One text a call, since in a quantised batch the texts sway each other.

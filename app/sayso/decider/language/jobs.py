@@ -67,6 +67,7 @@ def notify_urgency(encoder: Encoder, state: State) -> dict[str, float]:
 
 
 JOBS: dict[str, Job] = {"taskOutcome": task_outcome, "notifyUrgency": notify_urgency}
+RERANKER_JOBS: dict[str, Any] = {}
 
 
 @cache

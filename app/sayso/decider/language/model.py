@@ -1,4 +1,4 @@
-"""The language model as the hub sees it."""
+"""A language model as the hub sees it."""
 
 import subprocess
 import threading
@@ -20,7 +20,15 @@ class LanguageModel:
     fails with `ModelError`.
     """
 
-    def __init__(self, folder: Path | None, cache: Path, *, idle_seconds: float = 120) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        cache: Path,
+        source: files.Source = files.ENCODER,
+        *,
+        idle_seconds: float = 120,
+    ) -> None:
+        self._source = source
         self._folder = folder
         self._cache = cache
         self._idle_seconds = idle_seconds
@@ -34,11 +42,11 @@ class LanguageModel:
         return self._files() is not None
 
     def fetch(self, progress: Callable[[int, int], None]) -> None:
-        """Download the files unless they are present, reporting the bytes done and the total."""
-        total = sum(files.SIZES.values())
+        """Download and convert what is missing, reporting the bytes done and the total."""
+        total = sum(self._source.sizes.values())
         with self._fetch_lock:
             if not self.is_present():
-                if self._folder:
+                if self._folder and not self._published():
                     raise self._missing()
                 self._run_download(lambda done: progress(done, total))
         progress(total, total)
@@ -64,18 +72,23 @@ class LanguageModel:
             worker.join()
 
     def _files(self) -> files.ModelFiles | None:
-        return files.in_folder(self._folder) if self._folder else files.in_cache(self._cache)
+        return files.runnable(self._published(), self._cache)
+
+    def _published(self) -> files.ModelFiles | None:
+        return files.published(self._source, self._folder, self._cache)
 
     def _missing(self) -> ModelError:
-        if self._folder:
-            needed = f"{files.GRAPH} and {files.TOKENIZER} from {files.REPOSITORY}"
+        if self._folder and not self._published():
+            needed = f"{self._source.weights} and {files.TOKENIZER} from {self._source.repository}"
             return ModelError("model-missing", f"{self._folder} must hold {needed}.")
-        return ModelError("model-missing", "The model has not been downloaded yet.")
+        return ModelError("model-missing", "The model is not ready yet.")
 
     def _run_download(self, progress: Callable[[int], None]) -> None:
         progress(0)
         cause = "the download was cut short"
-        with spawn("download", str(self._cache)) as download:
+        with spawn(
+            "download", self._source.name, str(self._cache), str(self._folder or "")
+        ) as download:
             assert download.stdout
             self._download = download
             try:
@@ -87,7 +100,8 @@ class LanguageModel:
                 self._download = None
                 download.kill()
         if not self.is_present():
-            raise ModelError("model-missing", f"Could not fetch {files.REPOSITORY}: {cause}")
+            problem = f"Could not fetch {self._source.repository}: {cause}"
+            raise ModelError("model-missing", problem)
 
     def _ask(
         self, job: str | None, state: Mapping[str, object], timeout: float
@@ -118,5 +132,5 @@ class LanguageModel:
             found = self._files()
             if found is None:
                 raise self._missing()
-            self._worker = Worker(found, self._idle_seconds)
+            self._worker = Worker(self._source, found, self._idle_seconds)
             return self._worker

@@ -12,6 +12,11 @@ from sayso.decider.language.errors import ModelError
 
 Message = dict[str, Any]
 
+# A child works on this many questions at once, so that a slow one holds up no other.
+MOST_AT_ONCE = 6
+
+_telling = threading.Lock()
+
 _CHILD_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -52,8 +57,9 @@ def decode(lines: Iterable[bytes]) -> Iterator[Message]:
 
 
 def tell_parent(**message: object) -> None:
-    sys.stdout.buffer.write(encode(message))
-    sys.stdout.buffer.flush()
+    with _telling:
+        sys.stdout.buffer.write(encode(message))
+        sys.stdout.buffer.flush()
 
 
 def follow_parent(on_message: Callable[[Message], None] = lambda _: None) -> None:

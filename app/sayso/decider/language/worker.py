@@ -9,8 +9,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from sayso.decider.language.errors import ModelError
-from sayso.decider.language.files import ModelFiles
-from sayso.decider.language.pipes import decode, encode, spawn
+from sayso.decider.language.files import ModelFiles, Source
+from sayso.decider.language.pipes import MOST_AT_ONCE, decode, encode, spawn
 
 Answer = Future[dict[str, float]]
 
@@ -27,17 +27,19 @@ class ChildEnded(ModelError):
 class Worker:
     """Two threads work the pipes, so that no caller ever blocks on them.
 
-    The child gets one question at a time. One whose answer is cancelled while it waits for its
-    turn is never sent, so a slow spell leaves no backlog.
+    The child gets a few questions at a time. One whose answer is cancelled while it waits for
+    its turn is never sent, so a slow spell leaves no backlog.
     """
 
-    def __init__(self, files: ModelFiles, idle_seconds: float) -> None:
-        self._process = spawn("child", str(files.graph), str(files.tokenizer), str(idle_seconds))
+    def __init__(self, source: Source, files: ModelFiles, idle_seconds: float) -> None:
+        paths = str(files.graph), str(files.tokenizer)
+        self._process = spawn("child", source.name, *paths, str(idle_seconds))
         self._lock = threading.Lock()
         self._ids = itertools.count()
         self._waiting: dict[int, Answer] = {}
         self._outbox: queue.SimpleQueue[tuple[Answer, bytes] | None] = queue.SimpleQueue()
-        self._busy_since: float | None = None
+        self._room = threading.Semaphore(MOST_AT_ONCE)
+        self._sent_at: dict[Answer, float] = {}
         self._killed = False
         self._ending: ModelError | None = None
         self._threads = [
@@ -49,7 +51,7 @@ class Worker:
 
     @property
     def is_usable(self) -> bool:
-        since = self._busy_since
+        since = min(self._sent_at.copy().values(), default=None)
         hung = since is not None and time.monotonic() - since > HUNG_SECONDS
         return not hung and self._ending is None and self._process.poll() is None
 
@@ -78,14 +80,19 @@ class Worker:
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as stdin:
             for answer, line in iter(self._outbox.get, None):
+                self._room.acquire()
                 with self._lock:
                     if self._ending or not answer.set_running_or_notify_cancel():
+                        self._room.release()
                         continue
-                self._busy_since = time.monotonic()
+                    self._sent_at[answer] = time.monotonic()
+                    answer.add_done_callback(self._on_settled)
                 stdin.write(line)
                 stdin.flush()
-                answer.exception()  # waits until it is settled, either way
-                self._busy_since = None
+
+    def _on_settled(self, answer: Answer) -> None:
+        del self._sent_at[answer]
+        self._room.release()
 
     def _read(self) -> None:
         assert self._process.stdout
