@@ -12,7 +12,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+import choosers
 import numpy as np
+from choosers import Policy
 from huggingface_hub import constants
 from numpy.typing import NDArray
 from scipy import sparse
@@ -36,15 +38,6 @@ FOLDS = 8
 PENALTY = 1.2
 REPORTS_PER_EXAMPLE = 0.2
 NEAR_DUPLICATE = 0.85
-
-
-@dataclass(frozen=True)
-class Policy:
-    """The job acts on `label` at `threshold`, and may be wrong on this share of the rest."""
-
-    label: str
-    threshold: float
-    wrong_share: float
 
 
 @dataclass(frozen=True)
@@ -195,6 +188,9 @@ def main() -> None:
     with threadpool_limits(1):  # the order of a parallel sum varies
         for recipe in RECIPES:
             train(recipe, encoder, probe).save(HERE / f"{recipe.label}.json")
+        choosers.train_steering(probe)
+        choosers.train_weight(probe)
+        choosers.train_places(probe)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from sayso.decider.language.errors import ModelError
+
 _MOST_WORDS = 400
 
 # Code, paths, addresses and quotations say nothing of the language around them.
@@ -45,6 +47,11 @@ def is_english(text: str, pieces: Callable[[str], int]) -> bool:
     words = [token for token in tokens if _WORD.fullmatch(token)][-_MOST_WORDS:]
     english, foreign = _votes(words, pieces)
     return foreign <= english or foreign < (1 if english else 0.5)
+
+
+def require_english(text: str, pieces: Callable[[str], int]) -> None:
+    if not is_english(text, pieces):
+        raise ModelError("unreadable-language", "The embedded model reads only English.")
 
 
 def _votes(words: Sequence[str], pieces: Callable[[str], int]) -> tuple[float, float]:

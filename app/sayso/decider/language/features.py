@@ -22,6 +22,12 @@ _CUES = 0.6
 _STANCE = 0.5
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[?!%$]")
+_CONTENT = re.compile(r"[a-z][a-z0-9]{2,}")
+_GRAMMAR = frozenset(
+    """the and for with that this these those from into you your our are was has have had not but
+    can all any its out off what when how who which where while they them their there then than
+    will would should could about also just some please""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +52,19 @@ def read(parts: Sequence[str], probes: Sequence[str], probe: Probe) -> Reading:
         whole=Features(np.mean(meanings, axis=0), terms),
         passages=list(map(Features, meanings, map(_terms, words, signs, stances))),
     )
+
+
+def word_terms(text: str) -> dict[str, float]:
+    return _terms(_words(text), set(), set())
+
+
+def shared_words(one: str, other: str) -> int:
+    """How many words of substance two texts have in common, whatever their endings."""
+    first, second = (
+        {word.rstrip("s")[:6] for word in _CONTENT.findall(text.lower()) if word not in _GRAMMAR}
+        for text in (one, other)
+    )
+    return len(first & second)
 
 
 def _meaning(probed: Sequence[tuple[Vector, Vector]]) -> Vector:

@@ -4,7 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,6 +23,16 @@ class Weights:
     def score(self, features: Features) -> float:
         terms = sum(self.terms.get(term, 0) * value for term, value in features.terms.items())
         return float(self.meaning @ features.meaning) + terms
+
+    @classmethod
+    def parse(cls, stored: dict[str, Any]) -> Self:
+        return cls(np.array(stored["meaning"], dtype=np.float32), stored["terms"])
+
+    def rounded(self) -> dict[str, Any]:
+        return {
+            "meaning": [round(value, 4) for value in self.meaning.tolist()],
+            "terms": {term: round(value, 4) for term, value in self.terms.items()},
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,18 +60,11 @@ class Head:
     @classmethod
     def load(cls, path: Path) -> Self:
         stored = json.loads(path.read_bytes())
-        whole, passage = (
-            Weights(np.array(stored[part]["meaning"], dtype=np.float32), stored[part]["terms"])
-            for part in ("whole", "passage")
-        )
+        whole, passage = Weights.parse(stored["whole"]), Weights.parse(stored["passage"])
         return cls(whole, passage, stored["bias"], stored["slope"], stored["shift"])
 
     def save(self, path: Path) -> None:
         numbers = {"bias": self.bias, "slope": self.slope, "shift": self.shift}
         stored: dict[str, object] = {name: round(value, 4) for name, value in numbers.items()}
-        for part, weights in (("whole", self.whole), ("passage", self.passage)):
-            stored[part] = {
-                "meaning": [round(value, 4) for value in weights.meaning.tolist()],
-                "terms": {term: round(value, 4) for term, value in weights.terms.items()},
-            }
+        stored |= {"whole": self.whole.rounded(), "passage": self.passage.rounded()}
         path.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
