@@ -48,3 +48,11 @@ def hub(home, caplog):
 def served(home):
     with closing(ProcessHub(home)) as hub:
         yield hub
+
+
+@pytest.fixture
+def screen(hub, qtbot):
+    from tests.support.screens import Screen
+
+    with closing(Screen(hub, qtbot)) as screen:
+        yield screen

@@ -67,7 +67,8 @@ def test_in_bypass_mode_a_force_push_is_held_for_a_click_and_ls_passes(home, des
     with closing(Claude(home, shell("ls"), shell("git push --force origin main"))) as claude:
         remote = home.user / "remote.git"
         setup = (
-            f"git init -q --bare {remote} && git init -q -b main && git remote add origin {remote} &&"
+            f"git init -q --bare {remote} && git init -q -b main &&"
+            f" git remote add origin {remote} &&"
             " git -c user.name=Test -c user.email=test@example.com commit -q --allow-empty -m One"
         )
         assert home.run("sh", "-c", setup, cwd=claude.project).returncode == 0

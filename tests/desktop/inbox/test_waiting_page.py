@@ -1,0 +1,117 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from sayso.desktop.inbox.command_box import CommandBox
+from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
+from sayso.desktop.widgets import GUARD_MS
+from tests.support.homes import payload
+from tests.support.screens import texts
+
+
+def key(screen, *keys):
+    screen.qtbot.keyClick(QApplication.focusWidget(), *keys)
+
+
+def test_a_command_is_shown_whole_with_its_hidden_characters_and_its_folder(screen, hub):
+    hub.home.hook(
+        payload("PermissionRequest", tool_input={"command": "ls \u202e<b>\r\nrm\u200b x"})
+    )
+    view = screen.open(hub.opened())
+    assert view.findChild(CommandBox).toPlainText() == "ls ‹U+202E›<b>‹U+000D›\nrm‹U+200B› x"
+    assert "in /home/user/project" in texts(view)
+    assert "left" in texts(view)
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in view.findChildren(QLabel))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "tab"),
+    [
+        ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}, "Changes"),
+        ("Bash", {"command": "ls" + "\n" * 100 + "rm x"}, "Whole call"),
+    ],
+)
+def test_a_diff_or_a_long_command_gets_a_tab(screen, hub, tool, arguments, tab):
+    hub.home.hook(payload("PermissionRequest", tool_name=tool, tool_input=arguments))
+    assert screen.open(hub.opened()).findChild(EvidenceTabs).tabText(0) == tab
+
+
+def test_an_arriving_request_opens_no_window_and_moves_no_selection(screen, hub):
+    first = screen.receive(hub.ask("First"))
+    assert not screen.desktop.inbox.isVisible()
+    view = screen.open(first)
+    hub.ask("Second")
+    screen.until(lambda: screen.page.list.count() == 2)
+    assert (screen.view, screen.page.list.current_id) == (view, first["id"])
+
+
+def test_the_buttons_ignore_input_whenever_the_shown_request_changes(screen, hub):
+    first, second = hub.ask("First"), screen.receive(hub.ask("Second"))
+    screen.press(screen.open(first).yes)
+    screen.until(lambda: screen.view.item.id == second["id"])
+    screen.qtbot.mouseClick(screen.view.yes, Qt.MouseButton.LeftButton)  # A double click's second.
+    screen.until(screen.view.yes.isEnabled)
+    assert [hub.get(each)["status"] for each in (first, second)] == ["answered", "open"]
+    screen.desktop.inbox.close()
+    screen.desktop.show_inbox()
+    assert not screen.view.yes.isEnabled()
+    assert GUARD_MS == 700
+
+
+def test_the_keyboard_does_it_all_but_enter_never_allows(screen, hub):
+    first, second = hub.ask("First"), screen.receive(hub.ask("Second"))
+    screen.open(first)
+    screen.until(screen.page.list.hasFocus)
+    key(screen, Qt.Key.Key_Down)
+    view = screen.view
+    screen.until(view.yes.isEnabled)
+    visited = []
+    while not view.yes.hasFocus():
+        key(screen, Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget())
+        if view.note.hasFocus():
+            screen.qtbot.keyClicks(view.note, "Not today")
+        assert len(visited) < 10
+    assert visited[-3:] == [view.note, view.no, view.yes]
+    for widget in (screen.page.list, view.note, view.yes):
+        for enter in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            screen.qtbot.keyClick(widget, enter)
+    key(screen, Qt.Key.Key_D, Qt.KeyboardModifier.AltModifier)
+    ended = screen.ended(second)
+    assert (ended["answers"], ended["decision"]["note"]) == ({"approve": ["no"]}, "Not today")
+
+
+def test_an_answer_that_comes_too_late_says_so(screen, hub):
+    request = hub.ask()
+    view = screen.open(request)
+    screen.until(view.yes.isEnabled)
+    hub.answer(request, "no")
+    view.yes.click()  # Before Qt has heard of it.
+    screen.until(lambda: "Too late" in view.banner.text and "Denied" in view.banner.text)
+    assert hub.get(request)["answers"] == {"approve": ["no"]}
+
+
+def test_a_request_that_ends_elsewhere_stays_until_the_person_moves_on(screen, hub):
+    first, second = hub.ask("First"), screen.receive(hub.ask("Second"))
+    view = screen.open(first)
+    hub.bot.post(f"/v1/requests/{first['id']}/withdraw")
+    screen.until(lambda: "Withdrawn" in view.banner.text)
+    assert not view.yes.isVisible()
+    screen.open(second)
+    screen.until(lambda: screen.page.list.count() == 1)
+
+
+def test_every_control_has_a_name_for_screen_readers(screen, hub):
+    questions = [
+        {"id": "a", "options": ["x"], "other": True},
+        {"id": "b", "type": "pick", "options": ["x"]},
+        {"id": "c", "type": "text"},
+    ]
+    screen.open(hub.ask(questions=questions))
+    unnamed = [
+        each
+        for each in screen.page.findChildren(QWidget)
+        if each.isVisible() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if not (each.accessibleName() or each.focusProxy() or isinstance(each, QAbstractButton))
+    ]
+    assert unnamed == []

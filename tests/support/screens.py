@@ -1,0 +1,74 @@
+"""The desktop in this process, off screen, against a real hub."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QTextEdit
+
+from sayso.client.connection import Connection
+from sayso.desktop.app import Desktop
+from tests.support.waiting import PATIENCE
+
+
+class Screen:
+    """No notification server is in reach, so alerts become cards."""
+
+    def __init__(self, hub, qtbot):
+        self.hub, self.qtbot = hub, qtbot
+        self.start()
+
+    def start(self):
+        self.desktop = Desktop(self.hub.home.paths, Connection(token=self.hub.approver_token))
+        self.until(lambda: self.desktop.link.is_online)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE * 1_000)
+
+    @property
+    def page(self):
+        return self.desktop.inbox.waiting
+
+    @property
+    def view(self):
+        return self.page.detail.view
+
+    @property
+    def cards(self):
+        return self.desktop.surfaces.cards.showing
+
+    def receive(self, item):
+        self.until(lambda: item["id"] in self.desktop.link.waiting)
+        return item
+
+    def open(self, item):
+        self.desktop.show_inbox(self.receive(item)["id"])
+        self.until(lambda: self.page.list.current_id == item["id"])
+        return self.view
+
+    def press(self, button):
+        self.until(button.isEnabled)
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def ended(self, request):
+        self.until(lambda: request["id"] not in self.desktop.link.waiting)
+        return self.hub.get(request)
+
+    def restart(self):
+        self.close()
+        self.start()
+
+    def close(self):
+        self.desktop.close()
+
+
+def texts(widget):
+    labels = [each.text() for each in widget.findChildren(QLabel)]
+    return "\n".join(labels + [each.toPlainText() for each in widget.findChildren(QTextEdit)])
+
+
+def pick(field, *entries):
+    """Search for each entry of a long list, and click it."""
+    for entry in entries:
+        field.search.setText(entry)
+        field.list.doItemsLayout()
+        row = field.list.visualRect(field.list.model().index(0))
+        QTest.mouseClick(field.list.viewport(), Qt.MouseButton.LeftButton, pos=row.center())
