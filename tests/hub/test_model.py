@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from sayso.decider.breaker import FAILURES_TO_TRIP
-from sayso.store.tables import decisions
+from sayso.store.schema.journal import decisions
 from tests.support.hubs import ProcessHub
 from tests.support.keyrings import Keyring, files_holding
 from tests.support.systemone import SystemOneServer

@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.store.database import Database
-from sayso.store.tables import metadata
+from sayso.store.schema import metadata
 
 
 @pytest.fixture

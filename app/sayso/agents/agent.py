@@ -36,7 +36,8 @@ class Agent(Protocol):
 
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...
 
-    def allow(self, asked: CallProposed | PermissionAsked, request: Request) -> Reply: ...
+    def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
+        """With no request, it was a rule that allowed it."""
 
     def deny(self, asked: CallProposed | PermissionAsked, reason: str) -> Reply: ...
 

@@ -4,7 +4,21 @@ import sys
 
 import typer
 
-from sayso.cli import agents, answering, asking, doctor, hub, jobs, start
+from sayso.cli import (
+    agents,
+    answering,
+    asking,
+    bots,
+    doctor,
+    hub,
+    jobs,
+    notes,
+    operating,
+    replies,
+    rules,
+    start,
+    wakes,
+)
 from sayso.cli.output import Exit, warn
 from sayso.core.errors import HubUnreachable, InvalidInput, NotFound, SaysoError
 
@@ -15,7 +29,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True)(start.start)
-for module in (asking, answering, agents, doctor, jobs, hub):
+for module in (
+    asking,
+    answering,
+    replies,
+    rules,
+    wakes,
+    bots,
+    notes,
+    agents,
+    doctor,
+    jobs,
+    hub,
+    operating,
+):
     app.add_typer(module.commands)
 
 

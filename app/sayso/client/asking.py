@@ -3,32 +3,34 @@
 import asyncio
 import os
 import secrets
-import sys
 import time
 from collections.abc import Awaitable, Generator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from sayso.client.actions import AsyncActions
 from sayso.client.connection import USUAL_TIMEOUT, Connection, segment
 from sayso.client.drafts import AskOptions, as_json, draft
+from sayso.client.line import RESTART_PATIENCE, BotLine
+from sayso.client.messages import AsyncMessages
+from sayso.client.notes import AsyncNotes
 from sayso.client.results import Result
 from sayso.client.secret_files import check_secret_file, write_secret_file
+from sayso.client.turns import AsyncTurns
+from sayso.client.wakes import AsyncWakes
+from sayso.core.calls import CallCheck, StepReport
 from sayso.core.errors import SaysoError
 from sayso.core.notices import Notice, Report
 from sayso.core.questions import HELP, Question, QuestionType
 from sayso.core.requests import Ask
-from sayso.core.runs import CallCheck, StepReport
 from sayso.core.text import storable
-from sayso.core.values import Value, parse
 from sayso.core.verdicts import Verdict
 
 if TYPE_CHECKING:
     from sayso.core.sealing import Opener
 
-RESTART_PATIENCE = 30.0
 _LONG_POLL = 55.0
 _PARTING_SECONDS = 3.0
 
@@ -40,8 +42,12 @@ class AsyncClient:
         self, url: str | None = None, token: str | None = None, *, bot: str | None = None
     ) -> None:
         self._hub = Connection(url, token)
-        # A token of the bot's own names it, so the program's name is only for the shared one.
-        self._bot = bot or (None if self._hub.token else _program_name())
+        self._line = BotLine(self._hub, bot)
+        self.actions = AsyncActions(self._line)
+        self.wakes = AsyncWakes(self._line)
+        self.notes = AsyncNotes(self._line)
+        self.turns = AsyncTurns(self._line)
+        self.messages = AsyncMessages(self._line)
         self._opener: Opener | None = None
 
     async def __aenter__(self) -> Self:
@@ -64,7 +70,7 @@ class AsyncClient:
         questions = body.get("questions")
         if isinstance(questions, list) and any(map(_is_secret, questions)):
             body["public_key"] = self._secret_opener().public_key
-        body = self._checked(Ask, body)
+        body = self._line.checked(Ask, body)
         for data in prepared.uploads:
             await self._hub.send("POST", "/v1/files", content=data, patience=RESTART_PATIENCE)
         return self.pending((await self._open("/v1/requests", body))["id"])
@@ -108,8 +114,8 @@ class AsyncClient:
     ) -> Notice:
         """Tell the person. A `done` that reads as blocked becomes `needs-attention`."""
         fields = {"body": body, "bot": bot, "kind": kind, "run": run, "task": task}
-        report = self._checked(Report, fields | {"key": secrets.token_hex(12)})
-        return Notice.model_validate(await self._post("/v1/notices", report))
+        report = self._line.checked(Report, fields | {"key": secrets.token_hex(12)})
+        return Notice.model_validate(await self._line.post("/v1/notices", report))
 
     async def check_call(
         self,
@@ -123,7 +129,7 @@ class AsyncClient:
         """Put a tool call through the risk check, and wait for the person if it is held."""
         call = {"tool": tool, "input": as_json(arguments), "folder": storable(os.getcwd())}
         fields = {"run": run, "task": task, "timeout": timeout, "key": secrets.token_hex(12)}
-        check = self._checked(CallCheck, call | fields)
+        check = self._line.checked(CallCheck, call | fields)
         if (held := (await self._open("/v1/calls", check))["request"]) is None:
             return Clearance(allowed=True)
         result = await self._see_through(self.pending(held["id"]))
@@ -140,7 +146,7 @@ class AsyncClient:
     ) -> bool:
         """Report a finished call. Returns whether the turn has been found to go in circles."""
         call = {"tool": tool, "input": as_json(arguments), "result": as_json(result)}
-        step = self._checked(StepReport, call | {"run": run, "task": task})
+        step = self._line.checked(StepReport, call | {"run": run, "task": task})
         return bool((await self._hub.send("POST", "/v1/steps", json=step)).json()["stuck"])
 
     async def decide(
@@ -151,19 +157,9 @@ class AsyncClient:
         response = await self._hub.send("POST", f"/v1/jobs/{segment(job)}", json=case)
         return Verdict.model_validate(response.json())
 
-    def _checked(self, kind: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
-        """Refuse here what the hub would refuse, and make the rest plain JSON."""
-        given = {name: value for name, value in fields.items() if value is not None}
-        bot = given.get("bot", self._bot)
-        value = parse(kind, given | {"bot": "unnamed" if bot is None else bot})
-        return value.model_dump(mode="json", exclude_unset=True) | {"bot": bot}
-
-    async def _post(self, path: str, keyed: Mapping[str, Any]) -> Any:
-        return (await self._hub.send("POST", path, json=keyed, patience=RESTART_PATIENCE)).json()
-
     async def _open(self, path: str, keyed: Mapping[str, Any]) -> Any:
         """Cancelled before its reply, a request may be stored all the same."""
-        posting = asyncio.ensure_future(self._post(path, keyed))
+        posting = asyncio.ensure_future(self._line.post(path, keyed))
 
         async def take_back() -> None:
             reply = await posting
@@ -254,9 +250,3 @@ async def _in_parting(work: Awaitable[object]) -> None:
 
 def _is_secret(question: object) -> bool:
     return isinstance(question, dict) and question.get("type") == QuestionType.SECRET
-
-
-def _program_name() -> str:
-    program = Path(sys.argv[0] if sys.argv else "")
-    name = program.parent.name if program.stem == "__main__" else program.stem
-    return name if name and not name.startswith("-") else "Python"

@@ -19,6 +19,15 @@ class EventKind(StrEnum):
     RUN_STARTED = "run.started"
     RUN_ENDED = "run.ended"
     MODEL_CHANGED = "model.changed"
+    RULES_CHANGED = "rules.changed"
+    ACTION_CHANGED = "action.changed"
+    WAKE_CHANGED = "wake.changed"
+    TASK_CHANGED = "task.changed"
+    ROSTER_CHANGED = "roster.changed"
+    MESSAGE_CHANGED = "message.changed"
+    ROOMS_CHANGED = "rooms.changed"
+    NOTES_CHANGED = "notes.changed"
+    CHANNELS_CHANGED = "channels.changed"
 
 
 class Event(Value):

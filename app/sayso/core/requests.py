@@ -11,12 +11,13 @@ from sayso.core.errors import InvalidInput
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
 from sayso.core.questions import APPROVE, HELP, Answers, Question, QuestionType, check_ids
+from sayso.core.rules import Permission, Remember, Tier
 from sayso.core.values import Flag, Line, Name, Seconds, Text, Value, digest_of
 
 DEFAULT_TIMEOUT = 600.0
 MAX_QUESTIONS = 50
 
-Via = Literal["window", "notification", "terminal", "api"]
+Via = Literal["window", "notification", "terminal", "api", "reply", "ntfy", "telegram"]
 
 
 class Status(StrEnum):
@@ -38,6 +39,11 @@ class Content(Value):
     evidence: Evidence = Evidence()
     action: Action | None = None
     risk: Risk | None = None
+    permission: Permission | None = None
+    project: Text | None = None
+    machine: Name | None = None
+    # The agent hides its own prompt while this waits, and shows it once this is withdrawn.
+    hides_prompt: Flag = False
 
     @model_validator(mode="after")
     def _check_questions(self) -> Self:
@@ -49,6 +55,12 @@ class Content(Value):
         return self.model_dump(
             mode="json", include=set(Content.model_fields), exclude_defaults=True
         )
+
+    @property
+    def is_high(self) -> bool:
+        """Whether it must be looked at by itself: never remembered, never allowed in bulk."""
+        claimed = self.permission is not None and self.permission.tier is Tier.HIGH
+        return claimed or (self.risk is not None and self.risk.level == "high")
 
     @property
     def secret_ids(self) -> list[str]:
@@ -101,6 +113,7 @@ class Answer(Value):
     declined: Flag = False
     note: Text = ""
     via: Via = "api"
+    remember: Remember | None = None
 
 
 class Decision(Value):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from sayso.core.phone import PhoneSettings
 from sayso.core.requests import DEFAULT_TIMEOUT
 from sayso.core.values import Flag, Seconds, Text, Value
 
@@ -60,6 +61,7 @@ class General(Value):
 class BotSettings(Value):
     muted: OnlyIfTrue = False
     hidden: OnlyIfTrue = False
+    resume_command: Text = ""  # Run when a wake of this bot falls due.
 
 
 def _as_table(value: Any) -> Any:
@@ -79,12 +81,19 @@ class ModelSettings(Value):
     jobs: dict[str, Flag] = Field(default_factory=dict)
 
 
+class Folders(Value):
+    notes: dict[str, tuple[Text, ...]] = Field(default_factory=dict)  # By project.
+    skills: tuple[Text, ...] = ()
+
+
 class Settings(Value):
     general: General = General()
     bots: dict[str, Annotated[BotSettings, BeforeValidator(_as_table)]] = Field(
         default_factory=dict
     )
     decision_model: ModelSettings = ModelSettings()
+    phone: PhoneSettings = PhoneSettings()
+    folders: Folders = Folders()
 
     def bot(self, name: str) -> BotSettings:
         return self.bots.get(name, BotSettings())

@@ -56,6 +56,9 @@ class Background(QObject):
             else:
                 then(outcome.result())
 
+        if self._is_closed:
+            work.close()
+            return Future()
         outcome = asyncio.run_coroutine_threadsafe(work, self._loop)
         outcome.add_done_callback(lambda _: self.post(lambda: finish(outcome)))
         return outcome

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Protocol
 
 from pydantic import ValidationError
 
@@ -10,14 +9,15 @@ from sayso.agents.agent import Agent, Reply
 from sayso.agents.diffs import read_local_file
 from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.actions import ToolCall
-from sayso.core.callers import Caller
 from sayso.core.errors import Unavailable
+from sayso.core.permissions import permission_for
 from sayso.core.requests import Ask, Request
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
 from sayso.hub.racing import unless
 from sayso.hub.requests import Requests
-from sayso.hub.turns import PendingCall, Turn
+from sayso.hub.scene import HookLine, Scene
+from sayso.hub.turns import PendingCall
 from sayso.system.settings_file import SettingsFile
 
 # The hook outlasts the request a little, so that it is the hub that says how it ended.
@@ -31,30 +31,6 @@ _UNANSWERED = (
 )
 
 Asked = CallProposed | PermissionAsked
-
-
-class HookLine(Protocol):
-    """The open connection to one invocation of a hook."""
-
-    key: str
-    is_resumed: bool
-
-    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
-
-    async def dropped(self) -> None:
-        """Returns when the hook has gone."""
-
-
-@dataclass(frozen=True)
-class Scene:
-    """Where a hook's event takes place."""
-
-    caller: Caller
-    agent: Agent
-    bot: str
-    run: str
-    folder: str
-    turn: Turn
 
 
 @dataclass(frozen=True)
@@ -80,6 +56,9 @@ class Holder:
                 run=scene.run,
                 key=line.key,
                 risk=pending.risk,
+                permission=permission_for(call, scene.folder, pending.risk),
+                project=scene.project or None,
+                machine=scene.origin.machine,
                 timeout=timeout,
             )
             return self.requests.open(scene.caller, ask, hooked=call)[0]

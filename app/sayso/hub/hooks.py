@@ -21,12 +21,17 @@ from sayso.core.credentials import mask_text
 from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Report
 from sayso.core.text import clip, clip_middle, one_line
+from sayso.hub.briefing import Briefing
 from sayso.hub.chores import Chores
-from sayso.hub.holding import Holder, HookLine, Scene
+from sayso.hub.gate import Gate
+from sayso.hub.holding import Holder
 from sayso.hub.ledger import Ledger
-from sayso.hub.notices import Notices
+from sayso.hub.messages import Messages
 from sayso.hub.requests import Requests
+from sayso.hub.roster import Roster
+from sayso.hub.rousing import Rouser
 from sayso.hub.runs import Runs
+from sayso.hub.scene import HookLine, Scene
 from sayso.hub.turns import Turn, Turns
 from sayso.hub.watching import Watcher
 from sayso.system.paths import project_of
@@ -43,16 +48,22 @@ class Hooks:
     chores: Chores
     turns: Turns
     requests: Requests
-    notices: Notices
     runs: Runs
     watcher: Watcher
     holder: Holder
+    gate: Gate
+    roster: Roster
+    messages: Messages
+    briefing: Briefing
+    rouser: Rouser
 
     async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
         """Only a call makes the agent wait; all else is dealt with after the reply."""
         run = caller.run or event.run
-        bot = _bot_name(agent.title, event.folder, caller.is_local)
-        scene = Scene(caller, agent, bot, run, event.folder, self.turns.of(caller.person, run))
+        project = _project(event.folder, caller.is_local)
+        bot, turn = _bot_name(agent.title, project), self.turns.of(caller.person, run)
+        scene = Scene(caller, agent, bot, run, event.folder, project, line.origin, turn)
+        self.roster.heard(scene, event.what)
         match event.what:
             case CallProposed() | PermissionAsked() as asked if line.is_resumed:
                 return await self.holder.resume(scene, asked, line)
@@ -69,12 +80,17 @@ class Hooks:
             case RunEnded():
                 self.turns.forget(caller.person, run)
                 self.chores.queue(self.requests.turn_ended, caller.person, run, None)
+                self.chores.queue(self.runs.conversation_closed, scene)
         return None
 
     async def _on_call_proposed(self, scene: Scene, asked: CallProposed, line: HookLine) -> Reply:
         pending = scene.turn.propose(asked.call)
-        if not asked.only_reads:
-            pending.risk = await self.watcher.risk_of(asked.call, scene.turn.task, scene.folder)
+        if refusal := await self.messages.refusal(scene.caller.person, scene.run):
+            return scene.agent.deny(asked, refusal)
+        judgement = await self.gate.judge(scene, asked.call, only_reads=asked.only_reads)
+        if judgement.refusal:
+            return scene.agent.deny(asked, judgement.refusal)
+        pending.risk = judgement.risk
         if not (pending.risk and pending.risk.held):
             return None
         if asked.can_prompt:
@@ -88,9 +104,13 @@ class Hooks:
         call, pending = scene.turn.claim(asked.call)
         if pending.approval is not None:
             return scene.agent.allow(asked, pending.approval)
-        if pending.risk is None and not asked.only_reads:
-            risk = await self.watcher.risk_of(call, scene.turn.task, scene.folder)
-            pending.risk = risk and risk.model_copy(update={"held": False})
+        if pending.risk is None:
+            judgement = await self.gate.judge(scene, call, only_reads=asked.only_reads)
+            if judgement.refusal:
+                return scene.agent.deny(asked, judgement.refusal)
+            pending.risk = judgement.risk and judgement.risk.model_copy(update={"held": False})
+        if await self.gate.allows(scene, call, pending.risk):
+            return scene.agent.allow(asked, None)
         return await self.holder.ask(scene, asked, call, pending, line)
 
     def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> Reply:
@@ -120,9 +140,7 @@ class Hooks:
         elif turn.has_ended:
             turn.begin(turn.task, self.ledger.now())
         stored_task = turn.task and mask_text(turn.task)
-        self.chores.queue(
-            self.runs.turn_started, scene.caller.person, scene.run, scene.bot, stored_task
-        )
+        self.chores.queue(self.runs.turn_started, scene, stored_task)
 
     def _on_turn_ended(self, scene: Scene, ended: TurnEnded) -> None:
         turn = scene.turn
@@ -137,21 +155,25 @@ class Hooks:
             run=scene.run,
             task=turn.task and mask_text(turn.task),
         )
-        self.chores.start(self._report(scene.caller, report, self._loudness(turn)))
+        self.chores.start(self._report(scene, report, self._loudness(turn)))
         turn.end(ended.id)
 
     def _loudness(self, turn: Turn) -> Loudness:
         was_short = turn.started_at and self.ledger.now() - turn.started_at < _SHORT_TURN
         return Loudness.UNSHOWN if was_short else Loudness.NORMAL
 
-    async def _report(self, caller: Caller, report: Report, loudness: Loudness) -> None:
+    async def _report(self, scene: Scene, report: Report, loudness: Loudness) -> None:
         findings = await self.watcher.findings(report, loudness)
-        await self.chores.in_order(self.notices.post, caller, report, findings)
+        await self.chores.in_order(self.runs.turn_ended, scene, report, findings)
 
 
 @lru_cache(maxsize=256)
-def _bot_name(agent: str, folder: str, is_local: bool) -> str:
-    """Such as "Claude Code · shop-api". Only a local folder can be searched for its git root."""
-    path = Path(folder.replace("\\", "/"))
-    project = one_line((project_of(path) if is_local and folder else path).name)
-    return clip(f"{agent} · {project}", 200) if project else agent
+def _project(folder: str, is_local: bool) -> str:
+    """Only a local folder can be searched for its git root."""
+    return str(project_of(Path(folder))) if is_local and folder else folder
+
+
+def _bot_name(agent: str, project: str) -> str:
+    """Such as "Claude Code · shop-api"."""
+    name = one_line(Path(project.replace("\\", "/")).name)
+    return clip(f"{agent} · {name}", 200) if name else agent

@@ -5,22 +5,29 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from sayso.core.callers import Caller, Role
+from sayso.hub.briefing import Briefing
+from sayso.hub.channels import Channels
 from sayso.hub.chores import Chores
 from sayso.hub.evidence import EvidenceFiles
 from sayso.hub.feed import Feed
+from sayso.hub.gate import Gate
 from sayso.hub.holding import Holder
 from sayso.hub.hooks import Hooks
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Clock, Ledger, system_clock
+from sayso.hub.messages import Messages
 from sayso.hub.model import Model
 from sayso.hub.notices import Notices
 from sayso.hub.relay import Relay
 from sayso.hub.requests import Requests
 from sayso.hub.retention import Retention
+from sayso.hub.roster import Roster
+from sayso.hub.rousing import Rouser
 from sayso.hub.runs import Runs
 from sayso.hub.timer import keep_time
 from sayso.hub.tokens import Tokens
 from sayso.hub.turns import Turns
+from sayso.hub.wakes import Wakes
 from sayso.hub.watching import Watcher, protected_paths
 from sayso.store.database import Database
 from sayso.system.paths import Paths
@@ -48,28 +55,47 @@ class Hub:
         self.watcher = Watcher(
             self.model.decider, self.notices, self.settings, protected_paths(paths, database.file)
         )
+        decider = self.model.decider
+        self.gate = Gate(self.ledger, self.watcher)
+        self.roster = Roster(self.ledger, self.chores, self.turns)
+        self.rouser = Rouser(self.ledger, self.chores, self.settings)
+        self.messages = Messages(self.ledger, self.chores, decider, self.rouser)
+        self.briefing = Briefing(self.ledger, decider, self.settings)
+        self.wakes = Wakes(self.ledger, self.chores, self.settings, self.rouser)
+        self.channels = Channels(self.ledger, self.requests, self.settings, paths)
         self.hooks = Hooks(
             self.ledger,
             self.chores,
             self.turns,
             self.requests,
-            self.notices,
             self.runs,
             self.watcher,
             Holder(self.ledger, self.requests, self.leases, self.settings),
+            self.gate,
+            self.roster,
+            self.messages,
+            self.briefing,
+            self.rouser,
         )
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        duties = [self.requests.expire_due, self.leases.tend, self.retention.prune]
+        duties = [
+            self.requests.expire_due,
+            self.leases.tend,
+            self.retention.prune,
+            self.roster.tend,
+        ]
         timer = asyncio.create_task(keep_time(self.ledger, duties))
-        warming_up = asyncio.create_task(self.model.warm_up())
+        works = (self.model.warm_up(), self.wakes.run(), self.channels.run())
+        background = [asyncio.create_task(work) for work in works]
         try:
             yield
         finally:
-            warming_up.cancel()
+            for task in background:
+                task.cancel()
             self.ledger.bus.close()
-            await timer
+            await asyncio.wait([timer, *background])
             await self.chores.drain()
             await self.model.decider.close()
             self.chores.close()

@@ -12,6 +12,7 @@ from sayso.hub.leases import LEASE
 from sayso.hub.ledger import Ledger
 from sayso.hub.notices import Findings
 from sayso.hub.requests import withdraw
+from sayso.hub.scene import Scene
 from sayso.store import requests, runs, tokens
 
 _ID_LENGTH = 12
@@ -75,7 +76,14 @@ class Runs:
         run = self.get(caller, run_id)
         self.end(caller, _report(run, Kind.FAILED, "Its process died without a word."), Findings())
 
-    def turn_started(self, person: str, run_id: str, bot: str, task: str | None) -> None:
+    def turn_ended(self, scene: Scene, report: Report, findings: Findings) -> None:
+        notices.Notices(self._ledger).post(scene.caller, report, findings)
+
+    def conversation_closed(self, scene: Scene) -> None:
+        """The agent's process has ended."""
+
+    def turn_started(self, scene: Scene, task: str | None) -> None:
+        person, run_id, bot = scene.caller.person, scene.run, scene.bot
         with self._ledger.change() as change:
             runs.save(
                 change.db,

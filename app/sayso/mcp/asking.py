@@ -1,6 +1,7 @@
 """The tools that ask and tell. Their docstrings are what the model reads."""
 
 import os
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -114,4 +115,4 @@ def _told(result: Result) -> dict[str, Any]:
     return told | {"decision": result.decision.model_dump(mode="json", include=shown)}
 
 
-TOOLS = (ask_person, request_help, request_secret, notify_person)
+TOOLS: tuple[Callable[..., object], ...] = (ask_person, request_help, request_secret, notify_person)

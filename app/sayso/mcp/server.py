@@ -10,7 +10,7 @@ import anyio
 from mcp.server import MCPServer
 
 from sayso.client.asking import AsyncClient
-from sayso.mcp import asking
+from sayso.mcp import actions, asking, notes, wakes
 from sayso.mcp.calls import withdraw_all
 
 _INSTRUCTIONS = (
@@ -31,8 +31,9 @@ def create_server() -> MCPServer[AsyncClient]:
                 ending.cancel()
 
     server = MCPServer("sayso", instructions=_INSTRUCTIONS, lifespan=lifespan, log_level="WARNING")
-    for tool in asking.TOOLS:
-        server.add_tool(tool)
+    for module in (asking, actions, wakes, notes):
+        for tool in module.TOOLS:
+            server.add_tool(tool)
     return server
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.store.tables import decisions
+from sayso.store.schema.journal import decisions
 
 
 def add(db: sa.Connection, at: datetime, entry: Mapping[str, object]) -> None:

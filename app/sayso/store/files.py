@@ -5,7 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.store.tables import files, request_files, requests
+from sayso.store.schema.requests import files, request_files, requests
 
 
 def add(db: sa.Connection, sha256: str, data: bytes, now: datetime) -> None:

@@ -6,8 +6,8 @@ from sayso.core.callers import Caller
 from sayso.core.events import HistoryRow
 from sayso.core.kinds import Kind
 from sayso.core.requests import Status
+from sayso.store.schema.requests import notices, requests
 from sayso.store.scope import visible_to
-from sayso.store.tables import notices, requests
 
 _SEARCHED_LENGTH = 4_000
 _LABELS = {kind.value: kind.label for kind in Kind}

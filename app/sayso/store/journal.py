@@ -7,8 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.core.callers import Caller
+from sayso.store.schema.journal import audit, events
 from sayso.store.scope import visible_to
-from sayso.store.tables import audit, events
 
 _ADD_EVENT = sa.insert(events).returning(events.c.seq)
 _ADD_AUDIT = sa.insert(audit)

@@ -5,7 +5,8 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.store.tables import requests, runs
+from sayso.store.schema.requests import requests
+from sayso.store.schema.runs import runs
 
 LEASED = {"request": requests, "run": runs}
 

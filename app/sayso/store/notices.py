@@ -10,8 +10,8 @@ from sayso.core.ids import short_ids
 from sayso.core.notices import NOTICE_KINDS, Notice
 from sayso.core.text import one_line
 from sayso.store.history import searchable
+from sayso.store.schema.requests import notices
 from sayso.store.scope import slot_of, visible_to
-from sayso.store.tables import notices
 
 _ID_LENGTH = 10  # Nobody types it, and it must not be mistaken for a request's.
 _BLOCKING_KINDS = [kind for kind in NOTICE_KINDS if kind.blocked]

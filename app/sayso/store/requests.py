@@ -11,8 +11,8 @@ from sayso.core.ids import short_ids
 from sayso.core.requests import Request, Status
 from sayso.core.text import one_line
 from sayso.store.history import searchable
+from sayso.store.schema.requests import requests
 from sayso.store.scope import slot_of, visible_to
-from sayso.store.tables import requests
 
 IS_OPEN = requests.c.status == Status.OPEN
 
@@ -40,6 +40,7 @@ def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None)
             "person": person,
             "bot": request.bot,
             "run": request.run,
+            "project": request.project,
             "key": request.key,
             "slot": slot_of(person, request.bot, request.run, request.key),
             "kind": request.kind,

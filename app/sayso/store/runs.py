@@ -6,8 +6,8 @@ import sqlalchemy as sa
 
 from sayso.core.callers import Caller
 from sayso.core.runs import Run
+from sayso.store.schema.runs import bots, runs
 from sayso.store.scope import visible_to
-from sayso.store.tables import bots, runs
 from sayso.store.upsert import upsert
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from sayso.core.callers import Caller, Role
-from sayso.store.tables import tokens
+from sayso.store.schema.people import tokens
 
 _BY_HASH = sa.select(tokens).where(tokens.c.hash == sa.bindparam("hash"))
 

@@ -11,10 +11,10 @@ from sayso.core.kinds import Kind
 from sayso.core.requests import Request
 
 
-def allow(asked: CallProposed | PermissionAsked, request: Request) -> Reply:
+def allow(asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
     if isinstance(asked, CallProposed):
         return _output("PreToolUse", permissionDecision="allow")
-    decision = {"behavior": "allow", **_answers(asked.call, request)}
+    decision = {"behavior": "allow", **(_answers(asked.call, request) if request else {})}
     return _output("PermissionRequest", decision=decision)
 
 

@@ -7,8 +7,11 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from sayso.desktop.alerts.pause import Pause
+from sayso.desktop.bots.page import RosterPage
 from sayso.desktop.inbox.history_page import HistoryPage
+from sayso.desktop.inbox.rules_page import RulesPage
 from sayso.desktop.inbox.waiting_page import WaitingPage
+from sayso.desktop.inbox.wakes_page import WakesPage
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Memory, Preferences
 from sayso.desktop.tray import Commands, add_common_actions, empty
@@ -34,9 +37,15 @@ class InboxWindow(Window):
         self._outage: str | None = None
 
         self.waiting = WaitingPage(link)
+        self.bots = RosterPage(link, preferences)
+        self.wakes = WakesPage(link, preferences)
+        self.rules = RulesPage(link, preferences)
         self.history = HistoryPage(link)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.waiting, "Waiting")
+        self.tabs.addTab(self.bots, "Bots")
+        self.tabs.addTab(self.wakes, "Wakes")
+        self.tabs.addTab(self.rules, "Rules")
         self.tabs.addTab(self.history, "History")
         for index in range(self.tabs.count()):
             QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, partial(self._turn_to, index))

@@ -10,6 +10,8 @@ from sayso.desktop.preferences import Memory, Preferences
 from sayso.desktop.settings.bots_page import BotsPage
 from sayso.desktop.settings.general_page import GeneralPage
 from sayso.desktop.settings.model_page import ModelPage
+from sayso.desktop.settings.notes_page import NotesPage
+from sayso.desktop.settings.phone_page import PhonePage
 from sayso.desktop.widgets import Banner, column
 from sayso.desktop.windows import Window
 
@@ -24,10 +26,14 @@ class SettingsWindow(Window):
         self.general = GeneralPage(native, preferences)
         self.bots = BotsPage(link, preferences)
         self.model = ModelPage(link, preferences)
+        self.phone = PhonePage(link, preferences)
+        self.notes = NotesPage(link, preferences)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.general, "General")
         self.tabs.addTab(self.bots, "Bots")
         self.tabs.addTab(self.model, "Decision model")
+        self.tabs.addTab(self.phone, "Phone")
+        self.tabs.addTab(self.notes, "Notes and skills")
         self.banner = Banner()
         self.setLayout(layout := column(self.tabs, self.banner, spacing=0))
         layout.setContentsMargins(0, 6, 0, 0)

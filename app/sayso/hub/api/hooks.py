@@ -5,6 +5,7 @@ import secrets
 
 from sayso.agents import agent_named
 from sayso.agents.agent import Reply
+from sayso.core.origins import Origin
 from sayso.hub.api.routing import BOTS, Call, Routes
 from sayso.hub.api.streaming import Stream, Write
 
@@ -19,6 +20,7 @@ class _Line:
         self.key = headers.get("sayso-key", "")[:64].strip() or secrets.token_hex(12)
         self.is_resumed = headers.get("sayso-resume") == "1"
         self.environment = dict(each.partition("=")[::2] for each in headers.getlist("sayso-env"))
+        self.origin = Origin()
         self._call = call
         self._write = write
 

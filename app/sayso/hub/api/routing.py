@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge, Unauthorized
-from sayso.core.values import MAX_BODY_BYTES, V, check_depth, parse, read_json
+from sayso.core.values import MAX_BODY_BYTES, V, Value, check_depth, parse, read_json
 from sayso.hub.hub import Hub
 
 BOTS = (Role.AGENT,)
@@ -103,6 +103,8 @@ class Endpoint:
     path: str
     roles: tuple[Role, ...]
     handler: Handler
+    takes: type[Value] | None = None
+    query: tuple[str, ...] = ()
 
     def bound_to(self, hub: Hub) -> Route:
         async def handle(http: Request) -> Response:
@@ -119,9 +121,19 @@ class Endpoint:
 class Routes:
     endpoints: list[Endpoint] = field(default_factory=list)
 
-    def add(self, method: str, path: str, roles: tuple[Role, ...]) -> Callable[[Handler], Handler]:
+    def add(
+        self,
+        method: str,
+        path: str,
+        roles: tuple[Role, ...],
+        *,
+        takes: type[Value] | None = None,
+        query: tuple[str, ...] = (),
+    ) -> Callable[[Handler], Handler]:
+        """`takes` is its body and `query` its parameters, for the OpenAPI document."""
+
         def register(handler: Handler) -> Handler:
-            self.endpoints.append(Endpoint(method, path, roles, handler))
+            self.endpoints.append(Endpoint(method, path, roles, handler, takes, query))
             return handler
 
         return register

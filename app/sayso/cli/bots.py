@@ -1,0 +1,5 @@
+"""`sayso bots` and `sayso tell`."""
+
+import typer
+
+commands = typer.Typer()

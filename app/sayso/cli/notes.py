@@ -1,0 +1,5 @@
+"""`sayso notes`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for whoever runs a hub."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`sayso reply`."""
+
+import typer
+
+commands = typer.Typer()

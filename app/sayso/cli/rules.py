@@ -1,0 +1,5 @@
+"""`sayso rules`."""
+
+import typer
+
+commands = typer.Typer()

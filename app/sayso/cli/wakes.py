@@ -1,0 +1,5 @@
+"""`sayso wake`."""
+
+import typer
+
+commands = typer.Typer()

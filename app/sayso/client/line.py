@@ -1,0 +1,35 @@
+"""A bot's line to the hub: its connection, and the name that it goes by."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sayso.client.connection import Connection
+from sayso.core.values import Value, parse
+
+RESTART_PATIENCE = 30.0
+
+
+class BotLine:
+    def __init__(self, hub: Connection, bot: str | None) -> None:
+        self.hub = hub
+        # A token of the bot's own names it, so the program's name is only for the shared one.
+        self.bot = bot or (None if hub.token else _program_name())
+
+    def checked(self, kind: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Refuse here what the hub would refuse, and make the rest plain JSON."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        bot = given.get("bot", self.bot)
+        value = parse(kind, given | {"bot": "unnamed" if bot is None else bot})
+        return value.model_dump(mode="json", exclude_unset=True) | {"bot": bot}
+
+    async def post(self, path: str, keyed: Mapping[str, Any]) -> Any:
+        """Only for what is safe to send twice: it is retried while the hub restarts."""
+        return (await self.hub.send("POST", path, json=keyed, patience=RESTART_PATIENCE)).json()
+
+
+def _program_name() -> str:
+    program = Path(sys.argv[0] if sys.argv else "")
+    name = program.parent.name if program.stem == "__main__" else program.stem
+    return name if name and not name.startswith("-") else "Python"

@@ -1,0 +1,5 @@
+"""Routes for the phone channels."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,5 @@
+"""Routes for messages to bots, and rooms."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,5 @@
+"""Routes for notes."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,5 @@
+"""Routes for operators."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,5 @@
+"""Routes for replies in text."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

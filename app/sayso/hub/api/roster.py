@@ -1,0 +1,5 @@
+"""Routes for live runs."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,5 @@
+"""Routes for a turn's start."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

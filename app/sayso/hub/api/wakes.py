@@ -1,0 +1,5 @@
+"""Routes for tasks and wakes."""
+
+from sayso.hub.api.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,36 @@
+"""A hook's event as the hub meets it: where it takes place, and the line back to the hook."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from sayso.agents.agent import Agent, Reply
+from sayso.core.callers import Caller
+from sayso.core.origins import Origin
+from sayso.hub.turns import Turn
+
+
+class HookLine(Protocol):
+    """The open connection to one invocation of a hook."""
+
+    key: str
+    is_resumed: bool
+    origin: Origin
+
+    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
+
+    async def dropped(self) -> None:
+        """Returns when the hook has gone."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Where a hook's event takes place."""
+
+    caller: Caller
+    agent: Agent
+    bot: str
+    run: str
+    folder: str
+    project: str
+    origin: Origin
+    turn: Turn

@@ -1,0 +1,5 @@
+"""The tools that queue actions."""
+
+from collections.abc import Callable
+
+TOOLS: tuple[Callable[..., object], ...] = ()

@@ -1,0 +1,1 @@
+"""What went out to phones, and came back."""

@@ -1,0 +1,18 @@
+"""Who may call."""
+
+import sqlalchemy as sa
+
+from sayso.store.schema.base import UtcTime, metadata
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("role", sa.Text, nullable=False),
+    # Names a token that Sayso makes for itself, which the next one of that name replaces.
+    sa.Column("slot", sa.Text, unique=True),
+    sa.Column("run", sa.Text, index=True),
+    sa.Column("bot", sa.Text),
+    sa.Column("created_at", UtcTime, nullable=False),
+)

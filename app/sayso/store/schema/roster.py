@@ -1,0 +1,1 @@
+"""Live runs, messages to them, and rooms."""

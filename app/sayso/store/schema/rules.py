@@ -1,0 +1,1 @@
+"""Remembered rules, and queued actions."""
