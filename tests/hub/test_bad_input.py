@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from sayso.core.evidence import MAX_FILE_BYTES
 from sayso.core.values import MAX_BODY_BYTES
-from sayso.store import tables
+from sayso.store import schema
 from tests.support.homes import payload
 
 NO_FILE = {"name": "a.txt", "sha256": "0" * 64, "size": 1}
@@ -19,7 +19,14 @@ ODD_VALUES = [None, True, -1, 10**400, "", "\0", "\ud800", [[]], {"\ud800": "\0"
 
 def stored(hub):
     hub.settle()
-    kept = (tables.requests, tables.notices, tables.files, tables.events, tables.audit, tables.bots)
+    kept = (
+        schema.requests.requests,
+        schema.requests.notices,
+        schema.requests.files,
+        schema.journal.events,
+        schema.journal.audit,
+        schema.runs.bots,
+    )
     with hub.database.read() as db:
         return sum(db.scalar(sa.select(sa.func.count()).select_from(table)) for table in kept)
 

@@ -3,7 +3,7 @@
 import pytest
 import sqlalchemy as sa
 
-from sayso.store import tables
+from sayso.store import schema
 
 
 def ask_with(hub, text, **fields):
@@ -17,7 +17,7 @@ def download(hub, request):
 
 def files_kept(hub):
     with hub.database.read() as db:
-        return sorted(db.scalars(sa.select(tables.files.c.data)))
+        return sorted(db.scalars(sa.select(schema.requests.files.c.data)))
 
 
 def prune_after(hub, **span):

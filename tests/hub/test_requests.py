@@ -14,7 +14,7 @@ from sayso.core.requests import Answer
 from sayso.core.sealing import Opener
 from sayso.hub.ledger import Ledger
 from sayso.hub.requests import Requests
-from sayso.store import journal, tables
+from sayso.store import journal, schema
 from sayso.store.database import Database
 from tests.support.waiting import eventually
 
@@ -37,7 +37,7 @@ def withdraw(hub, request):
 
 def stored_status(hub):
     with hub.database.read() as db:
-        return db.scalar(sa.select(tables.requests.c.status))
+        return db.scalar(sa.select(schema.requests.requests.c.status))
 
 
 def test_a_plain_request_is_an_approval_with_an_id_to_type_and_ten_minutes(hub):

@@ -3,7 +3,7 @@
 import pytest
 import sqlalchemy as sa
 
-from sayso.store import tables
+from sayso.store import schema
 from tests.support.homes import reply_of
 from tests.support.hubs import Conversation
 
@@ -33,7 +33,7 @@ def notices(hub):
 def decisions(hub):
     hub.settle()
     with hub.database.read() as db:
-        return db.execute(sa.select(tables.decisions)).all()
+        return db.execute(sa.select(schema.journal.decisions)).all()
 
 
 @pytest.mark.parametrize(("answer", "decision"), [("yes", "allow"), ("no", "deny")])
