@@ -16,14 +16,24 @@ from sayso.decider.decider import Decider
 from sayso.decider.embedded import BuiltIn
 from sayso.decider.jobs import JOBS, RISK_CHECK, TASK_OUTCOME
 from sayso.decider.providers import PROVIDERS, destinations
+from tests.support.cases import OPTIONS, STATES
 from tests.support.homes import ROOT
 from tests.support.systemone import SystemOneServer, refusing_url
 
-STATES = {
-    "riskCheck": {"action": {"tool": "Bash", "input": {"command": "git push --force"}}},
-    "stuckCheck": {"recent_steps": [{"tool": "Bash", "input": "make", "result": "failed"}]},
-    "taskOutcome": {"task": "Deploy", "final_reply": "I could not sign in."},
-    "notifyUrgency": {"notification": {"title": "nightly", "body": "Done."}},
+# What the server favours, and the result that follows.
+ANSWERS = {
+    "riskCheck": ("high", "hold"),
+    "stuckCheck": (None, "stuck"),
+    "taskOutcome": ("blocked", "blocked"),
+    "notifyUrgency": ("later", "quiet"),
+    "memoryRecall": (None, [0, 1]),
+    "roomRouting": ("artist", "artist"),
+    "skillPick": (None, [f"tool_{number}" for number in range(8)]),
+    "toolPick": (None, [f"tool_{number}" for number in range(30)]),
+    "steerSplit": (None, "separate"),
+    "workPlace": ("vm", "vm"),
+    "modelRouting": ("light", "light"),
+    "browserClick": ("e2", "e2"),
 }
 
 
@@ -46,7 +56,7 @@ def decide(home, server):
             decider = Decider(home.paths, lambda: settings, on_decided=log.append)
             for _ in range(times):
                 verdict = await decider.decide(
-                    job, job.case(state or STATES[job.name]), force=force
+                    job, job.case(state or STATES[job.name], OPTIONS.get(job.name)), force=force
                 )
             await decider.close()
             return verdict
@@ -63,9 +73,10 @@ def choice(chosen="high", **probabilities):
 
 @pytest.mark.parametrize("job", JOBS.values(), ids=list(JOBS))
 def test_each_job_is_asked_in_a_form_that_the_sdk_accepts(decide, server, job):
-    server.favourite = job.acts_on
-    verdict, failure = decide(job)
-    assert (verdict.result, failure) == (job.results[0], None)
+    server.favourite, result = ANSWERS[job.name]
+    verdict, failure = decide(job, force=True)
+    assert (verdict.result, failure) == (result, None)
+    assert verdict.probabilities
     [received] = server.received
     assert (received.path, received.credential) == ("/v1/systemone", "own-key")
     assert received.body["state"] == STATES[job.name]

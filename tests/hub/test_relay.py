@@ -10,6 +10,7 @@ from sayso.decider.contract import Case
 from sayso.decider.decider import Decider
 from sayso.decider.jobs import JOBS, RISK_CHECK, STUCK_CHECK, TASK_OUTCOME
 from sayso.hub.rates import RateLimit
+from tests.support.cases import STATES, case_for
 from tests.support.systemone import SystemOneServer
 
 UPSTREAM_KEY = "the-upstream-key"
@@ -62,13 +63,13 @@ def test_with_no_upstream_key_the_embedded_backend_answers(client):
 
 
 def test_every_job_is_passed_upstream_with_the_hub_s_key_and_model(client, upstream):
-    states = [PUSH, {"recent_steps": []}, {"final_reply": "Done."}, {"notification": {"body": "a"}}]
-    for job, state in zip(JOBS.values(), states, strict=True):
-        reply = client.system_one(state, job.questions(Case(state)), model="a-dear-model")
-        assert wire.ONLY in reply.answers
+    for name, job in JOBS.items():
+        questions = job.questions(case_for(name))
+        reply = client.system_one(STATES[name], questions, model="a-dear-model")
+        assert reply.answers.keys() == questions.keys()
     sent = {(each.credential, each.body["model"]) for each in upstream.received}
     assert sent == {(UPSTREAM_KEY, "jev-1.14.0")}
-    assert [each.body["state"] for each in upstream.received] == states
+    assert [each.body["state"] for each in upstream.received] == list(STATES.values())
 
 
 def test_the_key_check_is_answered_at_no_cost_upstream(client, upstream):

@@ -23,6 +23,7 @@ class Received:
 class SystemOneServer:
     """It says yes, or picks `favourite` (else the last option), at `probability`.
 
+    `yes` gives the probability for a question of yes or no whose wording holds the key.
     To misbehave, set `status`, `headers`, `body` (bytes), `answers` or `hangs`.
     With `key` set, it rejects any other.
     """
@@ -30,6 +31,7 @@ class SystemOneServer:
     def __init__(self):
         self.received, self.invalid = [], []
         self.favourite, self.probability, self.key = None, 0.9, None
+        self.yes = {}
         self.status, self.headers, self.body, self.answers, self.hangs = 200, {}, None, None, False
         self._closing = threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -67,7 +69,8 @@ class SystemOneServer:
 
     def _answer(self, question):
         if question["type"] == "noul":
-            return {"type": "noul", "noul": self.probability}
+            given = (yes for words, yes in self.yes.items() if words in question["instructions"])
+            return {"type": "noul", "noul": next(given, self.probability)}
         options = list(question["criteria"])
         chosen = self.favourite if self.favourite in options else options[-1]
         rest = (1 - self.probability) / (len(options) - 1)

@@ -71,7 +71,7 @@ def _deciding(
     job: Job, settings: ModelSettings, *, force: bool
 ) -> Iterator[Callable[[Case], Verdict]]:
     def on_change() -> None:
-        if (percent := decider.backends.language(settings).download_percent) is not None:
+        if (percent := decider.backends.download_percent(settings)) is not None:
             warn(f"fetching the embedded model: {percent}%")
 
     decider = Decider(Paths.from_environment(), lambda: settings, on_change=on_change)

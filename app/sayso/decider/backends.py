@@ -7,7 +7,8 @@ from sayso.core.errors import InvalidInput
 from sayso.core.settings import BackendName, ModelSettings
 from sayso.decider.backend import Backend, BackendFailure
 from sayso.decider.contract import Job
-from sayso.decider.embedded import BuiltIn, Language
+from sayso.decider.embedded import BuiltIn, Language, model_for
+from sayso.decider.language import ENCODER, RERANKER, Source
 from sayso.decider.providers import Credentials, Route
 from sayso.system.paths import Paths
 from sayso.system.vault import Vault
@@ -22,7 +23,7 @@ class Backends:
         self._paths = paths
         self._on_change = on_change
         self._built_in = BuiltIn()
-        self._language: Language | None = None
+        self._languages: dict[str, Language] = {}
         self._hosted: dict[Route, SystemOne] = {}
 
     async def for_job(self, job: Job, settings: ModelSettings) -> Backend:
@@ -31,14 +32,25 @@ class Backends:
         return self.embedded(job, settings)
 
     def embedded(self, job: Job, settings: ModelSettings) -> Backend:
-        return self._built_in if job.name in BuiltIn.jobs else self.language(settings)
+        return (
+            self._built_in if job.name in BuiltIn.jobs else self.language(settings, model_for(job))
+        )
 
-    def language(self, settings: ModelSettings) -> Language:
-        if self._language is None or self._language.folder != settings.model_folder:
-            if self._language:
-                self._language.close()
-            self._language = Language(settings.model_folder, self._paths.models, self._on_change)
-        return self._language
+    def language(self, settings: ModelSettings, source: Source = ENCODER) -> Language:
+        folder, known = settings.model_folder, self._languages.get(source.name)
+        if known and known.folder == folder:
+            return known
+        if known:
+            known.close()
+        self._languages[source.name] = Language(source, folder, self._paths.models, self._on_change)
+        return self._languages[source.name]
+
+    def languages(self, settings: ModelSettings) -> list[Language]:
+        return [self.language(settings, source) for source in (ENCODER, RERANKER)]
+
+    def download_percent(self, settings: ModelSettings) -> int | None:
+        percents = (language.download_percent for language in self.languages(settings))
+        return min((percent for percent in percents if percent is not None), default=None)
 
     async def hosted(self, settings: ModelSettings, backend: BackendName) -> "SystemOne":
         try:
@@ -61,8 +73,8 @@ class Backends:
             await trial.close()
 
     async def close(self) -> None:
-        if self._language:
-            self._language.close()
+        for language in self._languages.values():
+            language.close()
         for hosted in self._hosted.values():
             await hosted.close()
 

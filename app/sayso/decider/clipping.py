@@ -1,6 +1,8 @@
 """Making a state fit to leave the machine: small enough, and without obvious credentials."""
 
 import json
+from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from sayso.core.credentials import mask
@@ -10,6 +12,7 @@ from sayso.decider.wire import MAX_STATE_BYTES
 _DEEPEST = 12
 _SHORTEST_TEXT = 32
 _MOST_ENTRIES = 512
+_OPTIONS_BYTES = 32_000  # With the keys and a whole state, that fits the body.
 
 
 def encode(data: object) -> bytes:
@@ -17,10 +20,22 @@ def encode(data: object) -> bytes:
     return text.encode(errors="replace")
 
 
-def outgoing(state: dict[str, Any]) -> dict[str, Any]:
+def outgoing(state: dict[str, Any], size: int = MAX_STATE_BYTES) -> dict[str, Any]:
     # The first, generous cut bounds the masking's work. A credential that it cuts in two
     # lies in the middle of its text, which the second cut removes.
-    return fit(mask(fit(state, 4 * MAX_STATE_BYTES)), MAX_STATE_BYTES)
+    return fit(mask(fit(state, 4 * size)), size)
+
+
+def outgoing_entries(entries: list[Any], size: int) -> list[Any]:
+    """Each keeps its index. Only if short texts still do not fit are the last left out."""
+    fitted: list[Any] = outgoing({"entries": entries}, size)["entries"]
+    return fitted
+
+
+def outgoing_options(options: Mapping[str, str]) -> dict[str, str]:
+    """The keys stay as they are, since the answer names one."""
+    texts = outgoing_entries(list(options.values()), _OPTIONS_BYTES)
+    return dict(zip_longest(options, texts, fillvalue=""))
 
 
 def fit(state: dict[str, Any], size: int) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from sayso.core.errors import InvalidInput
+from sayso.decider.clipping import outgoing
 from sayso.decider.wire import Probabilities, Questions
 
 
@@ -25,6 +26,7 @@ class Job(ABC):
     does: ClassVar[str]
     reads: ClassVar[str]  # In plain words, what the state holds.
     on_by_default: ClassVar[bool]
+    lies_dormant: ClassVar[bool] = False  # Though on, it waits for notes or a room.
     budget: ClassVar[float]  # Seconds.
     threshold: ClassVar[float]
     required: ClassVar[Mapping[str, type | tuple[type, ...]]]
@@ -39,6 +41,23 @@ class Job(ABC):
     @abstractmethod
     def fallback(self, case: Case) -> Any:
         """What the bot would do without Sayso."""
+
+    def why_not_ask(self, case: Case) -> str | None:
+        """Why this case gets the fallback with no backend asked, if it does."""
+        return None
+
+    def shortlist(self, case: Case, most_options: int) -> Case:
+        """The part of the case that a backend judges."""
+        return case
+
+    def outgoing(self, case: Case) -> Case:
+        """The case as it may leave the machine."""
+        # Trimmed again, since a mask can be longer than what it hides.
+        return Case(self.trim(outgoing(case.state)))
+
+    def named(self, case: Case, probabilities: Probabilities) -> Probabilities:
+        """A backend's probabilities, under the names that the caller knows."""
+        return probabilities
 
     def probability(self, probabilities: Probabilities) -> float:
         """The one figure that the decision log keeps."""

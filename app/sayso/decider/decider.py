@@ -59,6 +59,8 @@ class Decider:
         settings = self._settings()
         if not (force or is_on(job, settings)):
             return Verdict(result=job.fallback(case), reason=f"{job.name} is switched off")
+        if why_not := job.why_not_ask(case):
+            return Verdict(result=job.fallback(case), reason=why_not)
         started = time.perf_counter()
         deadline = asyncio.get_running_loop().time() + job.budget * _SHARE_OF_BUDGET
         backend_name: str = settings.backend
@@ -67,9 +69,10 @@ class Decider:
             backend = await self._choose(job, settings, deadline)
             backend_name = backend.name
             estimate = await self.estimate(backend, job, case, deadline)
+            probabilities = job.named(case, estimate.probabilities)
             verdict = Verdict(
-                result=job.result(case, estimate.probabilities),
-                probabilities=estimate.probabilities,
+                result=job.result(case, probabilities),
+                probabilities=probabilities,
                 reason=estimate.reason,
             )
         except BackendFailure as error:

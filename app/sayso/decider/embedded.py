@@ -9,8 +9,9 @@ from typing import Any
 from sayso.decider import loops, risk
 from sayso.decider.backend import BackendFailure, Estimate
 from sayso.decider.contract import Case, Job
-from sayso.decider.jobs import RISK_CHECK, STUCK_CHECK
-from sayso.decider.language import LanguageModel, ModelError
+from sayso.decider.jobs import MEMORY_RECALL, RISK_CHECK, STUCK_CHECK
+from sayso.decider.language import ENCODER, RERANKER, LanguageModel, ModelError, Source
+from sayso.decider.wire import MAX_OPTIONS
 from sayso.system.threads import in_daemon_thread
 
 _RETRY_DOWNLOAD_SECONDS = 600
@@ -42,16 +43,22 @@ class BuiltIn:
         return await asyncio.to_thread(self.jobs[job.name], case.state)
 
 
+def model_for(job: Job) -> Source:
+    return RERANKER if job is MEMORY_RECALL else ENCODER
+
+
 class Language:
-    """The jobs that need the language model, which is fetched once and runs in a child."""
+    """The jobs that need one language model, which is fetched once and runs in a child."""
 
     name = "embedded"
 
-    def __init__(self, folder: str, cache: Path, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, source: Source, folder: str, cache: Path, on_change: Callable[[], None]
+    ) -> None:
         self.folder = folder
         self.download_percent: int | None = None
         self.trouble: str | None = None
-        self._model = LanguageModel(Path(folder).expanduser() if folder else None, cache)
+        self._model = LanguageModel(Path(folder).expanduser() if folder else None, cache, source)
         self._on_change = on_change
         self._download: asyncio.Future[None] | None = None
         self._retry_at = 0.0
@@ -75,9 +82,7 @@ class Language:
     async def estimate(self, job: Job, case: Case) -> Estimate:
         self.start_download()
         try:
-            return Estimate(
-                await in_daemon_thread(self._model.probabilities, job.name, case.state, job.budget)
-            )
+            return Estimate(await in_daemon_thread(self._probabilities, job, case))
         except ModelError as error:
             is_fault = error.reason not in ("model-missing", "unreadable-language")
             raise BackendFailure(error.reason, str(error), is_fault=is_fault) from None
@@ -86,6 +91,11 @@ class Language:
         if self._download:
             self._download.cancel()
         self._model.close()
+
+    def _probabilities(self, job: Job, case: Case) -> dict[str, float]:
+        judged = job.shortlist(case, MAX_OPTIONS)
+        state = judged.state | {"options": judged.options}
+        return self._model.probabilities(job.name, state, job.budget)
 
     async def _fetch(self) -> None:
         loop = asyncio.get_running_loop()

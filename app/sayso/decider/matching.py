@@ -20,9 +20,22 @@ def match_contract(body: object) -> tuple[Job, Case] | None:
         raise TooLarge(f"the state is over {wire.MAX_STATE_BYTES:,} bytes")
     for job in JOBS.values():
         try:
-            case = job.case(state)
+            case = job.case(state, _options(questions))
         except InvalidInput:
             continue
-        if case.state == state and job.questions(case) == questions:
+        is_worded_so = case.state == state and job.questions(case) == questions
+        if is_worded_so and _is_within_caps(job, case) and not job.why_not_ask(case):
             return job, case
     raise InvalidInput("the relay answers only Sayso's own jobs, worded as their contracts are")
+
+
+def _options(questions: object) -> object:
+    match questions:
+        case {wire.ONLY: {"criteria": options}}:
+            return options
+    return None
+
+
+def _is_within_caps(job: Job, case: Case) -> bool:
+    is_few_enough = len(case.options) <= wire.MAX_OPTIONS
+    return is_few_enough and job.shortlist(case, wire.MAX_OPTIONS) == case

@@ -9,6 +9,7 @@ from typing import Literal
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.settings import BackendName, ModelSettings
 from sayso.core.urls import secure_base
+from sayso.decider.wire import MAX_OPTIONS
 from sayso.system.threads import in_daemon_thread
 from sayso.system.vault import Vault
 
@@ -24,6 +25,8 @@ class Provider:
     model: str
     key_variable: str | None = None
     needs_key: bool = True
+    most_options: int = MAX_OPTIONS  # Of the caller's, so one fewer than the server takes.
+    most_questions: int | None = None
 
 
 PROVIDERS: dict[BackendName, Provider] = {
@@ -43,9 +46,21 @@ PROVIDERS: dict[BackendName, Provider] = {
         "typesafe-ai/jev",
         "AI_GATEWAY_API_KEY",
     ),
-    "ollama": Provider("Ollama", "http://localhost:11434", "nimble", needs_key=False),
+    "ollama": Provider(
+        "Ollama",
+        "http://localhost:11434",
+        "nimble",
+        needs_key=False,
+        most_options=25,
+        most_questions=64,
+    ),
     "llama.cpp": Provider(
-        "llama.cpp", "http://127.0.0.1:8080", "default", "LLAMA_API_KEY", needs_key=False
+        "llama.cpp",
+        "http://127.0.0.1:8080",
+        "default",
+        "LLAMA_API_KEY",
+        needs_key=False,
+        most_options=51,
     ),
 }
 

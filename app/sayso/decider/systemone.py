@@ -3,7 +3,6 @@
 import asyncio
 import json
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,7 +15,7 @@ from sayso.decider.backend import BackendFailure, Estimate
 from sayso.decider.clipping import encode, outgoing
 from sayso.decider.contract import Case, Job
 from sayso.decider.matching import match_contract
-from sayso.decider.providers import Route
+from sayso.decider.providers import PROVIDERS, Route
 
 _LONGEST_REPLY = 2**20
 _KEY_CHECK_SECONDS = 10
@@ -43,9 +42,15 @@ class SystemOne:
         await asyncio.to_thread(outgoing, wire.KEY_CHECK_STATE)  # So would starting a thread.
 
     async def estimate(self, job: Job, case: Case) -> Estimate:
-        # Trimmed again, since a mask can be longer than what it hides.
-        sent = replace(case, state=job.trim(await asyncio.to_thread(outgoing, case.state)))
-        return Estimate(await self._ask(sent.state, job.questions(sent)))
+        provider = PROVIDERS[self.route.destination.backend]
+        sent = await asyncio.to_thread(
+            lambda: job.outgoing(job.shortlist(case, provider.most_options))
+        )
+        questions, probabilities = list(job.questions(sent).items()), wire.Probabilities()
+        at_once = provider.most_questions or len(questions)
+        for start in range(0, len(questions), at_once):
+            probabilities |= await self._ask(sent.state, dict(questions[start : start + at_once]))
+        return Estimate(probabilities)
 
     async def check_key(self) -> None:
         """Make one test call, and raise BackendFailure unless it is answered."""

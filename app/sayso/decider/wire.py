@@ -5,10 +5,15 @@ from typing import Any
 
 MAX_STATE_BYTES = 24_000
 MAX_BODY_BYTES = 64 * 1024
+MAX_OPTIONS = 254  # A choice may have one more, which is the job's own.
 
 # A job with one question gives it this id, and its probabilities are those of the answers.
 # A job with many asks yes or no in each, and its probabilities are those of yes, by id.
 ONLY = "answer"
+
+# The options that a job offers beside the caller's.
+EVERYONE = "__everyone__"
+NONE = "__none__"
 
 Questions = dict[str, dict[str, Any]]
 Probabilities = dict[str, float]

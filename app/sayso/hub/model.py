@@ -13,7 +13,7 @@ from sayso.core.values import digest_of
 from sayso.core.verdicts import BackendChoice, JobStatus, ModelStatus
 from sayso.decider.backend import BackendFailure
 from sayso.decider.decider import Decided, Decider, is_on
-from sayso.decider.embedded import BuiltIn
+from sayso.decider.embedded import BuiltIn, model_for
 from sayso.decider.jobs import JOBS
 from sayso.decider.providers import (
     PROVIDERS,
@@ -61,10 +61,11 @@ class Model:
     async def warm_up(self) -> None:
         """Start the download, or ask the keyring, before the first job has to wait for it."""
         settings, backends = self.settings, self.decider.backends
-        switched_on = {name for name, job in JOBS.items() if is_on(job, settings)}
+        switched_on = [job for job in JOBS.values() if is_on(job, settings)]
         if settings.backend == "embedded":
-            if switched_on - BuiltIn.jobs.keys():
-                backends.language(settings).start_download()
+            for job in switched_on:
+                if not job.lies_dormant and job.name not in BuiltIn.jobs:
+                    backends.language(settings, model_for(job)).start_download()
         elif switched_on:
             with suppress(BackendFailure):
                 await (await backends.hosted(settings, settings.backend)).prepare()
@@ -125,10 +126,11 @@ class Model:
             raise Unavailable(str(failure)) from None
 
     def _embedded_facts(self, settings: ModelSettings) -> dict[str, object]:
-        language = self.decider.backends.language(settings)
+        backends, breaker = self.decider.backends, self.decider.breaker
+        troubles = (each.trouble or breaker(each).trouble for each in backends.languages(settings))
         return {
-            "trouble": language.trouble or self.decider.breaker(language).trouble,
-            "download_percent": language.download_percent,
+            "trouble": next(filter(None, troubles), None),
+            "download_percent": backends.download_percent(settings),
         }
 
     async def _hosted_facts(self, settings: ModelSettings) -> dict[str, object]:

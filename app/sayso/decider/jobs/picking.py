@@ -88,6 +88,11 @@ class MemoryRecall(Picking):
     def identities(self, case: Case) -> list[int]:
         return list(range(len(self.entries(case))))
 
+    def reordered(self, case: Case, probabilities: Probabilities | None) -> list[int]:
+        """Every index, likeliest first, for a search that the bot asked for."""
+        known = probabilities or {}
+        return sorted(self.fallback(case), key=lambda index: -known.get(str(index), 0))
+
     def question(self, index: int, entry: str) -> str:
         return f"Does the note candidates[{index}], counted from 0, help with the query?"
 

@@ -6,11 +6,13 @@ from functools import cache
 from typing import Any
 
 from sayso.decider.language.encoder import Encoder
-from sayso.decider.language.english import is_english
-from sayso.decider.language.errors import ModelError
+from sayso.decider.language.english import require_english
 from sayso.decider.language.features import Probe, Reading, read
 from sayso.decider.language.head import Head
 from sayso.decider.language.passages import passages
+from sayso.decider.language.places import work_place
+from sayso.decider.language.steering import steer_split
+from sayso.decider.language.weight import model_routing
 from sayso.system.resources import resource
 
 State = Mapping[str, Any]
@@ -50,7 +52,7 @@ def task_outcome(encoder: Encoder, state: State) -> dict[str, float]:
     text = reply_text(state)
     if not text.strip():
         return {"done": 1 / 3, "blocked": 1 / 3, "nothing": 1 / 3}
-    _require_english(encoder, text)
+    require_english(text, encoder.pieces)
     reading = REPLY.read(text, encoder.probe)
     blocked = _head("blocked").probability(reading)
     nothing = (1 - blocked) * _head("nothing").probability(reading)
@@ -61,20 +63,21 @@ def notify_urgency(encoder: Encoder, state: State) -> dict[str, float]:
     text = notification_text(state)
     if not any(map(str.isalpha, text)):
         return {"urgent": 0.5, "later": 0.5}
-    _require_english(encoder, text)
+    require_english(text, encoder.pieces)
     urgent = _head("urgent").probability(NOTIFICATION.read(text, encoder.probe))
     return {"urgent": urgent, "later": 1 - urgent}
 
 
-JOBS: dict[str, Job] = {"taskOutcome": task_outcome, "notifyUrgency": notify_urgency}
+JOBS: dict[str, Job] = {
+    "taskOutcome": task_outcome,
+    "notifyUrgency": notify_urgency,
+    "steerSplit": steer_split,
+    "workPlace": work_place,
+    "modelRouting": model_routing,
+}
 RERANKER_JOBS: dict[str, Any] = {}
 
 
 @cache
 def _head(name: str) -> Head:
     return Head.load(resource("model") / f"{name}.json")
-
-
-def _require_english(encoder: Encoder, text: str) -> None:
-    if not is_english(text, encoder.pieces):
-        raise ModelError("unreadable-language", "The embedded model reads only English.")
