@@ -5,12 +5,14 @@ never parses the payload. It stands alone: copied to another machine, it works w
 
 The hub answers in lines:
 
-    hold SECONDS PATIENCE FALLBACK    a person is being asked
+    hold SECONDS PATIENCE FALLBACK    wait: a person is being asked, or a wake may come
     reply TEXT                        print TEXT, which may be empty, and end
+    wake HEX                          print these bytes as an error, and exit with 2
 
 Until a `hold`, any failure prints nothing, and the agent goes on as it would without Sayso.
-After it, any failure prints FALLBACK, as does the passing of SECONDS, or of PATIENCE seconds
-with no hub to reconnect to. The exit status is always 0, since agents read 2 as a denial.
+After it, any failure prints FALLBACK, as does the agent's end, the passing of SECONDS, or of
+PATIENCE seconds with no hub to reconnect to. Agents read the exit status 2 as a denial, so it is
+0 but for a `wake`, which is sent only to a hook that was started with `--idle`.
 """
 
 import _socket
@@ -21,9 +23,13 @@ import time
 # The hub's own checks take up to 1.5 s; one that is silent for longer has hung.
 FIRST_LINE_SECONDS = 4.0
 RECONNECT_SECONDS = 0.2
+GLANCE_SECONDS = 2.0  # How often a waiting hook looks whether its agent is still there.
 
 # What an agent tells its hooks through the environment instead of the payload.
-FORWARDED = ("CLAUDE_CODE_ENTRYPOINT",)
+FORWARDED = (
+    *("CLAUDE_CODE_ENTRYPOINT", "DISPLAY", "WINDOWID", "TMUX", "TMUX_PANE", "TERM_PROGRAM"),
+    *("ITERM_SESSION_ID", "__CFBundleIdentifier", "WT_SESSION"),
+)
 
 
 def data_folder(home: str | None = None) -> str:
@@ -42,6 +48,19 @@ def data_folder(home: str | None = None) -> str:
 def read(folder: str, name: str) -> str:
     with open(os.path.join(folder, name), "rb") as file:
         return file.read().decode(errors="surrogateescape")
+
+
+def agent_pid() -> int:
+    """The hook's parent, past any `sh -c`. With no /proc, the shell is one that steps aside."""
+    pid = os.getppid()
+    try:
+        while True:
+            program, *words = read(f"/proc/{pid}", "cmdline").split("\0")
+            if not (program.endswith("sh") and {"-c", "-lc"}.intersection(words[:2])):
+                return pid
+            pid = int(read(f"/proc/{pid}", "stat").rpartition(")")[2].split()[1])
+    except OSError:
+        return pid
 
 
 def connect(url: str, socket_path: str) -> _socket.socket:
@@ -86,12 +105,15 @@ def secured(connection: _socket.socket, host: str) -> _socket.socket:
 
 
 class Invocation:
-    def __init__(self, agent: str, home: str | None, payload: bytes) -> None:
+    def __init__(self, agent: str, home: str | None, is_idle: bool, payload: bytes) -> None:
         self.agent = agent
+        self.pid = agent_pid()
+        self.is_idle = is_idle
         self.folder = data_folder(home)
         self.payload = payload
         self.key = os.urandom(12).hex()
         self.output = b""
+        self.wake = b""
         self.deadline: float | None = None
         self.patience = 0.0
         self.held_just_now = False
@@ -109,9 +131,13 @@ class Invocation:
             now = time.time()
             if self.held_just_now:
                 last_contact = now
-            if self.deadline is None or now >= min(self.deadline, last_contact + self.patience):
+            if not self.may_wait() or now >= last_contact + self.patience:
                 return
-            time.sleep(RECONNECT_SECONDS)
+            time.sleep(min(max(RECONNECT_SECONDS, (now - last_contact) / 20), GLANCE_SECONDS))
+
+    def may_wait(self) -> bool:
+        # An orphan gets a new parent.
+        return self.deadline is not None and time.time() < self.deadline and agent_pid() == self.pid
 
     def exchange(self) -> bool:
         """One connection. Returns whether the hub had its last word."""
@@ -136,15 +162,20 @@ class Invocation:
             f"Content-Length: {len(self.payload)}",
             f"Sayso-Key: {self.key}",
             f"Sayso-Resume: {int(self.deadline is not None)}",
+            f"Sayso-Idle: {int(self.is_idle)}",
+            f"Sayso-Remote: {int(bool(os.environ.get('SAYSO_URL')))}",
+            f"Sayso-Machine: {os.environ.get('SAYSO_MACHINE') or _socket.gethostname()}",
+            # On Windows the parent is a launcher, past which only the hub can look.
+            f"Sayso-{'Parent' if sys.platform == 'win32' else 'Pid'}: {self.pid}",
+            *(f"Sayso-Env: {name}={os.environ[name]}" for name in FORWARDED if name in os.environ),
         ]
-        for name in FORWARDED:
-            if (value := os.environ.get(name)) and value.isprintable():
-                lines.append(f"Sayso-Env: {name}={value}")
-        return "\r\n".join([*lines, "", ""]).encode(errors="replace")
+        # An odd variable must not cost the call its check.
+        sound = (line for line in lines if line.isprintable() and len(line) < 2_000)
+        return "\r\n".join([*sound, "", ""]).encode()
 
     def listen(self, connection: _socket.socket) -> bool:
         pending, in_body = b"", False
-        while chunk := connection.recv(65_536):
+        while chunk := self.receive(connection):
             *lines, pending = (pending + chunk).split(b"\n")
             for line in lines:
                 word, _, rest = line.partition(b" ")
@@ -155,11 +186,24 @@ class Invocation:
                 elif word == b"reply":
                     self.output = rest
                     return True
+                elif word == b"wake" and self.is_idle:
+                    self.wake = bytes.fromhex(rest.decode())
+                    return True
                 elif word == b"hold":
                     self.hold(*rest.split(b" ", 2))
-            if self.deadline is not None and self.held_just_now:
-                connection.settimeout(max(self.deadline - time.time(), 0.001))
         return False
+
+    def receive(self, connection: _socket.socket) -> bytes:
+        if not self.held_just_now:
+            return connection.recv(65_536)
+        while self.deadline and self.may_wait():
+            connection.settimeout(min(max(self.deadline - time.time(), 0.001), GLANCE_SECONDS))
+            try:
+                return connection.recv(65_536)
+            except _socket.timeout as error:
+                if error.errno:  # The connection itself has timed out.
+                    raise
+        return b""
 
     def hold(self, seconds: bytes, patience: bytes, fallback: bytes) -> None:
         self.output = fallback
@@ -176,15 +220,18 @@ class Invocation:
 def main() -> int:
     arguments = sys.argv[1:]
     if not arguments or not arguments[0].replace("-", "").isalnum() or arguments[0][0] == "-":
-        print("usage: sayso-hook AGENT [--home FOLDER] < payload", file=sys.stderr)
+        print("usage: sayso-hook AGENT [--home FOLDER] [--idle] < payload", file=sys.stderr)
         return 0
     home = arguments[2] if arguments[1:2] == ["--home"] and len(arguments) > 2 else None
     invocation = None
     try:
-        invocation = Invocation(arguments[0], home, sys.stdin.buffer.read())
+        invocation = Invocation(arguments[0], home, "--idle" in arguments, sys.stdin.buffer.read())
         invocation.run()
     except (Exception, KeyboardInterrupt):
         pass  # Whatever went wrong, `output` is already the right thing to say.
+    if invocation and invocation.wake:
+        sys.stderr.buffer.write(invocation.wake + b"\n")
+        return 2
     if invocation and invocation.output:
         sys.stdout.buffer.write(invocation.output + b"\n")
         sys.stdout.buffer.flush()

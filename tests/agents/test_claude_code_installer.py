@@ -98,7 +98,7 @@ def test_disconnecting_keeps_what_the_person_changed_meanwhile(home, here, setti
 def test_a_sayso_that_moved_replaces_its_old_entries(here, settings):
     apply(CLAUDE.connect(here))
     apply(CLAUDE.connect(replace(here, hook=Path("/it's moved/sayso-hook"))))
-    ((ours,),) = (group["hooks"] for group in read(settings)["hooks"]["Stop"])
+    ((ours, _),) = (group["hooks"] for group in read(settings)["hooks"]["Stop"])
     assert shlex.split(ours["command"])[:2] == ["/it's moved/sayso-hook", "claude-code"]
 
 

@@ -34,6 +34,9 @@ class Agent(Protocol):
     def read(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """None for an event that is unknown, or of no use."""
 
+    def read_idle(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+        """The same for `sayso-hook --idle`. None where its waiting would hold the agent up."""
+
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
@@ -46,6 +49,18 @@ class Agent(Protocol):
 
     def tell(self, ended: CallResult, text: str) -> Reply:
         """Have the model read `text` beside the result of a call."""
+
+    def brief(self, text: str) -> Reply:
+        """Have the model read `text` beside the prompt that starts a turn."""
+
+    def keep_going(self, text: str) -> Reply:
+        """At a turn's end, have the model go on with `text`."""
+
+    def resume_command(self, run: str, text: str) -> list[str]:
+        """Runs one more turn of a closed conversation, when started in its folder."""
+
+    def queue_command(self, run: str, text: str) -> list[str] | None:
+        """Hands `text` to a conversation that is open in a terminal, if a command can."""
 
     def settings_files(self) -> list[Path]:
         """The files that hold Sayso's entries."""

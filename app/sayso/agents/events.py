@@ -6,9 +6,14 @@ from sayso.core.actions import ToolCall
 
 
 @dataclass(frozen=True)
+class RunStarted:
+    """The agent has opened a conversation, new or resumed. No turn is under way yet."""
+
+
+@dataclass(frozen=True)
 class TurnStarted:
     prompt: str
-    continues: bool = False  # Background work woke the agent; the person typed nothing.
+    continues: bool = False  # Sayso or background work woke the agent; the person typed nothing.
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class CallResult:
     result: object
     ran: bool  # False where the call may also have been refused.
     failed: bool = False
+    interrupted: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,35 @@ class TurnEnded:
     id: str | None = None
     failed: bool = False
     still_working: bool = False
-    subagent: str | None = None
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    """The person broke off the turn, which has no other ending."""
+
+
+@dataclass(frozen=True)
+class SubagentStarted:
+    id: str  # As in the `subagent` of its calls.
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class SubagentEnded:
+    id: str
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class PromptShown:
+    """The agent waits at a prompt in its terminal, which Sayso can see but not answer."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Idling:
+    """An open terminal offers to wait for words that begin its next turn."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +85,20 @@ class RunEnded:
     pass
 
 
-Happening = TurnStarted | CallProposed | PermissionAsked | CallsEnded | TurnEnded | RunEnded
+Happening = (
+    RunStarted
+    | TurnStarted
+    | CallProposed
+    | PermissionAsked
+    | PromptShown
+    | CallsEnded
+    | SubagentStarted
+    | SubagentEnded
+    | TurnEnded
+    | Interrupted
+    | Idling
+    | RunEnded
+)
 
 
 @dataclass(frozen=True)

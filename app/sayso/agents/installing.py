@@ -21,6 +21,7 @@ from sayso.system.programs import installed_program
 # Agents run a call whose hook timed out, so Sayso's own deadline must come long before theirs.
 WAITING_SECONDS = 2 * LONGEST_HOLD
 WATCHING_SECONDS = 10
+IDLE_SECONDS = 24 * 86_400  # About the longest that a JavaScript timer can run.
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,14 @@ from sayso.agents.installing import FileChange, backups_of, is_sayso_hook, read_
 from sayso.core.errors import InvalidInput
 
 Container = TypeVar("Container", dict[str, Any], list[Any])
+Hooks = dict[str, list[dict[str, Any]]]
+
+
+def command_hooks(command: str, timeouts: Mapping[str, int]) -> Hooks:
+    return {
+        event: [{"type": "command", "command": command, "timeout": timeout}]
+        for event, timeout in timeouts.items()
+    }
 
 
 class JsonSettings:
@@ -61,16 +69,16 @@ class JsonSettings:
         if keys and not self.get(*keys) and ".".join(keys) not in self.found_empty:
             self.remove(*keys)
 
-    def set_hooks(self, wanted: Mapping[str, dict[str, Any]]) -> None:
-        """Make `wanted`, an entry for each event, Sayso's only hooks. Others stay as they are."""
+    def set_hooks(self, wanted: Hooks) -> None:
+        """Make `wanted`, each event's entries, Sayso's only hooks. Others stay as they are."""
         for event in self._events():
             ours = self._our_hooks(event)
-            in_place = {"hooks": ours} in self.get("hooks", event) and ours == [wanted.get(event)]
+            in_place = {"hooks": ours} in self.get("hooks", event) and ours == wanted.get(event)
             if ours and not in_place:
                 self._remove_our_hooks(event)
-        for event, entry in wanted.items():
+        for event, entries in wanted.items():
             if not self._our_hooks(event):
-                self.at(list, "hooks", event).append({"hooks": [entry]})
+                self.at(list, "hooks", event).append({"hooks": entries})
 
     def has_our_hooks(self) -> bool:
         return any(map(self._our_hooks, self._events()))

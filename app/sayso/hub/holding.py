@@ -49,7 +49,7 @@ class Holder:
         pending.was_asked = True
 
         def open_request() -> Request:
-            read_file = read_local_file if scene.caller.is_local else lambda _: None
+            read_file = read_local_file if scene.origin.machine is None else lambda _: None
             ask = Ask(
                 **vars(scene.agent.show(call, scene.folder, read_file)),
                 bot=scene.bot,

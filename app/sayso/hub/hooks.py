@@ -1,6 +1,6 @@
 """What the hub does with each event that a coding agent's hook reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -8,16 +8,23 @@ from pathlib import Path
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.events import (
     CallProposed,
+    CallResult,
     CallsEnded,
     HookEvent,
+    Idling,
+    Interrupted,
     PermissionAsked,
     RunEnded,
+    SubagentEnded,
     TurnEnded,
     TurnStarted,
 )
+from sayso.agents.installing import IDLE_SECONDS
+from sayso.agents.waking import marked
 from sayso.core.actions import Step
 from sayso.core.callers import Caller
 from sayso.core.credentials import mask_text
+from sayso.core.errors import Unavailable
 from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Report
 from sayso.core.text import clip, clip_middle, one_line
@@ -27,6 +34,7 @@ from sayso.hub.gate import Gate
 from sayso.hub.holding import Holder
 from sayso.hub.ledger import Ledger
 from sayso.hub.messages import Messages
+from sayso.hub.racing import unless
 from sayso.hub.requests import Requests
 from sayso.hub.roster import Roster
 from sayso.hub.rousing import Rouser
@@ -58,11 +66,13 @@ class Hooks:
     rouser: Rouser
 
     async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
-        """Only a call makes the agent wait; all else is dealt with after the reply."""
+        """The agent waits for this, so what cannot change the reply is left to a chore."""
         run = caller.run or event.run
-        project = _project(event.folder, caller.is_local)
+        project = _project(event.folder, line.origin.machine is None)
         bot, turn = _bot_name(agent.title, project), self.turns.of(caller.person, run)
         scene = Scene(caller, agent, bot, run, event.folder, project, line.origin, turn)
+        if isinstance(event.what, TurnEnded):
+            return await self._on_turn_ended(scene, event.what)
         self.roster.heard(scene, event.what)
         match event.what:
             case CallProposed() | PermissionAsked() as asked if line.is_resumed:
@@ -72,12 +82,17 @@ class Hooks:
             case PermissionAsked() as asked:
                 return await self._on_permission_asked(scene, asked, line)
             case CallsEnded() as ended:
-                return self._on_calls_ended(scene, ended)
+                return await self._on_calls_ended(scene, ended)
             case TurnStarted() as started:
-                self._on_turn_started(scene, started)
-            case TurnEnded() as ended:
-                self._on_turn_ended(scene, ended)
+                return await self._on_turn_started(scene, started)
+            case SubagentEnded() as subagent:
+                self._wind_up(scene, subagent.id)
+            case Interrupted():
+                self._wind_up(scene, None)
+            case Idling():
+                await self._on_idling(scene, line)
             case RunEnded():
+                turn.dismiss_idler()
                 self.turns.forget(caller.person, run)
                 self.chores.queue(self.requests.turn_ended, caller.person, run, None)
                 self.chores.queue(self.runs.conversation_closed, scene)
@@ -113,7 +128,7 @@ class Hooks:
             return scene.agent.allow(asked, None)
         return await self.holder.ask(scene, asked, call, pending, line)
 
-    def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> Reply:
+    async def _on_calls_ended(self, scene: Scene, ended: CallsEnded) -> Reply:
         caller, turn, reply = scene.caller, scene.turn, None
         for each in ended.results:
             if not each.ran and turn.has_finished(each.call):
@@ -122,9 +137,11 @@ class Hooks:
             if pending is None or pending.was_asked:
                 overtake = self.requests.call_ended
                 self.chores.queue(overtake, caller.person, scene.run, each.call, ran=each.ran)
-            if pending and pending.note and each.ran:
-                said = f"The person allowed this, in Sayso. Their note: {pending.note}"
-                reply = scene.agent.tell(each, said)
+            if each.interrupted:
+                self.roster.heard(scene, Interrupted())
+                turn.forget_steps(each.call.subagent)
+            elif each.ran:
+                reply = await self._words_after(scene, each, pending.note if pending else "")
             if each.result is not None:
                 step = Step.of(each.call.tool, each.call.input, each.result)
                 steps = turn.add_step(step, each.call.subagent)
@@ -133,7 +150,15 @@ class Hooks:
                 )
         return reply
 
-    def _on_turn_started(self, scene: Scene, started: TurnStarted) -> None:
+    async def _words_after(self, scene: Scene, ended: CallResult, note: str) -> Reply:
+        words = [f"The person allowed this, in Sayso. Their note: {note}"] if note else []
+        person, is_main = scene.caller.person, ended.call.subagent is None
+        if is_main and (hints := await self.messages.hints(person, scene.run)):
+            scene.turn.start_over()
+            words.append(hints)
+        return scene.agent.tell(ended, "\n\n".join(words)) if words else None
+
+    async def _on_turn_started(self, scene: Scene, started: TurnStarted) -> Reply:
         turn, task = scene.turn, clip_middle(started.prompt, _LONGEST_TASK)
         if not started.continues:
             turn.begin(task, self.ledger.now())
@@ -141,13 +166,20 @@ class Hooks:
             turn.begin(turn.task, self.ledger.now())
         stored_task = turn.task and mask_text(turn.task)
         self.chores.queue(self.runs.turn_started, scene, stored_task)
+        if not started.continues and (text := await self.briefing.for_prompt(scene, task)):
+            return scene.agent.brief(text)
+        return None
 
-    def _on_turn_ended(self, scene: Scene, ended: TurnEnded) -> None:
-        turn = scene.turn
-        self.chores.queue(self.requests.turn_ended, scene.caller.person, scene.run, ended.subagent)
-        turn.forget_steps(ended.subagent)
-        if ended.subagent or ended.still_working or (turn.has_ended and turn.end_id == ended.id):
-            return
+    async def _on_turn_ended(self, scene: Scene, ended: TurnEnded) -> Reply:
+        person, turn = scene.caller.person, scene.turn
+        sequel = None if ended.failed else await self.messages.sequel(person, scene.run)
+        self.roster.heard(scene, replace(ended, still_working=True) if sequel else ended)
+        self._wind_up(scene, None)
+        if sequel:
+            turn.start_over()
+            return scene.agent.keep_going(sequel)
+        if ended.still_working or (turn.has_ended and turn.end_id == ended.id):
+            return None
         report = Report(
             bot=scene.bot,
             kind=Kind.FAILED if ended.failed else Kind.DONE,
@@ -157,6 +189,19 @@ class Hooks:
         )
         self.chores.start(self._report(scene, report, self._loudness(turn)))
         turn.end(ended.id)
+        return None
+
+    def _wind_up(self, scene: Scene, subagent: str | None) -> None:
+        self.chores.queue(self.requests.turn_ended, scene.caller.person, scene.run, subagent)
+        scene.turn.forget_steps(subagent)
+
+    async def _on_idling(self, scene: Scene, line: HookLine) -> None:
+        dismissed = scene.turn.dismiss_idler()  # Each turn's end brings a new one.
+        await line.hold(IDLE_SECONDS, IDLE_SECONDS, None)
+        if text := await unless(dismissed.wait(), self.rouser.idle(scene, line)):
+            await line.wake(marked(text))
+        elif self.ledger.bus.is_closed:
+            raise Unavailable("the hub is stopping")  # With no last word, the hook comes back.
 
     def _loudness(self, turn: Turn) -> Loudness:
         was_short = turn.started_at and self.ledger.now() - turn.started_at < _SHORT_TURN

@@ -18,6 +18,9 @@ class HookLine(Protocol):
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
 
+    async def wake(self, text: str) -> None:
+        """Have an idle hook begin a turn with `text`."""
+
     async def dropped(self) -> None:
         """Returns when the hook has gone."""
 

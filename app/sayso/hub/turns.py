@@ -4,6 +4,7 @@ It is kept in memory only: tool output does not belong in the database, and a hu
 forgotten a turn merely knows less about it.
 """
 
+import asyncio
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -34,6 +35,7 @@ class Turn:
     is_stuck: bool = False
     has_ended: bool = False
     end_id: str | None = None
+    _idler: asyncio.Event | None = None
     _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MOST_CALLS))
     _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_CALLS))
     _steps: dict[str | None, deque[Step]] = field(default_factory=dict)
@@ -50,6 +52,13 @@ class Turn:
 
     def end(self, turn_id: str | None) -> None:
         self.has_ended, self.end_id, self.started_at = True, turn_id, None
+
+    def dismiss_idler(self) -> asyncio.Event:
+        """End the wait of the hook that idles here. Returns what will end the next one's."""
+        if self._idler:
+            self._idler.set()
+        self._idler = asyncio.Event()
+        return self._idler
 
     def propose(self, call: ToolCall) -> PendingCall:
         proposed = PendingCall(call.id, call.fingerprint)

@@ -1,6 +1,7 @@
 """Claude Code."""
 
 from sayso.agents.claude_code import calls, installer, payloads, replies
+from sayso.agents.waking import marked
 
 
 class ClaudeCode:
@@ -9,13 +10,22 @@ class ClaudeCode:
     program = "claude"
 
     read = staticmethod(payloads.read)
+    read_idle = staticmethod(payloads.read_idle)
     show = staticmethod(calls.show)
     allow = staticmethod(replies.allow)
     deny = staticmethod(replies.deny)
     prompt = staticmethod(replies.prompt)
     tell = staticmethod(replies.tell)
+    brief = staticmethod(replies.brief)
+    keep_going = staticmethod(replies.keep_going)
     settings_files = staticmethod(installer.settings_files)
     connect = staticmethod(installer.connect)
     disconnect = staticmethod(installer.disconnect)
     is_installed = staticmethod(installer.is_installed)
     obstacle = staticmethod(installer.obstacle)
+
+    def resume_command(self, run: str, text: str) -> list[str]:
+        return [self.program, f"--resume={run}", "-p", marked(text)]
+
+    def queue_command(self, run: str, text: str) -> None:
+        return None

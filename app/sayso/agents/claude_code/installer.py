@@ -4,23 +4,26 @@ import os
 from pathlib import Path
 
 from sayso.agents.installing import (
+    IDLE_SECONDS,
     WAITING_SECONDS,
     WATCHING_SECONDS,
     FileChange,
     Installation,
     Receipt,
 )
-from sayso.agents.json_settings import JsonSettings
+from sayso.agents.json_settings import JsonSettings, command_hooks
 
 NAME = "claude-code"
 
 _HOOK_TIMEOUTS = {
+    "SessionStart": WATCHING_SECONDS,
     "UserPromptSubmit": WATCHING_SECONDS,
     "PreToolUse": WAITING_SECONDS,
     "PermissionRequest": WAITING_SECONDS,
     "PostToolUse": WATCHING_SECONDS,
     "PostToolUseFailure": WATCHING_SECONDS,
     "PostToolBatch": WATCHING_SECONDS,  # The only word of a call that was refused or invalid.
+    "SubagentStart": WATCHING_SECONDS,
     "SubagentStop": WATCHING_SECONDS,
     "Stop": WATCHING_SECONDS,
     "StopFailure": WATCHING_SECONDS,
@@ -44,12 +47,10 @@ def settings_files() -> list[Path]:
 def connect(installation: Installation) -> list[FileChange]:
     receipt, settings, servers = _open(installation)
     command = installation.hook_command(NAME)
-    settings.set_hooks(
-        {
-            event: {"type": "command", "command": command, "timeout": timeout}
-            for event, timeout in _HOOK_TIMEOUTS.items()
-        }
-    )
+    hooks = command_hooks(command, _HOOK_TIMEOUTS)
+    idle = {"type": "command", "command": f"{command} --idle", "timeout": IDLE_SECONDS}
+    hooks["Stop"].append(idle | {"asyncRewake": True})
+    settings.set_hooks(hooks)
     if _OUR_TOOLS not in (allowed := settings.at(list, "permissions", "allow")):
         allowed.append(_OUR_TOOLS)
     environment = settings.at(dict, "env")

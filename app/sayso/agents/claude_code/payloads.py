@@ -9,12 +9,17 @@ from sayso.agents.events import (
     CallsEnded,
     Happening,
     HookEvent,
+    Idling,
     PermissionAsked,
     RunEnded,
+    RunStarted,
+    SubagentEnded,
+    SubagentStarted,
     TurnEnded,
     TurnStarted,
 )
 from sayso.agents.fields import name_in, objects_in, text_in
+from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
 
 # They read, or only arrange the conversation. WebFetch is not one: a URL can carry data away.
@@ -32,16 +37,31 @@ def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
     return HookEvent(run, text_in(payload, "cwd"), what) if run and what else None
 
 
+def read_idle(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    # `claude -p` would wait for the hook, as would Cursor, which knows no `asyncRewake`.
+    is_claude = "CLAUDE_CODE_ENTRYPOINT" in environment and "cursor_version" not in payload
+    if is_claude and not _is_headless(environment) and (run := name_in(payload, "session_id")):
+        return HookEvent(run, text_in(payload, "cwd"), Idling())
+    return None
+
+
+def _is_headless(environment: Mapping[str, str]) -> bool:
+    return environment.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+
 def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | None:
     subagent = name_in(payload, "agent_id")
     call = _call(payload, subagent)
     match payload.get("hook_event_name"):
+        case "SessionStart" if payload.get("source") != "compact":
+            return RunStarted()
         case "UserPromptSubmit":
             prompt = text_in(payload, "prompt")
-            return TurnStarted(prompt, continues=prompt.startswith("<task-notification>"))
+            woken = prompt.startswith("<task-notification>") or is_marked(prompt)
+            return TurnStarted(prompt, continues=woken)
         case "PreToolUse" if call:
             # Under `claude -p` a prompt is an outright denial, of which no hook is told.
-            headless = environment.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+            headless = _is_headless(environment)
             can_prompt = payload.get("permission_mode") in _PROMPTING_MODES and not headless
             return CallProposed(call, _only_reads(call), can_prompt)
         case "PermissionRequest" if call:
@@ -49,8 +69,9 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
         case "PostToolUse" if call:
             return CallsEnded((CallResult(call, _output(payload.get("tool_response")), ran=True),))
         case "PostToolUseFailure" if call:
-            result = None if payload.get("is_interrupt") else payload.get("error")
-            return CallsEnded((CallResult(call, result, ran=True, failed=True),))
+            stopped = bool(payload.get("is_interrupt"))
+            error = None if stopped else payload.get("error")
+            return CallsEnded((CallResult(call, error, True, failed=True, interrupted=stopped),))
         case "PostToolBatch":
             return CallsEnded(
                 tuple(
@@ -59,14 +80,17 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
                     if (each := _call(entry, subagent))
                 )
             )
-        case "Stop" | "SubagentStop" | "StopFailure" as event:
+        case "SubagentStart" if subagent:
+            return SubagentStarted(subagent, name_in(payload, "agent_type"))
+        case "SubagentStop" | "Stop" | "StopFailure" if subagent:
+            return SubagentEnded(subagent, name_in(payload, "agent_type"))
+        case "Stop" | "StopFailure" as event:
             tasks = objects_in(payload, "background_tasks")
             return TurnEnded(
                 text_in(payload, "last_assistant_message") or text_in(payload, "error"),
                 id=name_in(payload, "prompt_id"),
                 failed=event == "StopFailure",
                 still_working=any(task.get("status") in ("running", "pending") for task in tasks),
-                subagent=subagent or ("unnamed" if event == "SubagentStop" else None),
             )
         case "SessionEnd":
             return RunEnded()

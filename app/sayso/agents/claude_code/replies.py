@@ -32,6 +32,14 @@ def tell(ended: CallResult, text: str) -> Reply:
     return _output("PostToolUseFailure" if ended.failed else "PostToolUse", additionalContext=text)
 
 
+def brief(text: str) -> Reply:
+    return _output("UserPromptSubmit", additionalContext=text)
+
+
+def keep_going(text: str) -> Reply:
+    return {"decision": "block", "reason": text}
+
+
 def _output(event: str, **fields: object) -> Reply:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 

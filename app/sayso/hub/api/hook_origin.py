@@ -1,0 +1,51 @@
+"""Where a hook says that it runs."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+
+from sayso.core.callers import Caller
+from sayso.core.origins import TERMINAL_VARIABLES, Origin
+from sayso.core.text import one_line
+
+_LARGEST_PID = 2**31 - 1
+_WINDOWS_GO_BETWEENS = ("sayso-hook", "python", "cmd", "sh", "bash", "powershell", "pwsh")
+
+
+def origin_of(caller: Caller, headers: Mapping[str, str], environment: Mapping[str, str]) -> Origin:
+    machine = _machine(caller, headers)
+    terminal = {name: environment[name] for name in TERMINAL_VARIABLES if name in environment}
+    pid = _pid(headers.get("sayso-pid", ""))
+    if sys.platform == "win32" and machine is None:
+        pid = _past_go_betweens(_pid(headers.get("sayso-parent", "")))
+    return Origin(machine=machine, pid=pid, terminal=terminal)
+
+
+def from_header(value: str) -> str:
+    """The hook writes UTF-8, which HTTP reads as Latin-1."""
+    return value.encode("latin-1").decode(errors="replace").replace("\0", "")
+
+
+def _machine(caller: Caller, headers: Mapping[str, str]) -> str | None:
+    if caller.is_local and headers.get("sayso-remote") != "1":
+        return None
+    return one_line(from_header(headers.get("sayso-machine", "")), 200) or "another machine"
+
+
+def _pid(written: str) -> int | None:
+    with suppress(ValueError):
+        if 0 < (pid := int(written)) <= _LARGEST_PID:
+            return pid
+    return None
+
+
+def _past_go_betweens(parent: int | None) -> int | None:
+    """Windows has no cheap way for the hook to look past its launcher and shell."""
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process(parent) if parent else None
+        while process and process.name().lower().removesuffix(".exe") in _WINDOWS_GO_BETWEENS:
+            process = process.parent()
+        return process.pid if process else None
+    return None
