@@ -1,5 +1,39 @@
-"""The tools that save and search notes."""
+"""The tools that save and search notes. Their docstrings are what the model reads."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-TOOLS: tuple[Callable[..., object], ...] = ()
+from pydantic import Field
+
+from sayso.core.framing import frame_notes
+from sayso.core.notes import MOST_CANDIDATES
+from sayso.mcp.calls import Call, client_of, identity, patiently
+
+
+async def save_note(
+    call: Call,
+    text: Annotated[str, Field(description="One fact, in words that make sense by themselves.")],
+) -> str:
+    """Save a note for later conversations in this project, yours and other agents'.
+
+    Use it for a decision, a preference of the person's, or something that took effort to find
+    out. Do not save secrets, or what the project's files already say.
+    """
+    note = await patiently(call, client_of(call).notes.save(text, bot=identity(call)["bot"]))
+    return f"Saved as {note.id}: {note.text}"
+
+
+async def search_notes(
+    call: Call,
+    query: Annotated[str, Field(description="A question, with the words that a note would use.")],
+    limit: Annotated[int, Field(ge=1, le=MOST_CANDIDATES)] = 8,
+) -> str:
+    """Search this project's notes and the person's earlier answers, likeliest first.
+
+    Use it before you ask the person something that they may have answered already.
+    """
+    found = await patiently(call, client_of(call).notes.search(query, limit=limit))
+    return frame_notes(found) or "No note of this project shares a word with that."
+
+
+TOOLS: tuple[Callable[..., object], ...] = (save_note, search_notes)
