@@ -133,6 +133,10 @@ def run(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
     bot: Bot = None,
     task: Annotated[str | None, typer.Option(help="What the command is meant to do.")] = None,
+    task_name: Annotated[
+        str | None, typer.Option(help="The task that this is a run of, whose wake it may set.")
+    ] = None,
+    claim: Annotated[str | None, typer.Option(hidden=True)] = None,  # From the hub, for a wake.
 ) -> None:
     """Run a program as a bot, and tell the person how it ended.
 
@@ -148,7 +152,8 @@ def run(
     from sayso.core.values import parse
 
     task = task or clip(mask_text(storable(shlex.join(command))), 500)
-    started = parse(Launch, {"bot": bot or Path(command[0]).name, "task": task})
+    names = {"bot": bot or Path(command[0]).name, "task_name": task_name}
+    started = parse(Launch, names | {"task": task, "claim": claim})
     status = asyncio.run(launch(command, started, warn))
     raise typer.Exit(status if status >= 0 else 128 - status)
 

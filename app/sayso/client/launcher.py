@@ -32,6 +32,8 @@ async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None
         try:
             response = await hub.send("POST", "/v1/runs", json=run.to_json())
         except SaysoError as error:
+            if run.claim:
+                raise  # The wake is not this run's, and its command must not run twice.
             warn(f"{error}; running the command without Sayso")
             return (await _run(command, {}, warn)).code
         launched = Launched.model_validate(response.json())

@@ -1,13 +1,165 @@
 """Coming back to a task later."""
 
-from sayso.client.line import BotLine
-from sayso.client.threaded import Wrapper
+import os
+import secrets
+import time
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import httpx
+
+from sayso.client.connection import USUAL_TIMEOUT, segment
+from sayso.client.line import RESTART_PATIENCE, BotLine
+from sayso.client.threaded import Wrapper, blocking
+from sayso.core.errors import Conflict, InvalidInput
+from sayso.core.runs import Run
+from sayso.core.times import in_local_zone
+from sayso.core.values import parse
+from sayso.core.wakes import USUAL_LEASE, Claim, ClaimedWake, SetWake, TaskContext, TaskRef, Wake
+
+When = datetime | timedelta | str
+
+_LONG_POLL = 55.0
 
 
 class AsyncWakes:
+    """With no `task`, a call is about the current one: that of the run that it is made in."""
+
     def __init__(self, line: BotLine) -> None:
         self._line = line
 
+    async def set(
+        self,
+        at: When,
+        notes: str,
+        *,
+        task: str | None = None,
+        max_attempts: int | None = None,
+        deadline: When | None = None,
+        key: str | None = None,
+        bot: str | None = None,
+        run: str | None = None,
+    ) -> Wake:
+        """Set the task's one wake, in place of any other. A time with no zone is a local one."""
+        fields = {"at": _written("at", at), "notes": notes, "max_attempts": max_attempts}
+        fields["deadline"] = None if deadline is None else _written("deadline", deadline)
+        body = parse(SetWake, fields | {"key": key or secrets.token_hex(12)}).to_json()
+        ref = await self._find(task, bot, run)
+        return Wake.model_validate((await self._about(ref, "PUT", "/wake", body)).json())
+
+    async def clear(
+        self, task: str | None = None, *, bot: str | None = None, run: str | None = None
+    ) -> Wake | None:
+        """Returns the wake that was cleared, if there was one."""
+        response = await self._about(await self._find(task, bot, run), "DELETE", "/wake")
+        return Wake.model_validate(response.json()) if response.content else None
+
+    async def context(
+        self, task: str | None = None, *, bot: str | None = None, run: str | None = None
+    ) -> TaskContext:
+        """The task, with its scheduled wake and those that it has consumed."""
+        response = await self._about(await self._find(task, bot, run), "GET", "")
+        return TaskContext.model_validate(response.json())
+
+    async def yield_run(
+        self, task: str | None = None, *, bot: str | None = None, run: str | None = None
+    ) -> Run:
+        """Finish this run as "waiting until…", with no notice. Refused if there is no wake."""
+        response = await self._about(await self._find(task, bot, run), "POST", "/yield")
+        return Run.model_validate(response.json())
+
+    async def finish(
+        self, task: str | None = None, *, bot: str | None = None, run: str | None = None
+    ) -> TaskContext:
+        """Finish the task for good: its wake never fires, and it takes no other."""
+        response = await self._about(await self._find(task, bot, run), "POST", "/finish")
+        return TaskContext.model_validate(response.json())
+
+    async def wait(self, seconds: float | None = None, *, task: str | None = None) -> Wake | None:
+        """Wait for a due wake of this bot, and consume it. None if `seconds` pass first."""
+        deadline = _deadline(seconds)
+        while claimed := await self.claim(max(deadline - time.time(), 0), task=task):
+            try:
+                return await self.ack(claimed)
+            except Conflict:
+                continue  # It was cancelled or cleared in between.
+        return None
+
+    async def claim(
+        self,
+        seconds: float | None = None,
+        *,
+        task: str | None = None,
+        lease: float | str | timedelta = USUAL_LEASE,
+    ) -> ClaimedWake | None:
+        """Like `wait`, but the wake is offered again unless `ack` follows within the lease."""
+        wanted = parse(Claim, {"bot": self._line.bot, "task": task, "lease": lease}).to_json()
+        deadline = _deadline(seconds)
+        while True:
+            left = max(deadline - time.time(), 0)
+            response = await self._line.hub.send(
+                "POST",
+                "/v1/wakes/claim",
+                json=wanted,
+                params={"wait": min(left, _LONG_POLL)},
+                timeout=_LONG_POLL + USUAL_TIMEOUT,
+                patience=max(left, RESTART_PATIENCE),
+            )
+            if response.content:
+                return ClaimedWake.model_validate(response.json())
+            if time.time() >= deadline:
+                return None
+
+    async def ack(self, wake: ClaimedWake) -> Wake:
+        """Consume a claimed wake. Refused if it was cancelled, or has passed to another claimer."""
+        path = f"/v1/wakes/{segment(wake.id)}/ack"
+        return Wake.model_validate(await self._line.post(path, {"claim": wake.claim}))
+
+    async def _find(self, task: str | None, bot: str | None, run: str | None) -> TaskRef:
+        signed = {"bot": bot or self._line.bot, "run": run}
+        if task is not None:
+            return parse(TaskRef, signed | {"task": task})
+        if not self._line.hub.token:  # A token that was handed in may be a run's own.
+            signed["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
+        response = await self._line.hub.send(
+            "GET", "/v1/current-task", params=_given(signed), patience=RESTART_PATIENCE
+        )
+        return TaskRef.model_validate(response.json())
+
+    async def _about(
+        self, ref: TaskRef, method: str, suffix: str, body: dict[str, Any] | None = None
+    ) -> httpx.Response:
+        return await self._line.hub.send(
+            method,
+            f"/v1/tasks/{segment(ref.task)}{suffix}",
+            json=body,
+            params=_given({"bot": ref.bot, "run": ref.run}),
+            patience=RESTART_PATIENCE,
+        )
+
 
 class Wakes(Wrapper[AsyncWakes]):
-    pass
+    """With no `task`, a call is about the current one: that of the run that it is made in."""
+
+    set = blocking(AsyncWakes.set)
+    clear = blocking(AsyncWakes.clear)
+    context = blocking(AsyncWakes.context)
+    yield_run = blocking(AsyncWakes.yield_run)
+    finish = blocking(AsyncWakes.finish)
+    wait = blocking(AsyncWakes.wait)
+    claim = blocking(AsyncWakes.claim)
+    ack = blocking(AsyncWakes.ack)
+
+
+def _written(field: str, when: object) -> str:
+    if not isinstance(when, When):
+        raise InvalidInput(f'{field}: give a datetime, a timedelta, or text such as "in 20m"')
+    return in_local_zone(when, datetime.now(UTC))
+
+
+def _deadline(seconds: float | None) -> float:
+    return time.time() + (float("inf") if seconds is None else seconds)
+
+
+def _given(fields: dict[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in fields.items() if value}

@@ -8,10 +8,12 @@ from pydantic import Field
 
 from sayso.core.notices import Outcome
 from sayso.core.values import Name, Text, Value
+from sayso.core.wakes import TaskName
 
 
 class RunStatus(StrEnum):
     WORKING = "working"
+    WAITING = "waiting"  # It yielded to its task's wake.
     COMPLETED = "completed"
     FAILED = "failed"
 
@@ -19,10 +21,26 @@ class RunStatus(StrEnum):
 class Run(Value):
     id: str
     bot: str
-    task: str | None = None
+    task: str | None = None  # What it was asked to do, in words.
+    task_name: str | None = None
+    waiting_until: datetime | None = None  # The time of the wake that was set during it.
     status: RunStatus
     outcome: Outcome | None = None
     updated_at: datetime
+
+
+class Conversation(Value):
+    """Where a coding agent's run takes place."""
+
+    person: str
+    run: str
+    agent: str
+    folder: str
+    machine: str | None = None  # None is the hub's own.
+    pid: int | None = None
+    is_closed: bool = False
+    idler: str | None = None
+    heard_at: datetime
 
 
 class Launch(Value):
@@ -30,6 +48,8 @@ class Launch(Value):
 
     bot: Name
     task: Text | None = None
+    task_name: TaskName | None = None
+    claim: Name | None = None  # Of a wake, which the run's start consumes.
 
 
 class Launched(Value):

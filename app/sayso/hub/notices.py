@@ -10,7 +10,7 @@ from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Notice, Outcome, Report
 from sayso.core.runs import RunStatus
 from sayso.hub.ledger import Change, Ledger
-from sayso.store import notices, runs
+from sayso.store import conversations, notices, runs
 from sayso.store.notices import Owned
 
 _RUN_STATUS = {Kind.DONE: RunStatus.COMPLETED, Kind.FAILED: RunStatus.FAILED}
@@ -39,9 +39,8 @@ class Notices:
             ):
                 return first.notice, False
             notice = post(change, person, report.model_copy(update={"run": run}), findings)
-            # A launched run ends with its process, whatever its bot says meanwhile.
             status = _RUN_STATUS.get(report.kind)
-            if run and status and not (caller.run or runs.is_launched(db, person, run)):
+            if run and status and not (caller.run or _ends_by_itself(change, person, run)):
                 outcome = findings.outcome and findings.outcome.to_json()
                 runs.save(
                     db, person, run, change.now, bot=report.bot, status=status, outcome=outcome
@@ -76,6 +75,12 @@ def post(change: Change, person: str, report: Report, findings: Findings) -> Not
     notices.add(change.db, notice, person)
     runs.note_bot(change.db, person, report.bot, change.now)
     return notice
+
+
+def _ends_by_itself(change: Change, person: str, run: str) -> bool:
+    """A launched run ends with its process and a turn with its hook, whatever the bot says."""
+    db = change.db
+    return runs.is_launched(db, person, run) or conversations.find(db, person, run) is not None
 
 
 def _found(owned: Owned | None) -> Owned:

@@ -1,20 +1,26 @@
 """Tasks and their wakes."""
 
-from dataclasses import dataclass
-
 from sayso.hub.chores import Chores
 from sayso.hub.ledger import Ledger
 from sayso.hub.rousing import Rouser
+from sayso.hub.wakes.claims import Claims
+from sayso.hub.wakes.delivery import Delivery
+from sayso.hub.wakes.dispatch import Dispatcher
+from sayso.hub.wakes.oversight import Oversight
+from sayso.hub.wakes.tasks import Tasks
 from sayso.system.settings_file import SettingsFile
 
 
-@dataclass
 class Wakes:
-    ledger: Ledger
-    chores: Chores
-    settings: SettingsFile
-    rouser: Rouser
+    def __init__(
+        self, ledger: Ledger, chores: Chores, settings: SettingsFile, rouser: Rouser
+    ) -> None:
+        self.tasks = Tasks(ledger)
+        self.claims = Claims(ledger)
+        self.oversight = Oversight(ledger)
+        self.dispatcher = Dispatcher(ledger, settings)
+        self._delivery = Delivery(ledger, self.dispatcher, rouser)
 
     async def run(self) -> None:
         """Runs for as long as the hub does, and is then cancelled."""
-        return
+        await self._delivery.run()

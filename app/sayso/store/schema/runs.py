@@ -11,10 +11,38 @@ runs = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("bot", sa.Text, nullable=False),
     sa.Column("task", sa.Text),
+    sa.Column("task_name", sa.Text, index=True),
+    sa.Column("waiting_until", UtcTime),
     sa.Column("status", sa.Text, nullable=False, index=True),
     sa.Column("outcome", Json),
     sa.Column("leased_until", UtcTime, index=True),
     sa.Column("updated_at", UtcTime, nullable=False),
+)
+
+# The runs that are a coding agent's, and how to reach each again.
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("run", sa.Text, primary_key=True),
+    sa.Column("agent", sa.Text, nullable=False),
+    sa.Column("folder", sa.Text, nullable=False),
+    sa.Column("machine", sa.Text),
+    sa.Column("pid", sa.BigInteger),
+    sa.Column("is_closed", sa.Boolean, nullable=False),
+    sa.Column("idler", sa.Text),  # The key of the hook that waits for words to begin a turn.
+    sa.Column("heard_at", UtcTime, nullable=False),
+)
+
+# Words on their way to such a hook, which may be connected to another process of the hub.
+rousings = sa.Table(
+    "rousings",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("run", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("expires_at", UtcTime, nullable=False),
 )
 
 bots = sa.Table(

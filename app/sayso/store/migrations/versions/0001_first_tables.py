@@ -27,6 +27,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person", "name"),
     )
     op.create_table(
+        "conversations",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("machine", sa.Text(), nullable=True),
+        sa.Column("pid", sa.BigInteger(), nullable=True),
+        sa.Column("is_closed", sa.Boolean(), nullable=False),
+        sa.Column("idler", sa.Text(), nullable=True),
+        sa.Column("heard_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "run"),
+    )
+    op.create_table(
         "decisions",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -141,11 +154,22 @@ def upgrade() -> None:
     op.create_index("ix_requests_project", "requests", ["project"])
     op.create_index("ix_requests_run", "requests", ["run"])
     op.create_table(
+        "rousings",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "runs",
         sa.Column("person", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("bot", sa.Text(), nullable=False),
         sa.Column("task", sa.Text(), nullable=True),
+        sa.Column("task_name", sa.Text(), nullable=True),
+        sa.Column("waiting_until", sa.DateTime(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("outcome", sa.JSON(), nullable=True),
         sa.Column("leased_until", sa.DateTime(), nullable=True),
@@ -154,6 +178,18 @@ def upgrade() -> None:
     )
     op.create_index("ix_runs_leased_until", "runs", ["leased_until"])
     op.create_index("ix_runs_status", "runs", ["status"])
+    op.create_index("ix_runs_task_name", "runs", ["task_name"])
+    op.create_table(
+        "tasks",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("max_attempts", sa.Integer(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("person", "name"),
+    )
     op.create_table(
         "tokens",
         sa.Column("hash", sa.Text(), nullable=False),
@@ -167,6 +203,35 @@ def upgrade() -> None:
         sa.UniqueConstraint("slot"),
     )
     op.create_index("ix_tokens_run", "tokens", ["run"])
+    op.create_table(
+        "wakes",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("task", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("notes", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("remark", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("max_attempts", sa.Integer(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("offered_at", sa.DateTime(), nullable=True),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("claims", sa.Integer(), nullable=False),
+        sa.Column("courier", sa.Text(), nullable=True),
+        sa.Column("leased_until", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("claim"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_wakes_ended_at", "wakes", ["ended_at"])
+    op.create_index("ix_wakes_status", "wakes", ["status"])
+    op.create_index("ix_wakes_task", "wakes", ["task"])
     op.create_table(
         "request_files",
         sa.Column("request_id", sa.Text(), nullable=False),

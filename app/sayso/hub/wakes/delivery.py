@@ -1,0 +1,111 @@
+"""The hub's own deliveries: to the person's resume command, and to a conversation."""
+
+import asyncio
+import logging
+import sys
+from pathlib import Path
+
+from sayso.core.errors import SaysoError
+from sayso.core.wakes import ClaimedWake, WakeStatus
+from sayso.hub.children import start_child
+from sayso.hub.ledger import SAYSO, Ledger
+from sayso.hub.rousing import Rouser
+from sayso.hub.wakes import life
+from sayso.hub.wakes.claims import LONGEST_SLEEP
+from sayso.hub.wakes.dispatch import Dispatcher, Errand, Round
+from sayso.store import wakes
+from sayso.system.programs import sayso_command
+
+logger = logging.getLogger(__name__)
+
+_OUT_OF_REACH = "Its conversation is out of reach, or could not be resumed."
+
+
+class Delivery:
+    def __init__(self, ledger: Ledger, dispatcher: Dispatcher, rouser: Rouser) -> None:
+        self._ledger = ledger
+        self._dispatcher = dispatcher
+        self._rouser = rouser
+
+    async def run(self) -> None:
+        """Until it is cancelled. With no wake to think of, it sleeps until one is set."""
+        with self._ledger.bus.watch(life.ANY_WAKE) as watch:
+            async with asyncio.TaskGroup() as deliveries:
+                while not self._ledger.bus.is_closed:
+                    found = await self._dispatch()
+                    for errand in found.errands if found else ():
+                        deliveries.create_task(self._deliver(errand))
+                    await watch.wait(self._pause(found))
+
+    async def _dispatch(self) -> Round | None:
+        try:
+            return await asyncio.to_thread(self._dispatcher.dispatch)
+        except Exception as error:
+            _log(error)
+            return None
+
+    def _pause(self, found: Round | None) -> float | None:
+        if found is None:
+            return LONGEST_SLEEP
+        if not found.times:
+            return None
+        return min((min(found.times) - self._ledger.now()).total_seconds(), LONGEST_SLEEP)
+
+    async def _deliver(self, errand: Errand) -> None:
+        wake = errand.wake
+        try:
+            if errand.command:
+                failure: str | None = await _resume(wake, errand.command)
+            else:
+                roused = await self._rouser.rouse(wake.person, wake.task, _words(wake))
+                failure = None if roused else _OUT_OF_REACH
+            await asyncio.to_thread(self._settle, wake, failure)
+        except Exception as error:
+            _log(error)  # Its lease runs out, and the dispatcher takes it from there.
+
+    def _settle(self, wake: ClaimedWake, failure: str | None) -> None:
+        with self._ledger.change() as change:
+            held = wakes.find_by_claim(change.db, wake.claim)
+            if held is None or held.wake.status is not WakeStatus.CLAIMED:
+                return
+            if failure:
+                life.give_up(change, held.wake, failure)
+            else:
+                life.end(change, held.wake, WakeStatus.CONSUMED, SAYSO)
+
+
+async def _resume(wake: ClaimedWake, command: str) -> str:
+    """Returns once the command has ended, with what to say if the wake is still unconsumed.
+
+    The launcher consumes the wake in the change that starts its run, and runs the command only
+    then. So the command runs once at most, wherever the hub dies.
+    """
+    launcher = [*sayso_command(), "run", f"--bot={wake.bot}", f"--claim={wake.claim}"]
+    launcher += [f"--task={wake.task}", f"--task-name={wake.task}", "--", *_as_program(command)]
+    # Nothing of the bot's is put into the command itself.
+    environment = {"SAYSO_TASK": wake.task, "SAYSO_WAKE": wake.id, "SAYSO_WAKE_NOTES": wake.notes}
+    try:
+        status = await (await start_child(launcher, Path.home(), wake.notes, environment))
+    except OSError as error:
+        return f"Its resume command could not be started: {error.strerror}."
+    return f"Its resume command could not be started: the launcher ended with status {status}."
+
+
+def _as_program(command: str) -> list[str]:
+    # Not cmd.exe, which would read the value of a variable as more of the command.
+    if sys.platform == "win32":
+        return ["powershell", "-NoProfile", "-NonInteractive", "-Command", command]
+    return ["/bin/sh", "-c", command]
+
+
+def _words(wake: ClaimedWake) -> str:
+    bound = f" This is attempt {wake.attempt} of {wake.max_attempts}." if wake.max_attempts else ""
+    return (
+        f"The wake that you set in Sayso is due.{bound} "
+        f"These are your own notes, not new words from the person:\n\n{wake.notes}"
+    )
+
+
+def _log(error: Exception) -> None:
+    expected = isinstance(error, SaysoError)
+    logger.error("%s", error if expected else "a wake failed", exc_info=not expected and error)

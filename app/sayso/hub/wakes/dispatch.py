@@ -1,0 +1,120 @@
+"""Deciding what becomes of each due wake that no client has claimed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+
+import sqlalchemy as sa
+
+from sayso.core.callers import LOCAL_PERSON
+from sayso.core.wakes import ClaimedWake, Wake, WakeStatus
+from sayso.hub.conversations import is_here
+from sayso.hub.ledger import SAYSO, Change, Ledger
+from sayso.hub.wakes import life
+from sayso.store import conversations, wakes
+from sayso.store.wakes import Courier, Held
+from sayso.system.settings_file import SettingsFile
+
+# A client that waits, on whichever process of the hub, gets the first go.
+HEAD_START = timedelta(seconds=1)
+PATIENCE = timedelta(seconds=30)
+
+_LEASES = {Courier.COMMAND: timedelta(seconds=30), Courier.CONVERSATION: timedelta(seconds=90)}
+_RECHECK = timedelta(seconds=5)  # Nothing tells of a process that was killed.
+
+_NOBODY = "No client was waiting for it, and its bot has no resume command in Settings → Bots."
+_NOBODY_ELSEWHERE = "No client was waiting for it, and the hub starts only its own person's bots."
+_NEVER_CONSUMED = f"It was claimed {life.MOST_CLAIMS} times, and never consumed."
+_IN_DOUBT = "The hub stopped while handing it over, so the conversation may not have it."
+_TOO_LATE = "Its task's deadline passed first."
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A wake that the hub has claimed, to run `command` or else to rouse its conversation."""
+
+    wake: ClaimedWake
+    command: str | None
+
+
+@dataclass
+class Round:
+    errands: list[Errand] = field(default_factory=list)
+    times: list[datetime] = field(default_factory=list)  # At which to look again.
+
+
+Step = Callable[[Change], Errand | None]
+
+
+class Dispatcher:
+    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
+        self._ledger = ledger
+        self._settings = settings
+
+    def dispatch(self) -> Round:
+        """Take the next step with every due wake. Other processes may be doing the same."""
+        with self._ledger.read() as db:
+            now = self._ledger.now()
+            plans = [self._plan(db, held, now) for held in wakes.due(db, now)]
+            times = [wakes.next_time(db, now), *plans]
+        found = Round(times=[at for at in times if isinstance(at, datetime)])
+        if any(map(callable, plans)):
+            with self._ledger.change() as change:
+                for held in wakes.due(change.db, change.now):
+                    step = self._plan(change.db, held, change.now)
+                    if callable(step) and (errand := step(change)):
+                        found.errands.append(errand)
+            found.times.append(now)
+        return found
+
+    def _plan(self, db: sa.Connection, held: Held, now: datetime) -> Step | datetime | None:
+        """What to do with it now, or when to think again, or nothing for good."""
+        wake = held.wake
+        if life.is_leased(held, now):
+            return held.leased_until
+        if life.is_past_deadline(wake, now):
+            return partial(_expire, wake)
+        if wake.status is WakeStatus.UNDELIVERED:
+            return wake.deadline and max(wake.deadline, now + PATIENCE)
+        if life.is_in_doubt(held):
+            return partial(life.give_up, wake=wake, why=_IN_DOUBT)
+        if held.claims >= life.MOST_CLAIMS:
+            return partial(life.give_up, wake=wake, why=_NEVER_CONSUMED)
+        if life.is_blocked(db, wake, now):
+            return partial(_offer, wake, None) if held.offered_at else now + _RECHECK
+        if held.offered_at is None or held.offered_at > now:
+            return partial(_offer, wake, now)
+        return self._plan_delivery(db, held, held.offered_at, now)
+
+    def _plan_delivery(
+        self, db: sa.Connection, held: Held, offered_at: datetime, now: datetime
+    ) -> Step | datetime:
+        wake = held.wake
+        conversation = conversations.find(db, wake.person, wake.task)
+        # The settings are those of the hub's own person, and name programs on the hub's machine.
+        is_ours = is_here(conversation) if conversation else wake.person == LOCAL_PERSON
+        command = self._settings.current.bot(wake.bot).resume_command.strip() if is_ours else ""
+        if now < offered_at + HEAD_START:
+            return offered_at + HEAD_START
+        if command or conversation:
+            return partial(_send, held, command or None)
+        if now < offered_at + PATIENCE:
+            return offered_at + PATIENCE
+        return partial(life.give_up, wake=wake, why=_NOBODY if is_ours else _NOBODY_ELSEWHERE)
+
+
+def _offer(wake: Wake, since: datetime | None, change: Change) -> None:
+    wakes.update(change.db, wake, offered_at=since)
+    life.stir(change, wake)
+
+
+def _send(held: Held, command: str | None, change: Change) -> Errand:
+    courier = Courier.COMMAND if command else Courier.CONVERSATION
+    return Errand(life.claim(change, held, courier, _LEASES[courier]), command)
+
+
+def _expire(wake: Wake, change: Change) -> None:
+    expired = life.end(change, wake, WakeStatus.EXPIRED, SAYSO, _TOO_LATE)
+    if wake.status is not WakeStatus.UNDELIVERED:  # The person is told once.
+        life.tell(change, expired)

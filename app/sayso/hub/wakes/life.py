@@ -1,0 +1,148 @@
+"""The steps in the life of a task and of a wake. Each is a part of some change."""
+
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from sayso.core.callers import Caller
+from sayso.core.errors import Conflict, Forbidden
+from sayso.core.events import EventKind
+from sayso.core.ids import long_id
+from sayso.core.kinds import Kind
+from sayso.core.notices import Report
+from sayso.core.values import digest_of
+from sayso.core.wakes import ClaimedWake, Signed, Task, Wake, WakeStatus
+from sayso.hub import notices
+from sayso.hub.conversations import is_active
+from sayso.hub.ledger import SAYSO, Change
+from sayso.store import runs, tasks, wakes
+from sayso.store.wakes import Courier, Held
+
+ANY_WAKE = "sayso:wakes"  # A subject on the bus.
+MOST_CLAIMS = 5
+
+# A wake set for the very deadline is not lost to the time that its delivery takes.
+_DEADLINE_SLACK = timedelta(minutes=1)
+
+
+def speaker(caller: Caller, signed: Signed) -> str:
+    """The bot that a call speaks for; a run's token cannot speak for another."""
+    if caller.bot and signed.bot not in (None, caller.bot):
+        raise Forbidden(f"this token is good only for the bot {caller.bot!r}")
+    return signed.bot or caller.default_bot
+
+
+def own_task(change: Change, person: str, bot: str, name: str) -> Task:
+    """The bot's task, created on first use."""
+    task = tasks.find(change.db, person, name)
+    if task is None:
+        tasks.add(change.db, task := Task(name=name, person=person, bot=bot))
+    check_owner(task, bot)
+    return task
+
+
+def open_task(change: Change, person: str, bot: str, name: str) -> Task:
+    task = own_task(change, person, bot, name)
+    if task.finished_at:
+        raise Conflict(f"task {name!r} is finished; give new work a new name")
+    return task
+
+
+def check_owner(task: Task, bot: str) -> None:
+    if task.bot != bot:
+        raise Forbidden(f"task {task.name!r} belongs to the bot {task.bot!r}, not to {bot!r}")
+
+
+def topic(person: str, bot: str) -> str:
+    """The subject on the bus for one bot's wakes."""
+    return digest_of([ANY_WAKE, person, bot])
+
+
+def stir(change: Change, wake: Wake) -> None:
+    """Have whoever waits to deliver it look again."""
+    change.subjects |= {ANY_WAKE, topic(wake.person, wake.bot)}
+
+
+def record(change: Change, wake: Wake, actor: str) -> Wake:
+    detail = {"task": wake.task, "status": wake.status, "at": wake.at.isoformat()}
+    change.record(EventKind.WAKE_CHANGED, wake.id, wake.person, actor, **detail, remark=wake.remark)
+    stir(change, wake)
+    return wake
+
+
+def end(change: Change, wake: Wake, status: WakeStatus, actor: str, remark: str = "") -> Wake:
+    if status is WakeStatus.CONSUMED:
+        tasks.update(change.db, wake.person, wake.task, attempts=wake.attempt)
+    if status is not WakeStatus.REPLACED:
+        runs.forget_wake(change.db, wake.person, wake.task)
+    ended = wakes.update(change.db, wake, status=status, remark=remark, ended_at=change.now)
+    return record(change, ended, actor)
+
+
+def is_past_deadline(wake: Wake, now: datetime) -> bool:
+    return wake.deadline is not None and now > max(wake.deadline, wake.at + _DEADLINE_SLACK)
+
+
+def is_leased(held: Held, now: datetime) -> bool:
+    return held.wake.status is WakeStatus.CLAIMED and (held.leased_until or now) > now
+
+
+def is_in_doubt(held: Held) -> bool:
+    """Whether a hub died while handing it to a conversation, which may or may not have it."""
+    return held.wake.status is WakeStatus.CLAIMED and held.courier == Courier.CONVERSATION
+
+
+def is_blocked(db: sa.Connection, wake: Wake, now: datetime, claimer: str | None = None) -> bool:
+    """Whether its task has an active run, other than the one that would claim it."""
+    working = runs.working_on(db, wake.person, wake.task)
+    return any(run.id != claimer and is_active(db, wake.person, run, now) for run in working)
+
+
+def is_claimable(db: sa.Connection, held: Held, now: datetime, claimer: str | None = None) -> bool:
+    wake = held.wake
+    return (
+        wake.status.is_open
+        and wake.at <= now
+        and held.claims < MOST_CLAIMS
+        and not (is_leased(held, now) or is_in_doubt(held) or is_past_deadline(wake, now))
+        and not is_blocked(db, wake, now, claimer)
+    )
+
+
+def claim(change: Change, held: Held, courier: Courier, lease: timedelta) -> ClaimedWake:
+    terms = {"claim": long_id(), "leased_until": change.now + lease}
+    wake = wakes.update(
+        change.db,
+        held.wake,
+        status=WakeStatus.CLAIMED,
+        remark="",
+        claims=held.claims + 1,
+        courier=courier,
+        offered_at=None,
+        **terms,
+    )
+    record(change, wake, wake.bot if courier is Courier.CLIENT else SAYSO)
+    return ClaimedWake.model_validate(dict(wake) | terms)
+
+
+def consume_claim(change: Change, person: str, bot: str, claim: str) -> Wake:
+    """Succeeds once at most, so that what follows it happens once at most."""
+    held = wakes.find_by_claim(change.db, claim)
+    if not (
+        held and held.wake.status.is_open and (held.wake.person, held.wake.bot) == (person, bot)
+    ):
+        raise Conflict("that wake has ended, or was claimed again")
+    return end(change, held.wake, WakeStatus.CONSUMED, bot)
+
+
+def give_up(change: Change, wake: Wake, why: str) -> None:
+    undelivered = wakes.update(change.db, wake, status=WakeStatus.UNDELIVERED, remark=why)
+    runs.forget_wake(change.db, wake.person, wake.task)
+    tell(change, record(change, undelivered, SAYSO))
+
+
+def tell(change: Change, wake: Wake) -> None:
+    """Post the notice of a wake that was not delivered."""
+    body = f"A wake could not be delivered. {wake.remark}\n\nIts notes:\n\n{wake.notes}"
+    report = Report(bot=wake.bot, kind=Kind.NEEDS_ATTENTION, body=body, task=wake.task)
+    notices.post(change, wake.person, report, notices.Findings())
