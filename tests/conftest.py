@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from sayso.store.database import Database
 from tests.support.homes import Home
 from tests.support.hubs import ProcessHub, ThreadHub
+from tests.support.postgres import Postgres
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the keyring or the notification server of whoever runs it.
@@ -19,9 +21,51 @@ os.environ.setdefault("HF_HUB_CACHE", str(Path(__file__).parents[1] / ".tools" /
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+_ON_BOTH_DATABASES = [Path(__file__).parent / folder for folder in ("store", "hub")]
+
+
+def pytest_configure(config):
+    for kind in ("sqlite", "postgres"):
+        config.addinivalue_line("markers", f"{kind}_only: makes sense on this database alone")
+
+
+def pytest_generate_tests(metafunc):
+    """The store's and the hub's tests run on both databases."""
+    test = metafunc.definition
+    if "database_kind" in metafunc.fixturenames:
+        if test.get_closest_marker("postgres_only"):
+            metafunc.parametrize("database_kind", ["postgres"])
+        elif not test.get_closest_marker("sqlite_only") and any(
+            test.path.is_relative_to(folder) for folder in _ON_BOTH_DATABASES
+        ):
+            metafunc.parametrize("database_kind", ["sqlite", "postgres"])
+
 
 @pytest.fixture
-def home(monkeypatch):
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for all the tests of this process. A test may restart it."""
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(database_kind, request):
+    """Of a new PostgreSQL database, or None where the home's own SQLite file is to be used."""
+    if database_kind == "sqlite":
+        yield None
+        return
+    server = request.getfixturevalue("postgres")
+    yield (url := server.new_database())
+    server.drop(url)
+
+
+@pytest.fixture
+def home(monkeypatch, database_url):
     """A scratch Sayso home and user's home, for this process and those that it starts."""
     # Not tmp_path, which can be too long for a Unix socket's address.
     with (
@@ -33,7 +77,15 @@ def home(monkeypatch):
                 monkeypatch.delenv(name)
         for name in ("HOME", "SAYSO_HOME"):
             monkeypatch.setenv(name, home.environment[name])
+        if database_url:
+            home.database = home.environment["SAYSO_DB"] = database_url
         yield home
+
+
+@pytest.fixture
+def database(home):
+    with closing(Database(home.database)) as database:
+        yield database
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ tokens = typer.Typer(help="Make tokens for bots, people and relay clients.", no_
 commands.add_typer(tokens, name="token")
 
 DatabaseUrl = Annotated[
-    str | None, typer.Option("--db", metavar="URL", help="The database, like sqlite:///sayso.db.")
+    str | None, typer.Option("--db", metavar="URL", envvar="SAYSO_DB", help="The database.")
 ]
 
 

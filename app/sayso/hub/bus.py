@@ -44,17 +44,18 @@ class Bus:
             if not self._watches[subject]:
                 del self._watches[subject]
 
-    def publish(self, subjects: Iterable[str]) -> None:
-        """Safe from any thread, and never fails the change that it tells of."""
+    def publish(self, subjects: Iterable[str] | None) -> None:
+        """None wakes everyone. Safe from any thread, and never fails the change it tells of."""
         if self._loop:
+            woken = None if subjects is None else {*subjects, ANYTHING}
             with suppress(RuntimeError):  # The loop has ended.
-                self._loop.call_soon_threadsafe(self._wake, {*subjects, ANYTHING})
+                self._loop.call_soon_threadsafe(self._wake, woken)
 
     def close(self) -> None:
         self.is_closed = True
-        self._wake(list(self._watches))
+        self._wake(None)
 
-    def _wake(self, subjects: Iterable[str]) -> None:
-        for subject in subjects:
+    def _wake(self, subjects: Iterable[str] | None) -> None:
+        for subject in self._watches if subjects is None else subjects:
             for watch in self._watches.get(subject, ()):
                 watch.wake()

@@ -51,10 +51,16 @@ class Ledger:
     def read(self) -> AbstractContextManager[sa.Connection]:
         return self._database.read()
 
+    def hearing_others(self) -> AbstractContextManager[object]:
+        """Meanwhile the bus also tells of the changes that other processes make."""
+        return self._database.listening(self.bus.publish)
+
     @contextmanager
     def change(self) -> Iterator[Change]:
         with self._database.write() as db:
             change = Change(db, self.now())
             yield change
+            if change.subjects:
+                self._database.signal(db, change.subjects)
         if change.subjects:
             self.bus.publish(change.subjects)

@@ -100,8 +100,9 @@ class Server(uvicorn.Server):
     ) -> None:
         if until:
             asyncio.wrap_future(start_daemon(until)).add_done_callback(lambda _: self._stop.set())
-        async with self._hub.running():
-            await self.serve(listeners)
+        with self._hub.ledger.hearing_others():
+            async with self._hub.running():
+                await self.serve(listeners)
 
     async def main_loop(self) -> None:
         self._on_ready()

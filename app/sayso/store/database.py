@@ -1,28 +1,30 @@
 """The database and its two kinds of transaction."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from sayso.core.errors import InvalidInput, Unavailable
-from sayso.store import migrations, sqlite
+from sayso.core.errors import SaysoError, Unavailable
+from sayso.store import migrations
+from sayso.store.dialect import BUSY_SECONDS, LOCKED, Dialect, Hear
+from sayso.store.location import Location
+from sayso.store.sqlite import Sqlite
+
+_MIGRATION_SECONDS = 600
 
 
 class Database:
     """Opening it brings its schema up to date, or raises Unavailable and leaves it untouched."""
 
     def __init__(self, location: str | Path) -> None:
-        url = _as_url(location)
-        self.name = url.database if url.host is None else url.render_as_string(hide_password=True)
-        self.file = Path(url.database).absolute() if url.database and not url.host else None
-        if url.get_backend_name() != "sqlite":
-            raise InvalidInput(f"{url.get_backend_name()} is not a database that Sayso can use")
+        where = Location.of(location)
+        self.name, self.file = where.name, where.file
         try:
-            self._engine = sqlite.create_engine(url)
-        except (OSError, ValueError) as error:
+            self._dialect = _dialect_for(where)
+        except (OSError, ValueError, sa.exc.ArgumentError) as error:
             raise Unavailable(f"cannot open the database {self.name}: {error}") from None
         # Threads that queue here are served fairly; in the database they would back off and starve.
         self._writer = threading.Lock()
@@ -32,55 +34,86 @@ class Database:
             self.close()
             raise
 
-    @contextmanager
-    def read(self) -> Iterator[sa.Connection]:
+    @property
+    def is_shared(self) -> bool:
+        """Whether several hub processes can use it at once."""
+        return self.file is None
+
+    def read(self) -> AbstractContextManager[sa.Connection]:
         """One consistent view."""
-        with self._connect() as db:
-            sqlite.begin_reading(db)
-            yield db
+        return self._transaction(self._dialect.begin_reading)
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
+    def write(self, patience: int = BUSY_SECONDS) -> Iterator[sa.Connection]:
         """Commits unless it raises. Writers take turns, so what one reads stays true."""
-        with self._writer, self._connect() as db:
-            sqlite.begin_writing(db)
-            yield db
-            db.commit()
+        if not self._writer.acquire(timeout=2 * patience):
+            raise self._unusable(LOCKED)
+        try:
+            with self._transaction(lambda db: self._dialect.begin_writing(db, patience)) as db:
+                yield db
+        finally:
+            self._writer.release()
+
+    def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
+        """Have the other processes told of these, if and when the write `db` commits."""
+        self._dialect.signal(db, subjects)
+
+    def listening(self, hear: Hear) -> AbstractContextManager[object]:
+        """Meanwhile `hear` is called, on another thread, with what other processes signal."""
+        return self._dialect.listening(hear)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._dialect.engine.dispose()
 
     @contextmanager
-    def _connect(self) -> Iterator[sa.Connection]:
+    def _transaction(self, begin: Callable[[sa.Connection], None]) -> Iterator[sa.Connection]:
         try:
-            with self._engine.connect() as db:
+            with self._dialect.engine.connect() as db:
+                try:
+                    begin(db)
+                except sa.exc.DBAPIError as error:
+                    if not error.connection_invalidated:
+                        raise
+                    db.rollback()  # The connection dates from before a restart of the server.
+                    begin(db)
                 yield db
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
-            raise  # Faults of ours, not of the database.
+                db.commit()  # Also after reading: a rollback drops psycopg's prepared statements.
+        except sa.exc.TimeoutError:
+            raise self._unusable("all its connections are busy") from None
         except sa.exc.DBAPIError as error:
-            raise Unavailable(f"the database {self.name} cannot be used: {error.orig}") from error
+            if (cause := self._dialect.explain(error.orig or error)) is None:
+                raise
+            raise (cause if isinstance(cause, SaysoError) else self._unusable(cause)) from error
+
+    def _unusable(self, cause: str) -> Unavailable:
+        return Unavailable(f"the database {self.name} cannot be used: {cause}")
 
     def _migrate(self) -> None:
         with self.read() as db:
-            revision = migrations.revision_of(db)
-        known = migrations.revisions()
+            is_current = self._is_current(db)
+        with self._transaction(self._dialect.adopt):
+            pass
+        if not is_current:
+            with self.write(_MIGRATION_SECONDS) as db:
+                if not self._is_current(db):  # Another process may have come first.
+                    migrations.upgrade(db)
+
+    def _is_current(self, db: sa.Connection) -> bool:
+        revision, known = migrations.revision_of(db), migrations.revisions()
         if revision is not None and revision not in known:
             raise Unavailable(
                 f"the database {self.name} was written by a newer release of Sayso "
                 f"(format {revision}; this release reads up to {known[-1]}). "
                 "It was left untouched: upgrade Sayso to open it."
             )
-        with self._connect() as db:
-            sqlite.adopt(db)
-        if revision != known[-1]:
-            with self.write() as db:
-                migrations.upgrade(db)
+        return revision == known[-1]
 
 
-def _as_url(location: str | Path) -> sa.URL:
-    if isinstance(location, Path) or "://" not in location:
-        return sa.URL.create("sqlite", database=str(location))
+def _dialect_for(where: Location) -> Dialect:
+    if where.file:
+        return Sqlite(where.url)
     try:
-        return sa.make_url(location)
-    except (sa.exc.ArgumentError, ValueError):
-        raise InvalidInput("the database URL is not valid; write it like sqlite:///a.db") from None
+        from sayso.store.postgres import Postgres  # Late: the driver is an extra.
+    except ImportError:
+        raise Unavailable("PostgreSQL needs its driver: pip install 'sayso[postgres]'") from None
+    return Postgres(where.url)

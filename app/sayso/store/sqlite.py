@@ -1,41 +1,60 @@
 """All that is particular to SQLite."""
 
 import sqlite3
+from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FULL, LOCKED, Hear
 from sayso.system.files import OWNER_ONLY
 
-_BUSY_SECONDS = 5
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_IOERR: "its disk is full or failing",
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
+}
 
 
-def create_engine(url: sa.URL) -> sa.Engine:
-    if not url.database or url.database == ":memory:":
-        raise ValueError("a SQLite URL must name a file, like sqlite:///sayso.db")
-    if not (path := Path(url.database)).exists():
-        path.touch(OWNER_ONLY)
-    engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS})
+class Sqlite:
+    def __init__(self, url: sa.URL) -> None:
+        if not url.database or url.database == ":memory:":
+            raise ValueError("a SQLite URL must name a file, like sqlite:///sayso.db")
+        if not (path := Path(url.database)).exists():
+            path.touch(OWNER_ONLY)
+        self.engine = sa.create_engine(
+            url, hide_parameters=True, pool_use_lifo=True, connect_args={"timeout": BUSY_SECONDS}
+        )
+        sa.event.listen(self.engine, "connect", _configure)
 
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: object) -> None:
-        connection.isolation_level = None  # The driver's own BEGIN comes too late to lock.
-        connection.execute("PRAGMA synchronous=FULL")
-        connection.execute("PRAGMA foreign_keys=ON")
-        connection.execute("PRAGMA secure_delete=FAST")
+    def adopt(self, db: sa.Connection) -> None:
+        db.exec_driver_sql("PRAGMA journal_mode=WAL")
 
-    return engine
+    def begin_reading(self, db: sa.Connection) -> None:
+        db.exec_driver_sql("BEGIN")
+
+    def begin_writing(self, db: sa.Connection, patience: int) -> None:
+        # A plain BEGIN that reads first fails at once, instead of waiting, if another writer came.
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
+        """A file has one hub, so there is nobody to tell."""
+
+    def listening(self, hear: Hear) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def explain(self, error: BaseException) -> str | None:
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            return None
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return _CAUSES.get(primary_code, str(error))
 
 
-def adopt(db: sa.Connection) -> None:
-    """Set what is stored in the file itself; only for a database known to be ours to change."""
-    db.exec_driver_sql("PRAGMA journal_mode=WAL")
-
-
-def begin_reading(db: sa.Connection) -> None:
-    db.exec_driver_sql("BEGIN")
-
-
-def begin_writing(db: sa.Connection) -> None:
-    # A plain BEGIN that reads first fails at once, instead of waiting, if another writer came.
-    db.exec_driver_sql("BEGIN IMMEDIATE")
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # The driver's own BEGIN comes too late to lock.
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=FAST")

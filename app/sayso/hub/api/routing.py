@@ -105,6 +105,7 @@ class Endpoint:
     handler: Handler
     takes: type[Value] | None = None
     query: tuple[str, ...] = ()
+    gives: type[Value] | None = None
 
     def bound_to(self, hub: Hub) -> Route:
         async def handle(http: Request) -> Response:
@@ -129,11 +130,12 @@ class Routes:
         *,
         takes: type[Value] | None = None,
         query: tuple[str, ...] = (),
+        gives: type[Value] | None = None,
     ) -> Callable[[Handler], Handler]:
-        """`takes` is its body and `query` its parameters, for the OpenAPI document."""
+        """For the OpenAPI document: its body, its parameters, and what a `Response` creates."""
 
         def register(handler: Handler) -> Handler:
-            self.endpoints.append(Endpoint(method, path, roles, handler, takes, query))
+            self.endpoints.append(Endpoint(method, path, roles, handler, takes, query, gives))
             return handler
 
         return register
