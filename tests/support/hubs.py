@@ -3,8 +3,8 @@
 import asyncio
 import json
 import threading
-from concurrent.futures import Future
-from contextlib import closing
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -17,7 +17,7 @@ from sayso.hub.server import Server
 from sayso.store.database import Database
 from sayso.system.address import Address
 from tests.support.homes import payload, reply_of
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, eventually
 
 
 class Clock:
@@ -39,6 +39,7 @@ class HubAccess:
     def _connect(self, home, url, approver_token):
         self.home, self.url, self.approver_token = home, url, approver_token
         self._clients = []
+        eventually(home.paths.agent_token.exists)  # Another process of the home may write it.
         self.bot = self.client(home.paths.agent_token.read_text())
         self.person = self.client(approver_token)
 
@@ -128,7 +129,10 @@ class ThreadHub(HubAccess):
 
 
 class ProcessHub(HubAccess):
-    """`sayso serve`, which a test can kill and start again on the same port."""
+    """`sayso serve`, which a test can kill and start again on the same port.
+
+    On PostgreSQL, each further one made for a home is one more process of the same hub.
+    """
 
     def __init__(self, home, *flags, env=None):
         self.home, self._flags, self._env, self.url = home, flags, env, "http://127.0.0.1:0"
@@ -145,12 +149,26 @@ class ProcessHub(HubAccess):
         assert "hub is at" in greeting, self.process.stderr.read()
         self.url = greeting.split()[-1]
 
+    def stop(self):
+        """End it as a service manager would, and return what it wrote to standard error."""
+        self.process.terminate()
+        said = self.process.stderr.read()
+        assert self.process.wait(PATIENCE) == 0, said
+        return said
+
     def kill(self):
         self.process.kill()
         self.process.wait()
 
     def close(self):
         self._disconnect()
+
+
+@contextmanager
+def hub_processes(*homes):
+    """A process for each home, all started at once. Name a home twice to run two in it."""
+    with ExitStack() as stack, ThreadPoolExecutor(len(homes)) as pool:
+        yield [stack.enter_context(closing(hub)) for hub in pool.map(ProcessHub, homes)]
 
 
 class Conversation:

@@ -2,20 +2,17 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from sayso.cli.databases import DatabaseUrl, keep_from_children
 from sayso.cli.output import AsJson, Exit, say, say_json, warn
-from sayso.core.callers import Role
+from sayso.cli.tokens import commands as token_commands
 
 commands = typer.Typer()
-tokens = typer.Typer(help="Make tokens for bots, people and relay clients.", no_args_is_help=True)
-commands.add_typer(tokens, name="token")
-
-DatabaseUrl = Annotated[
-    str | None, typer.Option("--db", metavar="URL", envvar="SAYSO_DB", help="The database.")
-]
+commands.add_typer(token_commands, name="token")
 
 
 @commands.command()
@@ -26,23 +23,50 @@ def serve(
         list[str] | None, typer.Option(metavar="NAME", help="A name that clients know the hub by.")
     ] = None,
     database: DatabaseUrl = None,
+    tls_cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Speak TLS, with this certificate chain.")
+    ] = None,
+    tls_key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The certificate's private key.")
+    ] = None,
+    behind_proxy: Annotated[
+        bool, typer.Option("--behind-proxy", help="Allow plain HTTP off loopback.")
+    ] = False,
+    rate_limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Calls a second per bot. [default: 500]")
+    ] = None,
+    log_json: Annotated[
+        bool, typer.Option("--log-json", help="Log everything to standard error, as JSON lines.")
+    ] = False,
     for_tray: Annotated[bool, typer.Option("--for-tray", hidden=True)] = False,
 ) -> None:
     """Run the hub alone, in the foreground."""
     from sayso.hub import server
+    from sayso.hub.rates import CALLS_PER_SECOND
     from sayso.system.logs import start_logging
     from sayso.system.paths import Paths
     from sayso.system.programs import ANOTHER_HUB_RUNS
 
     paths = Paths.from_environment()
     paths.create()
-    start_logging(paths, "hub")
-    # The tray writes its token to standard input, and closes that, or dies, to end the hub.
-    session_token = sys.stdin.readline().strip() if for_tray else None
+    start_logging(paths, "hub", as_service=log_json)
+    options = server.Options(
+        database=keep_from_children(database),
+        host=host,
+        port=port,
+        allowed_hosts=allow_host or (),
+        tls_certificate=tls_cert,
+        tls_key=tls_key,
+        is_behind_proxy=behind_proxy,
+        calls_per_second=rate_limit or CALLS_PER_SECOND,
+        # The tray writes its token to standard input, and closes that, or dies, to end the hub.
+        session_token=sys.stdin.readline().strip() if for_tray else None,
+        front_end="tray",
+    )
     try:
         server.serve(
             paths,
-            server.Options(database, host, port, allow_host or (), session_token),
+            options,
             on_ready=lambda address: say(f"Sayso's hub is at {address.url}"),
             until=(lambda: os.read(sys.stdin.fileno(), 1)) if for_tray else None,
         )
@@ -62,23 +86,3 @@ def status(as_json: AsJson = False) -> None:
     else:
         say(f"The hub answers at {url}" if answers else "No hub answers. Start one with `sayso`.")
     raise typer.Exit(Exit.YES if answers else Exit.NO_HUB)
-
-
-@tokens.command()
-def create(
-    name: Annotated[str, typer.Argument(help="The person it acts for, and the default bot name.")],
-    role: Annotated[Role, typer.Option(help="Agents ask, approvers answer, relays use the model.")],
-    database: DatabaseUrl = None,
-) -> None:
-    """Print a new token. Only its hash is kept, so it cannot be shown again."""
-    from contextlib import closing
-
-    from sayso.hub.ledger import Ledger
-    from sayso.hub.tokens import Tokens
-    from sayso.store.database import Database
-    from sayso.system.paths import Paths
-
-    paths = Paths.from_environment()
-    paths.create()
-    with closing(Database(database or paths.database)) as opened:
-        say(Tokens(Ledger(opened)).create(name, role))

@@ -6,13 +6,12 @@ from datetime import timedelta
 from typing import Any
 
 from sayso.core.callers import Caller
-from sayso.core.errors import Unauthorized
 from sayso.core.events import Event, HistoryRow, Inbox
 from sayso.core.requests import Request
 from sayso.hub.bus import ANYTHING
 from sayso.hub.ledger import Ledger
 from sayso.hub.requests import Requests
-from sayso.store import history, journal, notices, requests, tokens
+from sayso.store import history, journal, notices, requests
 
 HEARTBEAT_SECONDS = 30
 
@@ -56,6 +55,7 @@ class Feed:
     async def follow(self, caller: Caller, after: int) -> AsyncIterator[Event | None]:
         """Every event after `after`, until the hub stops. None is a heartbeat."""
         bus = self._ledger.bus
+        await asyncio.to_thread(self._life.expire_due)
         with bus.watch(ANYTHING) as watch:
             while not bus.is_closed:
                 events = await asyncio.to_thread(self.events, caller, after)
@@ -66,10 +66,7 @@ class Feed:
                     yield None
 
     def events(self, caller: Caller, after: int) -> list[Event]:
-        self._life.expire_due()
         with self._ledger.read() as db:
-            if tokens.find(db, caller.token_hash) is None:
-                raise Unauthorized("this token was revoked")
             found = []
             for row in journal.events_after(db, caller, after, _BATCH):
                 about = row.kind.partition(".")[0]

@@ -2,16 +2,45 @@
 
 import os
 import socket
+import ssl
 import sys
+from contextlib import suppress
 from pathlib import Path
 
-from sayso.core.errors import Unavailable
+from sayso.core.errors import InvalidInput, Unavailable
 from sayso.system.files import OWNER_ONLY
 
 USUAL_PORT = 7297
 
 _BACKLOG = 2_048
 _LONGEST_SOCKET_PATH = 100
+_OPEN_FILES = 65_536
+_DEAF_CLIENT_MS = 90_000
+
+
+def allow_many_connections() -> None:
+    """Each waiting bot holds one, and the usual limit is 1,024 open files or fewer."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < most:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    files = f"{certificate} and {key}" if key else certificate
+    try:
+        context.load_cert_chain(certificate, key, password="")  # Else OpenSSL would prompt.
+    except ssl.SSLError:
+        wanted = "a certificate and its own key, in PEM and without a passphrase"
+        raise InvalidInput(f"cannot use {files}: TLS needs {wanted}") from None
+    except OSError as error:
+        raise InvalidInput(f"cannot read {files}: {error.strerror}") from None
+    return context
 
 
 def listen_on_tcp(host: str, port: int | None) -> socket.socket:
@@ -54,6 +83,8 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         if sys.platform != "win32":
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if sys.platform == "linux":  # Drops a client that takes nothing of what is sent to it.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAF_CLIENT_MS)
         listener.bind(address)
         listener.listen(_BACKLOG)
     except OSError:

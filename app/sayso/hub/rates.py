@@ -5,6 +5,10 @@ from collections.abc import Callable
 
 from sayso.core.errors import RateLimited
 
+# For each bot. Well above what the busiest honest one needs, since `fairness` protects the rest.
+CALLS_PER_SECOND = 500
+BURST_SECONDS = 4
+
 _MOST_CALLERS = 10_000
 
 

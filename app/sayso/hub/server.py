@@ -1,40 +1,52 @@
 """Running a hub until it is told to stop."""
 
 import asyncio
+import logging
 import signal
-from collections.abc import Callable, Iterator, Sequence
+import ssl
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from socket import socket
 
 import uvicorn
-from filelock import FileLock, Timeout
 
 from sayso.core.callers import Role
-from sayso.core.errors import Conflict
+from sayso.core.errors import InvalidInput
+from sayso.core.urls import is_loopback
 from sayso.hub.api import create_app
 from sayso.hub.api.origins import Hosts
+from sayso.hub.api.routing import Front
+from sayso.hub.fairness import FairThreads
 from sayso.hub.hub import Hub
-from sayso.hub.listening import listen_on_file, listen_on_tcp, url_of
-from sayso.hub.local_tokens import provide_local_tokens
+from sayso.hub.listening import allow_many_connections, listen_on_tcp, tls_context, url_of
+from sayso.hub.local_tokens import LocalTokens
+from sayso.hub.rates import CALLS_PER_SECOND
+from sayso.hub.residence import AlreadyRunning, Residence
 from sayso.store.database import Database
 from sayso.system.address import Address
 from sayso.system.paths import Paths
 from sayso.system.threads import start_daemon
 
+__all__ = ["AlreadyRunning", "Options", "Server", "serve"]
 
-class AlreadyRunning(Conflict):
-    pass
+logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
-    database: str | None = None
+    database: str | None = field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int | None = None
     allowed_hosts: Sequence[str] = ()
+    tls_certificate: Path | None = None
+    tls_key: Path | None = None
+    is_behind_proxy: bool = False
+    calls_per_second: int = CALLS_PER_SECOND
     # An approver token that lives only in the memory of the front end that started the hub.
-    session_token: str | None = None
+    session_token: str | None = field(default=None, repr=False)
+    front_end: str = "terminal"
 
 
 def serve(
@@ -44,43 +56,57 @@ def serve(
     until: Callable[[], object] | None = None,
 ) -> None:
     """Blocks until a signal arrives or `until`, which is run in a thread, returns."""
+    tls = _tls_for(options)
     paths.create()
+    allow_many_connections()
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(options.database or paths.database)))
         hub = Hub(paths, database)
+        local_tokens = LocalTokens(hub.tokens, paths, is_shared=database.is_shared)
         if options.session_token:
             # Before the lock, so that a tray can also join a hub that already runs.
-            hub.tokens.adopt_local(options.session_token, Role.APPROVER, "session")
-        stack.enter_context(_only_hub(paths))
+            local_tokens.adopt(options.session_token, Role.APPROVER, options.front_end)
+        residence = stack.enter_context(closing(Residence(paths, local_tokens)))
+        if not database.is_shared or options.session_token:
+            residence.claim()
         tcp = stack.enter_context(listen_on_tcp(options.host, options.port))
-        listeners = [tcp]
-        if file := listen_on_file(paths.socket):
-            listeners.append(stack.enter_context(file))
-            stack.callback(paths.socket.unlink, missing_ok=True)
-        provide_local_tokens(hub.tokens, paths)
-        address = Address(url_of(tcp), str(paths.socket) if file else None)
-        address.publish(paths)
-        stack.callback(paths.address.unlink, missing_ok=True)
-        server = Server(hub, Hosts(options.host, options.allowed_hosts), lambda: on_ready(address))
-        asyncio.run(server.run_until_stopped(listeners, until))
+        # No certificate names 127.0.0.1, so beside TLS this machine's clients get a plain port.
+        plain = stack.enter_context(listen_on_tcp("127.0.0.1", 0)) if tls else tcp
+        listeners = [plain, *residence.move_in(url_of(plain))]
+        address = Address(url_of(tcp, "https" if tls else "http"))
+        hosts = Hosts(options.host, options.allowed_hosts)
+        server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second)
+        logger.info("serving %s at %s", database.name, address.url)
+        asyncio.run(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
+    logger.info("stopped")
 
 
-@contextmanager
-def _only_hub(paths: Paths) -> Iterator[None]:
-    try:
-        lock = FileLock(paths.data / "hub.lock").acquire(blocking=False)
-    except Timeout:
-        raise AlreadyRunning(f"a hub already runs for {paths.data}") from None
-    with lock:
-        yield
+def _tls_for(options: Options) -> ssl.SSLContext | None:
+    if options.tls_certificate:
+        return tls_context(options.tls_certificate, options.tls_key)
+    if options.tls_key:
+        raise InvalidInput("--tls-key needs --tls-cert")
+    if not (is_loopback(options.host) or options.is_behind_proxy):
+        raise InvalidInput(
+            f"on {options.host}, tokens would cross the network unencrypted: give --tls-cert and "
+            "--tls-key, or --behind-proxy if a proxy in front of the hub speaks TLS"
+        )
+    return None
 
 
 class Server(uvicorn.Server):
     """uvicorn without its ten wake-ups a second, and with long polls ended at shutdown."""
 
-    def __init__(self, hub: Hub, hosts: Hosts, on_ready: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        hub: Hub,
+        hosts: Hosts,
+        on_ready: Callable[[], None],
+        calls_per_second: int = CALLS_PER_SECOND,
+    ) -> None:
+        self._front = Front(hub.ledger, calls_per_second)
         config = uvicorn.Config(
-            create_app(hub, hosts),
+            create_app(hub, self._front, hosts),
             http="h11",  # It leaves a reply to HTTP/1.0 unchunked, as the hook needs.
             ws="none",
             lifespan="off",
@@ -94,15 +120,33 @@ class Server(uvicorn.Server):
         self._hub = hub
         self._on_ready = on_ready
         self._stop = asyncio.Event()
+        self._secured: Mapping[socket, ssl.SSLContext] = {}
 
     async def run_until_stopped(
-        self, listeners: list[socket], until: Callable[[], object] | None
+        self,
+        listeners: list[socket],
+        until: Callable[[], object] | None,
+        secured: Mapping[socket, ssl.SSLContext] = {},
     ) -> None:
+        self._secured = secured
+        asyncio.get_running_loop().set_default_executor(FairThreads())
         if until:
             asyncio.wrap_future(start_daemon(until)).add_done_callback(lambda _: self._stop.set())
-        with self._hub.ledger.hearing_others():
-            async with self._hub.running():
-                await self.serve(listeners)
+        reviewing = asyncio.create_task(self._front.admission.keep_reviewing())
+        try:
+            with self._hub.ledger.hearing_others():
+                async with self._hub.running():
+                    await self.serve(listeners)
+        finally:
+            reviewing.cancel()
+
+    async def startup(self, sockets: list[socket] | None = None) -> None:
+        # uvicorn has one TLS setting for all its sockets, so it is started once for each setting.
+        await super().startup(sockets)
+        for listener, tls in self._secured.items():
+            started, self.config.ssl = self.servers, tls
+            await super().startup([listener])
+            self.servers += started
 
     async def main_loop(self) -> None:
         self._on_ready()

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sayso.core.errors import SaysoError
+from sayso.core.errors import SaysoError, Unavailable
 from sayso.hub.bus import ANYTHING
 from sayso.hub.ledger import Ledger
+from sayso.system.logs import Complaints
 
 logger = logging.getLogger(__name__)
 
@@ -17,23 +18,28 @@ Duty = Callable[[], datetime | None]
 # A sleep does not count the time that the machine was suspended, so none is trusted for long.
 _LONGEST_SLEEP = 30.0
 _SHORTEST_SLEEP = 0.1
+_RETRY = timedelta(seconds=2)
 
 
 async def keep_time(ledger: Ledger, duties: Sequence[Duty]) -> None:
+    complaints = Complaints(logger, logging.WARNING)
     with ledger.bus.watch(ANYTHING) as watch:
         while not ledger.bus.is_closed:
-            due = await asyncio.to_thread(_perform, duties)
+            due = await asyncio.to_thread(_perform, ledger, duties, complaints)
             left = (due - ledger.now()).total_seconds() if due else _LONGEST_SLEEP
             await watch.wait(min(left, _LONGEST_SLEEP))
             if not ledger.bus.is_closed:
                 await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
 
 
-def _perform(duties: Sequence[Duty]) -> datetime | None:
+def _perform(ledger: Ledger, duties: Sequence[Duty], complaints: Complaints) -> datetime | None:
     due_times = []
     for duty in duties:
         try:
             due_times.append(duty())
+        except Unavailable as error:
+            complaints.log(str(error))
+            due_times.append(ledger.now() + _RETRY)
         except SaysoError as error:
             logger.error("%s", error)
         except Exception:

@@ -49,3 +49,9 @@ class Location:
         if self.file:
             return url.database or ""
         return str(sa.URL.create("postgresql", None, None, url.host, url.port, url.database))
+
+    def with_password(self, password: str) -> str:
+        """The whole URL, with this password if it needs one and has none."""
+        keeps_own = self.file or self.url.password or "password" in self.url.query
+        url = self.url if keeps_own else self.url.update_query_dict({"password": password})
+        return url.render_as_string(hide_password=False)

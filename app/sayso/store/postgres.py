@@ -135,6 +135,23 @@ class Postgres:
                     return
 
 
+def has_listeners(db: sa.Connection) -> bool:
+    """Whether any hub runs on this database."""
+    query = (
+        "SELECT 1 FROM pg_stat_activity"
+        " WHERE datname = current_database() AND application_name = :name"
+    )
+    return db.execute(sa.text(query), {"name": LISTENER_NAME}).first() is not None
+
+
+def resume_numbering(db: sa.Connection, table: sa.Table) -> None:
+    """After rows came with their own numbers, have the next be one more than the highest."""
+    if (column := table.autoincrement_column) is not None:
+        sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
+        following = sa.func.coalesce(sa.func.max(column), 0) + 1
+        db.execute(sa.select(sa.func.setval(sequence, following, False)))
+
+
 def _read_subjects(written: str) -> list[str] | None:
     try:
         return [str(subject) for subject in json.loads(written)]

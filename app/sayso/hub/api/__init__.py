@@ -3,8 +3,8 @@
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
+from starlette.routing import Route
 
-from sayso.core.errors import SaysoError
 from sayso.hub.api import (
     actions,
     calls,
@@ -24,8 +24,10 @@ from sayso.hub.api import (
     turns,
     wakes,
 )
+from sayso.hub.api.door import Door
 from sayso.hub.api.errors import on_error
 from sayso.hub.api.origins import Hosts, RefuseWebPages
+from sayso.hub.api.routing import Front
 from sayso.hub.hub import Hub
 
 ENDPOINTS = [
@@ -53,11 +55,13 @@ ENDPOINTS = [
 ]
 
 
-def create_app(hub: Hub, hosts: Hosts) -> Starlette:
+def create_app(hub: Hub, front: Front, hosts: Hosts) -> Starlette:
     app = Starlette(
-        routes=[endpoint.bound_to(hub) for endpoint in ENDPOINTS],
+        routes=[
+            Route(each.path, Door(hub, front, each), methods=[each.method]) for each in ENDPOINTS
+        ],
         middleware=[Middleware(RefuseWebPages, hosts)],
-        exception_handlers=dict.fromkeys((SaysoError, HTTPException, Exception), on_error),
+        exception_handlers=dict.fromkeys((HTTPException, Exception), on_error),
     )
     app.router.redirect_slashes = False
     return app

@@ -3,26 +3,20 @@
 from asyncio import to_thread
 
 from sayso.core.events import HistoryRow, Inbox
-from sayso.hub.api.routing import ANYONE, PEOPLE, Call, Routes
-from sayso.hub.api.streaming import Stream, Write
+from sayso.hub.api.routing import PEOPLE, Call, Routes
+from sayso.hub.api.streaming import EVENTS, Stream, Write
 from sayso.hub.racing import unless
 
 routes = Routes()
 
 
-@routes.add("GET", "/health", ANYONE)
-async def health(call: Call) -> dict[str, str]:
-    """Answers once the hub is ready."""
-    return {"status": "ok"}
-
-
-@routes.add("GET", "/v1/inbox", PEOPLE)
+@routes.add("GET", "/v1/inbox", PEOPLE, query=("after",))
 async def get_inbox(call: Call) -> Inbox:
     """What waits, and the last day's notices since event `after`."""
     return await to_thread(call.hub.feed.inbox, call.caller, int(call.number("after") or 0))
 
 
-@routes.add("GET", "/v1/events", PEOPLE)
+@routes.add("GET", "/v1/events", PEOPLE, query=("after",))
 async def follow_events(call: Call) -> Stream:
     """Server-sent events from now on, or replayed from `after` or `Last-Event-ID`."""
     given = call.number("after", call.http.headers.get("last-event-id"))
@@ -37,10 +31,10 @@ async def follow_events(call: Call) -> Stream:
                 data = event.model_dump_json()
                 await write(f"id: {event.seq}\nevent: {event.kind}\ndata: {data}\n\n".encode())
 
-    return Stream(lambda write: unless(call.dropped(), relay(write)), "text/event-stream")
+    return Stream(lambda write: unless(call.dropped(), relay(write)), EVENTS)
 
 
-@routes.add("GET", "/v1/history", PEOPLE)
+@routes.add("GET", "/v1/history", PEOPLE, query=("q", "before"))
 async def search_history(call: Call) -> list[HistoryRow]:
     """The 200 newest ended requests and notices with every word of `q`, `before` a `seq`."""
     before = call.number("before")

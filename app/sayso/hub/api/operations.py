@@ -1,5 +1,34 @@
 """Routes for operators."""
 
-from sayso.hub.api.routing import Routes
+from asyncio import to_thread
+from typing import Any
+
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.responses import Response
+
+from sayso.core.callers import Role
+from sayso.hub.api.routing import ANYONE, Call, Routes
 
 routes = Routes()
+
+
+@routes.add("GET", "/health", ANYONE)
+async def health(call: Call) -> dict[str, str]:
+    """Answers once the hub is ready, and for as long as its database answers."""
+    # A read like any other, and also how `sayso token` gets word to a hub on SQLite.
+    await call.front.admission.review()
+    return {"status": "ok"}
+
+
+@routes.add("GET", "/metrics", (Role.APPROVER, Role.RELAY))
+async def get_metrics(call: Call) -> Response:
+    """This process's metrics, in Prometheus's text format."""
+    return Response(await to_thread(call.front.metrics.exposition), media_type=CONTENT_TYPE_LATEST)
+
+
+@routes.add("GET", "/openapi.json", ANYONE)
+async def get_openapi(call: Call) -> dict[str, Any]:
+    """This document."""
+    from sayso.hub.api.openapi import document  # Late: it needs every route, this one included.
+
+    return await to_thread(document)

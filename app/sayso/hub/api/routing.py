@@ -1,6 +1,5 @@
 """Declaring a route with the roles that may call it, and reading what it is sent."""
 
-import asyncio
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -9,20 +8,33 @@ from typing import Any
 from pydantic_core import to_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from sayso.core.callers import Caller, Role
-from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge, Unauthorized
+from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge
 from sayso.core.values import MAX_BODY_BYTES, V, Value, check_depth, parse, read_json
+from sayso.hub.admission import Admission
+from sayso.hub.fairness import Lane, current_lane
 from sayso.hub.hub import Hub
+from sayso.hub.ledger import Ledger
+from sayso.hub.metrics import Metrics
+from sayso.hub.rates import BURST_SECONDS, RateLimit
 
 BOTS = (Role.AGENT,)
 PEOPLE = (Role.APPROVER,)
 BOTS_AND_PEOPLE = (Role.AGENT, Role.APPROVER)
 ANYONE: tuple[Role, ...] = ()
 
-_NOBODY = Caller("", Role.RELAY)
 _LARGEST_NUMBER = 2**53
+_LONGEST_LANE_NAME = 200
+
+
+class Front:
+    """What one process keeps about its callers."""
+
+    def __init__(self, ledger: Ledger, calls_per_second: int) -> None:
+        self.admission = Admission(ledger)
+        self.rate = RateLimit(calls_per_second, calls_per_second * BURST_SECONDS)
+        self.metrics = Metrics(ledger)
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,21 @@ class Call:
     hub: Hub
     caller: Caller
     http: Request
+    front: Front
+    is_limited: bool
+
+    @property
+    def has_body(self) -> bool:
+        headers = self.http.headers
+        is_sent = headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
+        return is_sent and self.http.method not in ("GET", "HEAD")
+
+    def enter_lane(self, bot: object = None) -> None:
+        """Count the call against its bot or, if it names none, against the path that it calls."""
+        name = bot if isinstance(bot, str) else self.http.scope["path"]
+        current_lane.set(lane := Lane(self.caller.token_hash, name[:_LONGEST_LANE_NAME]))
+        if self.is_limited:
+            self.front.rate.take(lane)
 
     def path(self, name: str) -> str:
         value: str = self.http.path_params[name]
@@ -54,21 +81,15 @@ class Call:
         return number
 
     async def body(self, limit: int = MAX_BODY_BYTES) -> bytes:
-        too_large = TooLarge(f"the body is over the limit of {limit:,} bytes")
-        if int(self.http.headers.get("content-length", 0)) > limit:
-            raise too_large
-        body = bytearray()
-        try:
-            async for chunk in self.http.stream():
-                body += chunk
-                if len(body) > limit:
-                    raise too_large
-        except ClientDisconnect:
-            raise Malformed("the body was cut short") from None
-        return bytes(body)
+        self.enter_lane()
+        return await self._read(limit)
 
     async def json(self, limit: int = MAX_BODY_BYTES) -> dict[str, Any]:
-        data = read_json(await self.body(limit))
+        data = None
+        try:
+            data = read_json(await self._read(limit))
+        finally:  # What cannot be read counts too.
+            self.enter_lane(data.get("bot") if isinstance(data, dict) else None)
         if not isinstance(data, dict):
             raise InvalidInput("the body must be a JSON object")
         check_depth(data)
@@ -86,6 +107,20 @@ class Call:
         """Returns when the client has gone."""
         while (await self.http.receive())["type"] != "http.disconnect":
             pass
+
+    async def _read(self, limit: int) -> bytes:
+        too_large = TooLarge(f"the body is over the limit of {limit:,} bytes")
+        if int(self.http.headers.get("content-length", 0)) > limit:
+            raise too_large
+        body = bytearray()
+        try:
+            async for chunk in self.http.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise too_large
+        except ClientDisconnect:
+            raise Malformed("the body was cut short") from None
+        return bytes(body)
 
 
 Handler = Callable[[Call], Awaitable[object]]
@@ -106,16 +141,6 @@ class Endpoint:
     takes: type[Value] | None = None
     query: tuple[str, ...] = ()
     gives: type[Value] | None = None
-
-    def bound_to(self, hub: Hub) -> Route:
-        async def handle(http: Request) -> Response:
-            caller = await _authenticate(hub, http) if self.roles else _NOBODY
-            if self.roles:
-                caller.require(*self.roles)
-            result = await self.handler(Call(hub, caller, http))
-            return result if isinstance(result, Response) else respond(result)
-
-        return Route(self.path, handle, methods=[self.method])
 
 
 @dataclass(frozen=True)
@@ -139,10 +164,3 @@ class Routes:
             return handler
 
         return register
-
-
-async def _authenticate(hub: Hub, http: Request) -> Caller:
-    scheme, _, token = http.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
-        raise Unauthorized("send a token, as `Authorization: Bearer TOKEN`")
-    return await asyncio.to_thread(hub.tokens.authenticate, token.strip())

@@ -15,4 +15,7 @@ tokens = sa.Table(
     sa.Column("run", sa.Text, index=True),
     sa.Column("bot", sa.Text),
     sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("expires_at", UtcTime),
+    # A revoked token is kept, so that a hub which finds it in its home does not adopt it anew.
+    sa.Column("revoked_at", UtcTime),
 )
