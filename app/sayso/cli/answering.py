@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sayso.cli.output import AsJson, say, say_json
-from sayso.core.errors import NotFound
+from sayso.core.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
     from sayso.client.approver import Approver
@@ -28,7 +28,9 @@ def list_requests(
     from sayso.cli.session import as_person
 
     async def fetch(approver: "Approver") -> "list[Request]":
-        return [request async for request in approver.requests(ended_too=ended_too)]
+        requests = [request async for request in approver.requests(ended_too=ended_too)]
+        await approver.mark_shown([request.id for request in requests if request.is_open])
+        return requests
 
     requests = as_person(fetch)
     if as_json:
@@ -50,7 +52,13 @@ def show(
     from sayso.cli.session import as_person
     from sayso.core.decoding import decode_text
 
-    request = as_person(lambda approver: approver.request(request_id))
+    async def fetch(approver: "Approver") -> "Request":
+        request = await approver.request(request_id)
+        if request.is_open and file is None:
+            await approver.mark_shown([request.id])
+        return request
+
+    request = as_person(fetch)
     if file is not None:
         hashes = {each.name: each.sha256 for each in request.evidence.files}
         if file not in hashes:
@@ -77,14 +85,32 @@ def answer(
         ),
     ] = None,
     note: Annotated[str, typer.Option(help="A note for the bot.")] = "",
+    always: Annotated[bool, typer.Option("--always", help="Make a rule of the answer.")] = False,
+    scope: Annotated[
+        Literal["run", "project", "bot", "everywhere"] | None,
+        typer.Option(help="Where the rule holds. Default: the project, or else the bot."),
+    ] = None,
+    prefix: Annotated[
+        str | None, typer.Option(help="Cover every command that begins so, such as 'npm test'.")
+    ] = None,
+    lasts: Annotated[
+        str | None, typer.Option("--for", metavar="DURATION", help="End the rule after, say, 8h.")
+    ] = None,
 ) -> None:
     """Answer a request."""
     from sayso.cli import forms
     from sayso.cli.session import as_person
+    from sayso.core.rules import Remember
+    from sayso.core.values import parse
 
+    terms = {"scope": scope, "prefix": prefix, "lasts": lasts}
+    if not always and any(term is not None for term in terms.values()):
+        raise InvalidInput("--scope, --prefix and --for describe a rule, so they need --always")
+    remember = parse(Remember, terms) if always else None
     request = as_person(lambda approver: approver.request(request_id))
-    given = forms.answer_from(request, values or [], note)
-    say(f"{request.id}: {as_person(lambda approver: approver.answer(request, given)).outcome}")
+    given = forms.answer_from(request, values or [], note).model_copy(update={"remember": remember})
+    ended = as_person(lambda approver: approver.answer(request, given))
+    say(f"{request.id}: {ended.outcome}" + ", and remembered" * (always and request.is_open))
 
 
 @commands.command()

@@ -17,6 +17,7 @@ from sayso.core.callers import new_token
 from sayso.core.errors import InvalidInput, SaysoError
 from sayso.core.events import EventKind
 from sayso.core.notices import Notice
+from sayso.core.replies import parse_reply
 from sayso.core.requests import Answer, Request
 from sayso.hub.server import AlreadyRunning, Options, serve
 from sayso.system.address import Address
@@ -24,7 +25,10 @@ from sayso.system.logs import start_logging
 from sayso.system.paths import Paths
 from sayso.system.threads import in_daemon_thread, start_daemon
 
-_HOW = "Answer with `ID yes`, `ID no [NOTE]` or `ID QUESTION=VALUE...`. Ctrl+C quits."
+_HOW = (
+    "Answer with `ID yes`, `ID no [NOTE]`, `always yes ID`, `yes all` or `ID QUESTION=VALUE...`. "
+    "Ctrl+C quits."
+)
 
 
 def run_headless(paths: Paths, why: str) -> None:
@@ -51,29 +55,45 @@ async def _attend(approver: Approver) -> None:
 async def _show_arrivals(approver: Approver) -> None:
     inbox = await approver.inbox()
     for request in inbox.requests:
-        views.show_request(request)
+        await _show(approver, request)
     async for event in approver.events(inbox.seq):
         match event.kind, event.item:
             case EventKind.REQUEST_OPENED, Request(is_open=True) as request:
-                say()
-                views.show_request(request)
+                await _show(approver, request)
             case EventKind.REQUEST_ENDED, Request() as request:
                 say(f"{request.id}: {request.outcome}")
             case EventKind.NOTICE_POSTED, Notice() as notice:
                 say(views.notice_line(notice))
 
 
+async def _show(approver: Approver, request: Request) -> None:
+    await approver.mark_shown([request.id], unprompted=True)
+    say()
+    views.show_request(request)
+
+
 async def _take_answers(approver: Approver) -> None:
     with suppress(OSError):  # In the background, the terminal cannot be read.
         while line := await in_daemon_thread(forms.read_line):
             try:
-                if words := _words(line):
+                if _is_reply(line):
+                    say(str(await approver.reply(line)))
+                elif words := _words(line):
                     request = await approver.request(words[0])
                     await approver.answer(request, await _answer(request, words[1:]))
             except SaysoError as error:
                 warn(f"{error}\n{_HOW}")
             except (typer.Abort, EOFError):  # Ctrl+D at a prompt.
                 warn("left unanswered")
+
+
+def _is_reply(line: str) -> bool:
+    """A bare `ID yes` is left to the form, which knows a question's own options too."""
+    try:
+        first, *others = parse_reply(line)
+    except InvalidInput:
+        return False
+    return bool(others) or first.always or line.lower().split()[0] != first.request
 
 
 def _words(line: str) -> list[str]:

@@ -1,14 +1,18 @@
 """The client of a person's front ends: the tray and the command line."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from datetime import datetime
 from typing import Any, Self
 
 from sayso.client.connection import Connection, segment
 from sayso.core.events import Event, EventKind, HistoryRow, Inbox, Item
 from sayso.core.ids import is_request_id
 from sayso.core.notices import Notice
+from sayso.core.phone import Channel, ChannelStatus, Invitation
 from sayso.core.questions import check_answers
+from sayso.core.reminders import PauseState
+from sayso.core.replies import MAX_SHOWN_AT_ONCE, Acknowledgement
 from sayso.core.requests import Answer, Request
 from sayso.core.verdicts import ModelStatus
 
@@ -60,6 +64,23 @@ class Approver:
         response = await self.hub.send("POST", path, json=answer.to_json())
         return Request.model_validate(response.json())
 
+    async def reply(self, text: str) -> Acknowledgement:
+        """Answer in words, such as `always yes k3f9`."""
+        response = await self.hub.send("POST", "/v1/replies", json={"text": text})
+        return Acknowledgement.model_validate(response.json())
+
+    async def mark_shown(self, ids: Sequence[str], *, unprompted: bool = False) -> None:
+        """Let `all` in a reply cover these. `unprompted`: the person did not ask to see them."""
+        for start in range(0, len(ids), MAX_SHOWN_AT_ONCE):
+            shown = {"requests": ids[start : start + MAX_SHOWN_AT_ONCE], "unprompted": unprompted}
+            await self.hub.send("POST", "/v1/shown", json=shown)
+
+    async def paused_until(self) -> datetime | None:
+        return PauseState.model_validate(await self._get("/v1/pause")).until
+
+    async def pause(self, until: datetime | None) -> None:
+        await self.hub.send("PUT", "/v1/pause", json=PauseState(until=until).to_json())
+
     async def file(self, request_id: str, sha256: str) -> bytes:
         return (await self.hub.send("GET", f"/v1/requests/{request_id}/files/{sha256}")).content
 
@@ -92,6 +113,24 @@ class Approver:
 
     async def remove_credential(self, slot: str) -> None:
         await self.hub.send("DELETE", f"/v1/model/credentials/{slot}", timeout=_KEYRING_SECONDS)
+
+    async def channels(self) -> list[ChannelStatus]:
+        return [ChannelStatus.model_validate(each) for each in await self._get("/v1/channels")]
+
+    async def pair(self, channel: Channel) -> Invitation:
+        path = f"/v1/channels/{channel}/pairing"
+        response = await self.hub.send("POST", path, timeout=_KEYRING_SECONDS)
+        return Invitation.model_validate(response.json())
+
+    async def unpair(self, channel: Channel) -> None:
+        await self.hub.send("DELETE", f"/v1/channels/{channel}/pairing")
+
+    async def save_channel_token(self, channel: Channel, secret: str) -> None:
+        path = f"/v1/channels/{channel}/token"
+        await self.hub.send("PUT", path, json={"secret": secret}, timeout=_KEYRING_SECONDS)
+
+    async def remove_channel_token(self, channel: Channel) -> None:
+        await self.hub.send("DELETE", f"/v1/channels/{channel}/token", timeout=_KEYRING_SECONDS)
 
     async def _get(self, path: str, **params: str | float) -> Any:
         return (await self.hub.send("GET", path, params=params)).json()

@@ -1,19 +1,19 @@
 """Reaching the person on their phone, and taking their replies."""
 
-from dataclasses import dataclass
-
 from sayso.hub.ledger import Ledger
+from sayso.hub.pauses import Pauses
+from sayso.hub.replies import Replies
 from sayso.hub.requests import Requests
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 
 
-@dataclass
 class Channels:
-    ledger: Ledger
-    requests: Requests
-    settings: SettingsFile
-    paths: Paths
+    def __init__(
+        self, ledger: Ledger, life: Requests, settings: SettingsFile, paths: Paths
+    ) -> None:
+        self.replies = Replies(ledger, life)
+        self.pauses = Pauses(ledger)
 
     async def run(self) -> None:
         """Runs for as long as the hub does, and is then cancelled."""

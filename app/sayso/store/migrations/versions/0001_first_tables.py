@@ -27,6 +27,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person", "name"),
     )
     op.create_table(
+        "channel_lease",
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("pid", sa.Integer(), nullable=False),
+        sa.Column("leased_until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("holder"),
+    )
+    op.create_table(
         "conversations",
         sa.Column("person", sa.Text(), nullable=False),
         sa.Column("run", sa.Text(), nullable=False),
@@ -53,6 +61,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_decisions_at", "decisions", ["at"])
+    op.create_table(
+        "deliveries",
+        sa.Column("pairing_id", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("is_whole", sa.Boolean(), nullable=False),
+        sa.Column("delivered_at", sa.DateTime(), nullable=False),
+        sa.Column("alerts", sa.Integer(), nullable=False),
+        sa.Column("remind_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("pairing_id", "request_id"),
+    )
     op.create_table(
         "events",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -118,6 +136,35 @@ def upgrade() -> None:
     op.create_index("ix_notices_created_at", "notices", ["created_at"])
     op.create_index("ix_notices_waiting", "notices", ["kind", "opened_at"])
     op.create_table(
+        "pairings",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("code_hash", sa.Text(), nullable=False),
+        sa.Column("invited_until", sa.DateTime(), nullable=False),
+        sa.Column("peer", sa.Text(), nullable=True),
+        sa.Column("sending_trouble", sa.Text(), nullable=True),
+        sa.Column("listening_trouble", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("channel", "person"),
+        sa.UniqueConstraint("id"),
+    )
+    op.create_table(
+        "pauses",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("ends_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("person"),
+    )
+    op.create_table(
+        "receipts",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("read_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("account", "message_id"),
+    )
+    op.create_index("ix_receipts_read_at", "receipts", ["read_at"])
+    op.create_table(
         "requests",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
@@ -179,6 +226,13 @@ def upgrade() -> None:
     op.create_index("ix_runs_leased_until", "runs", ["leased_until"])
     op.create_index("ix_runs_status", "runs", ["status"])
     op.create_index("ix_runs_task_name", "runs", ["task_name"])
+    op.create_table(
+        "showings",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("counts_from", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "request_id"),
+    )
     op.create_table(
         "tasks",
         sa.Column("person", sa.Text(), nullable=False),

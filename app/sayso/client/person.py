@@ -1,0 +1,51 @@
+"""Reaching the hub as the person, from code that blocks."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from sayso.client.approver import Approver
+from sayso.client.connection import Connection
+from sayso.core.errors import Unauthorized, Unavailable
+from sayso.core.replies import Acknowledgement
+from sayso.system.paths import Paths
+from sayso.system.threads import start_daemon
+from sayso.system.vault import APPROVER_TOKEN, Vault
+
+T = TypeVar("T")
+
+_CURE = (
+    "Make one with `sayso token create YOUR-NAME --role approver`, and put it in SAYSO_TOKEN "
+    "in a shell from which you start no agents."
+)
+
+
+def as_person(
+    work: Callable[[Approver], Awaitable[T]], url: str | None = None, token: str | None = None
+) -> T:
+    """Use `token` or `SAYSO_TOKEN`, else the approver token that the hub left in the keyring."""
+
+    async def run() -> T:
+        async with Approver(Connection(url, token)) as approver:
+            if not approver.hub.token:  # For a hub on another machine, this call is refused.
+                await approver.hub.send("GET", "/health")
+                approver.hub.token = _keyring_token()
+            return await work(approver)
+
+    return asyncio.run(run())
+
+
+def reply(text: str, *, url: str | None = None, token: str | None = None) -> Acknowledgement:
+    """Answer as the person, in words such as `always yes k3f9`. A bot's token is refused."""
+    # On a thread of its own, so that it also works where an event loop already runs.
+    return start_daemon(as_person, lambda approver: approver.reply(text), url, token).result()
+
+
+def _keyring_token() -> str:
+    try:
+        token = Vault(Paths.from_environment()).get(APPROVER_TOKEN)
+    except Unavailable as error:
+        raise Unauthorized(f"there is no approver token, since {error}. {_CURE}") from None
+    if token is None:
+        raise Unauthorized(f"the keyring holds no approver token. {_CURE}")
+    return token
