@@ -1,5 +1,112 @@
-"""`sayso rules`."""
+"""Commands for the person's rules, and for the actions that bots have queued."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from sayso.cli.output import AsJson, say, say_json
+
+if TYPE_CHECKING:
+    from sayso.core.rules import Rule
+
 commands = typer.Typer()
+rules = typer.Typer(help="List, make and revoke remembered rules.")
+commands.add_typer(rules, name="rules")
+
+RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's id, as listed.")]
+
+
+@rules.callback(invoke_without_command=True)
+def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand:
+        return
+    from sayso.cli.session import as_person
+    from sayso.client.rules import Rulebook
+
+    found = as_person(lambda approver: Rulebook(approver.hub).rules())
+    if as_json:
+        say_json([rule.to_json() for rule in found])
+    else:
+        say("\n".join(map(_line, found)) or "No rules yet. Answer with “always” to make one.")
+
+
+@rules.command()
+def add(
+    effect: Annotated[Literal["allow", "deny"], typer.Argument(help="What the rule does.")],
+    key: Annotated[str, typer.Argument(help="Such as label:bugs, or 'shell:npm test'.")],
+    prefix: Annotated[bool, typer.Option("--prefix", help="Cover commands that begin so.")] = False,
+    project: Annotated[Path | None, typer.Option(help="Only in this folder's project.")] = None,
+    bot: Annotated[str | None, typer.Option(help="Only for this bot.")] = None,
+    run: Annotated[str | None, typer.Option(help="Only in this run.")] = None,
+    lasts: Annotated[str | None, typer.Option("--for", help="How long, such as 8h.")] = None,
+) -> None:
+    """Make a rule. It holds everywhere, unless you name a project, bot or run."""
+    from sayso.cli.session import as_person
+    from sayso.client.rules import Rulebook
+    from sayso.core.errors import InvalidInput
+    from sayso.core.rules import NewRule
+    from sayso.core.values import parse
+    from sayso.system.paths import project_of
+
+    root = project and str(project_of(project.expanduser().resolve()))
+    named = {"project": root, "bot": bot, "run": run}
+    scopes = [{"scope": scope, "within": name} for scope, name in named.items() if name]
+    if len(scopes) > 1:
+        raise InvalidInput("give at most one of --project, --bot and --run")
+    terms = {"effect": effect, "key": key, "is_prefix": prefix, "lasts": lasts}
+    new = parse(NewRule, terms | next(iter(scopes), {}))
+    say(_line(as_person(lambda approver: Rulebook(approver.hub).add(new))))
+
+
+@rules.command()
+def uses(rule_id: RuleId) -> None:
+    """List the last calls that a rule decided."""
+    from sayso.cli.session import as_person
+    from sayso.client.rules import Rulebook
+    from sayso.core.text import one_line
+
+    found = as_person(lambda approver: Rulebook(approver.hub).uses(rule_id))
+    lines = (
+        f"{u.at.astimezone():%d %b %H:%M}  {one_line(u.bot)}  {one_line(u.key)}" for u in found
+    )
+    say("\n".join(lines) or "It has decided no call yet.")
+
+
+@rules.command()
+def revoke(rule_id: RuleId) -> None:
+    """Revoke a rule, so that its calls are asked again."""
+    from sayso.cli.session import as_person
+    from sayso.client.rules import Rulebook
+
+    say(f"Revoked {_line(as_person(lambda approver: Rulebook(approver.hub).revoke(rule_id)))}")
+
+
+@commands.command()
+def actions(as_json: AsJson = False) -> None:
+    """List the actions that bots have queued, and how the last day's ended."""
+    from sayso.cli.session import as_person
+    from sayso.client.rules import Rulebook
+    from sayso.core.text import one_line
+
+    found = as_person(lambda approver: Rulebook(approver.hub).actions())
+    if as_json:
+        say_json([action.to_json() for action in found])
+        return
+    for action in found:
+        what = f"{one_line(action.bot, 40)}  {one_line(action.description)}"
+        by = f"  (decided by {one_line(action.decided_by)})" if action.decided_by else ""
+        say(f"{action.request or '':<5} {action.status:<15} {what}{by}")
+    if not found:
+        say("No bot has queued an action in the last day.")
+
+
+def _line(rule: "Rule") -> str:
+    from sayso.core.text import one_line, plural
+
+    facts = [one_line(rule.where), plural(rule.uses, "use")]
+    if rule.expires_at:
+        facts.append(f"until {rule.expires_at.astimezone():%d %b %H:%M}")
+    if rule.false_alarm:
+        facts.append("skips the risk check")
+    return f"{rule.id}  {rule.effect:<5}  {one_line(rule.what)}  ({', '.join(facts)})"

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Generator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sayso.client.actions import AsyncActions
@@ -20,7 +21,7 @@ from sayso.client.results import Result
 from sayso.client.secret_files import check_secret_file, write_secret_file
 from sayso.client.turns import AsyncTurns
 from sayso.client.wakes import AsyncWakes
-from sayso.core.calls import CallCheck, StepReport
+from sayso.core.calls import CallCheck, CheckedPermission, PermissionCheck, StepReport
 from sayso.core.errors import SaysoError
 from sayso.core.notices import Notice, Report
 from sayso.core.questions import HELP, Question, QuestionType
@@ -66,7 +67,11 @@ class AsyncClient:
     async def open(self, title: str, **options: Unpack[AskOptions]) -> "AsyncPending":
         """Ask without waiting. The request lives on when this process ends."""
         prepared = await asyncio.to_thread(draft, title, options)
-        body = prepared.body | {"key": options.get("key") or secrets.token_hex(12)}
+        body = (
+            self._line.place()
+            | prepared.body
+            | {"key": options.get("key") or secrets.token_hex(12)}
+        )
         questions = body.get("questions")
         if isinstance(questions, list) and any(map(_is_secret, questions)):
             body["public_key"] = self._secret_opener().public_key
@@ -125,15 +130,36 @@ class AsyncClient:
         run: str | None = None,
         task: str | None = None,
         timeout: float | str | timedelta | None = None,
+        tier: str = "trivial",
+        permission: str | None = None,
+        folder: str | os.PathLike[str] | None = None,
     ) -> "Clearance":
-        """Put a tool call through the risk check, and wait for the person if it is held."""
-        call = {"tool": tool, "input": as_json(arguments), "folder": storable(os.getcwd())}
+        """Put a tool call to the rules and the risk check, and wait for the person if need be.
+
+        A trivial call runs unless a rule or the risk check stops it. Low and medium ones are
+        asked unless a rule decides; high ones always. `permission` names the key for rules.
+        """
+        where = Path.cwd() / (folder or "")
+        call = {"tool": tool, "input": as_json(arguments), "folder": storable(str(where))}
         fields = {"run": run, "task": task, "timeout": timeout, "key": secrets.token_hex(12)}
-        check = self._line.checked(CallCheck, call | fields)
-        if (held := (await self._open("/v1/calls", check))["request"]) is None:
-            return Clearance(allowed=True)
-        result = await self._see_through(self.pending(held["id"]))
+        needs = {"tier": tier, "permission": permission, **self._line.place(where)}
+        reply = await self._open("/v1/calls", self._line.checked(CallCheck, call | fields | needs))
+        if reply["request"] is None:
+            return Clearance(allowed=reply["refusal"] is None, note=reply["refusal"] or "")
+        result = await self._see_through(self.pending(reply["request"]["id"]))
         return Clearance(result.approved, result.note, result)
+
+    async def check_permission(
+        self, key: str, *, tier: str = "medium", run: str | None = None, bot: str | None = None
+    ) -> CheckedPermission:
+        """What the rules say of a key such as `label:bugs`. Nobody is asked."""
+        fields = {"key": key, "tier": tier, "run": run, "bot": bot}
+        check = self._line.checked(
+            PermissionCheck, fields | {"project": self._line.place()["project"]}
+        )
+        return CheckedPermission.model_validate(
+            await self._line.post("/v1/permissions/check", check)
+        )
 
     async def report_step(
         self,

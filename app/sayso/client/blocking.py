@@ -62,6 +62,7 @@ class Client(Wrapper[AsyncClient]):
     ask_secret = blocking(AsyncClient.ask_secret)
     notify = blocking(AsyncClient.notify)
     check_call = blocking(AsyncClient.check_call)
+    check_permission = blocking(AsyncClient.check_permission)
     report_step = blocking(AsyncClient.report_step)
     decide = blocking(AsyncClient.decide)
 

@@ -14,6 +14,7 @@ import httpx
 from sayso.core.errors import (
     HubUnreachable,
     InvalidInput,
+    RateLimited,
     SaysoError,
     Unauthorized,
     Unavailable,
@@ -76,7 +77,7 @@ class Connection:
                 ) as response:
                     await response.aread()
                     return response
-            except HubUnreachable:
+            except (Unavailable, RateLimited):  # No hub, no database, or too fast.
                 give_up_at = give_up_at or time.time() + patience
                 if not self.has_reached_hub or time.time() >= give_up_at:
                     raise

@@ -1,12 +1,15 @@
 """A bot's line to the hub: its connection, and the name that it goes by."""
 
+import socket
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from sayso.client.connection import Connection
+from sayso.core.text import storable
 from sayso.core.values import Value, parse
+from sayso.system.paths import project_of
 
 RESTART_PATIENCE = 30.0
 
@@ -16,6 +19,14 @@ class BotLine:
         self.hub = hub
         # A token of the bot's own names it, so the program's name is only for the shared one.
         self.bot = bot or (None if hub.token else _program_name())
+
+    def place(self, folder: Path | None = None) -> dict[str, str | None]:
+        """The project that this program works in, and its machine if that is not the hub's."""
+        machine = socket.gethostname() if self.hub.url else None
+        return {
+            "project": storable(str(project_of(folder or Path.cwd()))),
+            "machine": machine or None,
+        }
 
     def checked(self, kind: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
         """Refuse here what the hub would refuse, and make the rest plain JSON."""

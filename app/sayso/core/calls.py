@@ -1,9 +1,10 @@
 """The calls and steps of bots that have no hooks."""
 
-from typing import Any
+from typing import Any, Literal
 
 from sayso.core.actions import Risk
 from sayso.core.requests import DEFAULT_TIMEOUT, Request
+from sayso.core.rules import Key, Tier
 from sayso.core.values import Name, Seconds, Text, Value
 
 
@@ -17,14 +18,38 @@ class CallCheck(Value):
     key: Name | None = None
     task: Text | None = None
     folder: Text | None = None
+    project: Text | None = None
+    machine: Name | None = None
+    tier: Tier = Tier.TRIVIAL
+    permission: Key | None = None  # In place of the key that the call itself gives.
     timeout: Seconds = DEFAULT_TIMEOUT
 
 
 class CheckedCall(Value):
-    """With no request, the call may run."""
+    """With neither a refusal nor a request, the call may run."""
 
+    refusal: str | None = None
     risk: Risk | None = None
     request: Request | None = None
+
+
+class PermissionCheck(Value):
+    bot: Name
+    key: Key
+    tier: Tier = Tier.MEDIUM
+    run: Name | None = None
+    project: Text | None = None
+
+
+class CheckedPermission(Value):
+    """True if the bot may go ahead unasked."""
+
+    verdict: Literal["allow", "deny", "ask"]
+    tier: Tier
+    decided_by: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "allow"
 
 
 class StepReport(Value):

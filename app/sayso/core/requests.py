@@ -11,11 +11,12 @@ from sayso.core.errors import InvalidInput
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
 from sayso.core.questions import APPROVE, HELP, Answers, Question, QuestionType, check_ids
-from sayso.core.rules import Permission, Remember, Tier
+from sayso.core.rules import Permission, Place, Remember, Tier
 from sayso.core.values import Flag, Line, Name, Seconds, Text, Value, digest_of
 
 DEFAULT_TIMEOUT = 600.0
 MAX_QUESTIONS = 50
+MAX_OPEN_PER_BOT = 1_000
 
 Via = Literal["window", "notification", "terminal", "api", "reply", "ntfy", "telegram"]
 
@@ -126,6 +127,7 @@ class Decision(Value):
     declined: bool = False
     positions: dict[str, int] = Field(default_factory=dict)
     sealed: dict[str, str] = Field(default_factory=dict)
+    remembered: Remember | None = None
 
 
 class Request(Content):
@@ -145,10 +147,15 @@ class Request(Content):
     answers: Answers = Field(default_factory=dict)
     decision: Decision | None = None
     remark: str | None = None  # Why it was withdrawn, or what overtook its answer.
+    execution: str | None = None  # How the action that it allowed went, once that is known.
 
     @property
     def is_open(self) -> bool:
         return self.status is Status.OPEN
+
+    @property
+    def place(self) -> Place:
+        return Place(self.bot, self.run, self.project)
 
     @property
     def approved(self) -> bool:
@@ -169,6 +176,8 @@ class Request(Content):
             return "Waiting" if self.is_open else self.status.capitalize()
         if self.remark:
             return "Terminal answered first"
+        if self.execution:
+            return self.execution.partition(":")[0]
         if self.kind is Kind.APPROVAL:
             return "Allowed" if self.approved else "Denied"
         if self.kind is Kind.HELP:

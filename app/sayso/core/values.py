@@ -70,7 +70,11 @@ Line = Annotated[str, Field(strict=True, max_length=2_000), _STORABLE, _NOT_BLAN
 Text = Annotated[str, Field(strict=True, max_length=1_000_000), _STORABLE]
 LongText = Annotated[str, Field(strict=True), _STORABLE]
 Flag = Annotated[bool, Field(strict=True)]
-Seconds = Annotated[float, Field(strict=True, gt=0, le=MAX_SECONDS), BeforeValidator(_to_seconds)]
+Seconds = Annotated[
+    float,
+    Field(strict=True, gt=0, le=MAX_SECONDS),
+    BeforeValidator(_to_seconds, json_schema_input_type=float | str),
+]
 
 V = TypeVar("V", bound=Value)
 
@@ -104,20 +108,20 @@ def read_json(data: bytes | str) -> Any:
     try:
         return json.loads(data, parse_constant=refuse)
     except RecursionError:
-        raise Malformed("not valid JSON: nested too deeply") from None
+        raise InvalidInput("the JSON is nested too deeply") from None
     except ValueError as error:
         raise Malformed(f"not valid JSON: {error}") from None
 
 
 def check_depth(data: dict[str, Any]) -> None:
-    """Raise Malformed for JSON that could be parsed, but is too deep to be written again."""
+    """Raise InvalidInput for JSON that could be parsed, but is too deep to be written again."""
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
         inside = (each.values() if isinstance(each, dict) else each for each in level)
         level = [each for values in inside for each in values if isinstance(each, dict | list)]
         if not level:
             return
-    raise Malformed(f"the JSON is nested too deeply: over {MAX_DEPTH} levels")
+    raise InvalidInput(f"the JSON is nested too deeply: over {MAX_DEPTH} levels")
 
 
 def digest_of(data: object) -> str:

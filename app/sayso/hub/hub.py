@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from sayso.core.callers import Caller, Role
+from sayso.hub.actions import Actions
 from sayso.hub.briefing import Briefing
 from sayso.hub.channels import Channels
 from sayso.hub.chores import Chores
@@ -23,6 +24,7 @@ from sayso.hub.requests import Requests
 from sayso.hub.retention import Retention
 from sayso.hub.roster import Roster
 from sayso.hub.rousing import Rouser
+from sayso.hub.rules import Rules
 from sayso.hub.runs import Runs
 from sayso.hub.timer import keep_time
 from sayso.hub.tokens import Tokens
@@ -56,7 +58,9 @@ class Hub:
             self.model.decider, self.notices, self.settings, protected_paths(paths, database.file)
         )
         decider = self.model.decider
-        self.gate = Gate(self.ledger, self.watcher)
+        self.rules = Rules(self.ledger)
+        self.gate = Gate(self.rules, self.watcher)
+        self.actions = Actions(self.ledger, self.requests, self.gate)
         self.roster = Roster(self.ledger, self.chores, self.turns)
         self.rouser = Rouser(self.ledger, self.chores, self.settings)
         self.messages = Messages(self.ledger, self.chores, decider, self.rouser)
@@ -85,6 +89,7 @@ class Hub:
             self.leases.tend,
             self.retention.prune,
             self.roster.tend,
+            self.actions.tend,
         ]
         timer = asyncio.create_task(keep_time(self.ledger, duties))
         works = (self.model.warm_up(), self.wakes.run(), self.channels.run())

@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller, Role
-from sayso.core.errors import Conflict, InvalidInput, NotFound, Unauthorized
+from sayso.core.errors import Conflict, InvalidInput, NotFound, RateLimited, Unauthorized
 from sayso.core.events import EventKind
 from sayso.core.questions import UNCERTAIN, Answers, check_answers, score_positions
-from sayso.core.requests import Answer, Ask, Decision, Request, Status
+from sayso.core.requests import MAX_OPEN_PER_BOT, Answer, Ask, Decision, Request, Status
 from sayso.core.text import clip
+from sayso.hub.action_states import follow_request
 from sayso.hub.evidence import attach_files
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
+from sayso.hub.rules import remember
 from sayso.store import leases, requests, runs, tokens
 from sayso.store.requests import Owned
 
@@ -35,7 +37,7 @@ class Requests:
         hooked: ToolCall | None = None,
     ) -> tuple[Request, bool]:
         """The request and whether it is new. `hooked` is the call for which a hook waits on it."""
-        run, digest = caller.own_run(ask.run), ask.digest
+        run = caller.own_run(ask.run)
         if ask.public_key:
             _seal("", ask.public_key)  # A key that is no key is refused now, not at the answer.
         with self._ledger.change() as change:
@@ -45,25 +47,13 @@ class Requests:
             if ask.key and (
                 first := requests.find_by_key(db, caller.person, ask.bot, run, ask.key)
             ):
-                if first.request.digest != digest:
+                if first.request.digest != ask.digest:
                     raise Conflict(f"request {first.request.id} has this key, with other content")
                 return _settled(change, first), False
-            request_id = requests.free_id(db)
-            held = {"held_by": "riskCheck"} if ask.risk and ask.risk.held else {}
-            seq = change.record(
-                EventKind.REQUEST_OPENED, request_id, caller.person, ask.bot, digest=digest, **held
-            )
-            request = Request.model_validate(
-                dict(ask)
-                | {"id": request_id, "seq": seq, "run": run, "kind": ask.kind, "digest": digest}
-                | {"status": Status.OPEN, "created_at": change.now}
-                | {"expires_at": change.now + timedelta(seconds=ask.timeout)}
-            )
-            requests.add(db, request, caller.person, hooked)
+            request = add(change, caller.person, ask.model_copy(update={"run": run}), hooked)
             attach_files(change, request, uploads)
-            runs.note_bot(db, caller.person, ask.bot, change.now)
             if hooked:
-                leases.grant(db, "request", request_id, change.now + LEASE)
+                leases.grant(db, "request", request.id, change.now + LEASE)
         return request, True
 
     def get(self, caller: Caller, request_id: str) -> Request:
@@ -137,6 +127,26 @@ class Requests:
             return requests.next_expiry(change.db)
 
 
+def add(change: Change, person: str, ask: Ask, hooked: ToolCall | None = None) -> Request:
+    db, digest = change.db, ask.digest
+    if requests.count_open(db, person, ask.bot) >= MAX_OPEN_PER_BOT:
+        raise RateLimited(f"a bot can have at most {MAX_OPEN_PER_BOT:,} open requests")
+    request_id = requests.free_id(db)
+    held = {"held_by": "riskCheck"} if ask.risk and ask.risk.held else {}
+    seq = change.record(
+        EventKind.REQUEST_OPENED, request_id, person, ask.bot, digest=digest, **held
+    )
+    request = Request.model_validate(
+        dict(ask)
+        | {"id": request_id, "seq": seq, "kind": ask.kind, "digest": digest}
+        | {"status": Status.OPEN, "created_at": change.now}
+        | {"expires_at": change.now + timedelta(seconds=ask.timeout)}
+    )
+    requests.add(db, request, person, hooked)
+    runs.note_bot(db, person, ask.bot, change.now)
+    return request
+
+
 def withdraw(change: Change, owned: Owned, remark: str) -> Request:
     request = _settled(change, owned)
     if not request.is_open:
@@ -165,11 +175,14 @@ def _record_answer(change: Change, owned: Owned, caller: Caller, answer: Answer)
         via=answer.via,
         note=answer.note,
         declined=answer.declined,
+        remembered=answer.remember,
         positions=score_positions(request.questions, answer.answers),
         sealed={name: _seal(answer.answers[name][0], request.public_key) for name in secret_ids},
     )
     answers = answer.answers | {name: [SECRET_GIVEN] for name in secret_ids}
-    return _end(change, owned, Status.ANSWERED, decision.by, answers=answers, decision=decision)
+    request = _end(change, owned, Status.ANSWERED, decision.by, answers=answers, decision=decision)
+    remember(change, caller, owned.person, request)
+    return request
 
 
 def _end(change: Change, owned: Owned, status: Status, actor: str, **fields: object) -> Request:
@@ -178,6 +191,8 @@ def _end(change: Change, owned: Owned, status: Status, actor: str, **fields: obj
     detail = {"status": status, "digest": request.digest, "answers": request.answers}
     via = {"via": request.decision.via} if request.decision else {}
     change.record(EventKind.REQUEST_ENDED, request.id, owned.person, actor, **detail, **via)
+    if request.permission:
+        follow_request(change, request)
     return request
 
 
@@ -190,7 +205,7 @@ def _seal(secret: str, public_key: str | None) -> str:
 def _repeats(request: Request, caller: Caller, answer: Answer) -> bool:
     """A secret is never a repeat: nothing is kept to compare it with."""
     decision = request.decision
-    if decision is None or decision.sealed:
+    if decision is None or decision.sealed or decision.remembered != answer.remember:
         return False
     first = (decision.by, decision.note, decision.declined, _unordered(request.answers))
     return first == (caller.shown_name, answer.note, answer.declined, _unordered(answer.answers))

@@ -39,11 +39,11 @@ class Watcher:
         """None when nothing is known. A call that touches Sayso is held whatever the switches."""
         action = {"tool": call.tool, "input": call.input}
         tampering, verdict = await asyncio.gather(
-            asyncio.to_thread(self._tampering, call, folder),
+            asyncio.to_thread(self.tampering, call, folder),
             self._decide(RISK_CHECK, action=action, task=task),
         )
         if tampering:
-            return Risk(level="high", reason=one_line(tampering, 300), held=True, tampers=True)
+            return tampering
         if verdict.probabilities is None:
             return None
         held = verdict.result == "hold"
@@ -91,13 +91,16 @@ class Watcher:
     async def _decide(self, job: Job, **state: object) -> Verdict:
         return await self._decider.decide(job, job.case(state))
 
-    def _tampering(self, call: ToolCall, folder: str | None) -> str | None:
-        return risk.tampering(
+    def tampering(self, call: ToolCall, folder: str | None) -> Risk | None:
+        how = risk.tampering(
             call.tool,
             call.input,
             protected=self._protected,
             agent_settings=self._agent_settings,
             cwd=folder or None,
+        )
+        return (
+            Risk(level="high", reason=one_line(how, 300), held=True, tampers=True) if how else None
         )
 
 

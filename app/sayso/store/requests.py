@@ -17,6 +17,9 @@ from sayso.store.scope import slot_of, visible_to
 IS_OPEN = requests.c.status == Status.OPEN
 
 _NEXT_EXPIRY = sa.select(sa.func.min(requests.c.expires_at)).where(IS_OPEN)
+_COUNT_OPEN = sa.select(sa.func.count()).where(
+    IS_OPEN, requests.c.person == sa.bindparam("person"), requests.c.bot == sa.bindparam("bot")
+)
 _ID_TAKEN = sa.select(requests.c.id).where(requests.c.id == sa.bindparam("id"))
 
 
@@ -86,6 +89,10 @@ def page(
     return [owned.request for owned in found]
 
 
+def count_open(db: sa.Connection, person: str, bot: str) -> int:
+    return db.scalar(_COUNT_OPEN, {"person": person, "bot": bot}) or 0
+
+
 def next_expiry(db: sa.Connection) -> datetime | None:
     due: datetime | None = db.scalar(_NEXT_EXPIRY)
     return due
@@ -138,6 +145,7 @@ def _changing_columns(request: Request) -> dict[str, Any]:
         "status": request.status,
         "ended_at": request.ended_at,
         "remark": request.remark,
+        "execution": request.execution,
         "outcome": request.outcome,
         "answers": request.answers,
         "decision": decision and decision.to_json(),

@@ -48,3 +48,5 @@ class Script:
     """Whether the grammar accepted it all. If not, `commands` is a best guess."""
     complete: bool = True
     """False when there were so many commands that the middle ones were left out."""
+    plain: bool = False
+    """Whether `commands` tell all that it does: no loop, function, arithmetic or background job."""

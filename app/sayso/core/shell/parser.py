@@ -25,6 +25,17 @@ _EXPANSIONS = frozenset({"simple_expansion", "expansion", "arithmetic_expansion"
 _COMMANDS = frozenset({"command", "declaration_command", "unset_command", "test_command"})
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
 
+_PLAIN = frozenset(
+    {
+        *("program", "list", "pipeline", "subshell", "redirected_statement", "file_redirect"),
+        *("command", "command_name", "word", "number", "concatenation", "file_descriptor"),
+        *("raw_string", "string", "string_content", "simple_expansion", "variable_name"),
+        *_SUBSTITUTIONS,
+    }
+)
+# Where the grammar and Bash itself part ways: odd spaces, and escapes that join or nest.
+_DISPUTED = re.compile(r"[^\S \t\n]|[\x00-\x08\x0e-\x1f]|[^ ]\\\n|\\[ \t]|\n\s*\\|`|\$[\[{\"\s]")
+
 _BARE_ESCAPE = re.compile(r"\\\n|\\(.)")
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
 _ANSI_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
@@ -41,7 +52,7 @@ def parse(source: str) -> Script:
     walk = _Walk(data)
     commands = walk.commands_of(root)
     if not root.has_error:
-        return Script(commands, clean=walk.exact)
+        return Script(commands, clean=walk.exact, plain=walk.plain and not _DISPUTED.search(source))
     skimmed = skim(source)
     return Script(commands + skimmed.commands, clean=False, complete=skimmed.complete)
 
@@ -80,12 +91,15 @@ class _Walk:
         self._data = data
         self._commands: list[Command] = []
         self.exact = True
+        self.plain = True
 
     def commands_of(self, root: Node) -> tuple[Command, ...]:
         pending = [(root, _Scope(), "")]
         while pending:
             node, scope, parent = pending.pop()
             kind = node.type
+            if kind not in _PLAIN and (node.is_named or kind == "&"):
+                self.plain = False
             if kind in _SUBSTITUTIONS or kind in _EXPANSIONS:
                 if scope.last:
                     scope.last.expands = True

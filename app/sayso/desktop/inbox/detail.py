@@ -1,11 +1,14 @@
 """The place beside a list in which its current item is shown."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from sayso.core.events import Item
 from sayso.core.notices import Notice
 from sayso.core.requests import Request
+from sayso.desktop.inbox.bulk_view import BulkView
 from sayso.desktop.inbox.form import Draft
 from sayso.desktop.inbox.notice_view import NoticeView
 from sayso.desktop.inbox.request_view import RequestView
@@ -18,6 +21,7 @@ class Detail(QStackedWidget):
     def __init__(self, link: HubLink, placeholder: QWidget) -> None:
         super().__init__()
         self.view: RequestView | NoticeView | None = None
+        self.bulk: BulkView | None = None
         self._link = link
         self._drafts: dict[str, Draft] = {}
         self.addWidget(placeholder)
@@ -27,13 +31,19 @@ class Detail(QStackedWidget):
     def item(self) -> Item | None:
         return self.view.item if self.view else None
 
+    def show_several(self, requests: Sequence[Request]) -> None:
+        self.show_item(None)
+        self.bulk = BulkView(requests, self._link)
+        self.bulk.answered.connect(self.answered)
+        self.setCurrentIndex(self.addWidget(self.bulk))
+
     def show_item(self, item: Item | None) -> None:
         if self.view and item is not None and self.view.item.id == item.id:
             return
-        if self.view:
-            self.removeWidget(self.view)
-            self.view.deleteLater()
-            self.view = None
+        if shown := self.view or self.bulk:
+            self.removeWidget(shown)
+            shown.deleteLater()
+            self.view = self.bulk = None
         if isinstance(item, Request):
             draft = self._drafts.setdefault(item.id, Draft()) if item.is_open else Draft()
             self.view = RequestView(item, self._link, draft)

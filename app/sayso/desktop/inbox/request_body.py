@@ -27,7 +27,9 @@ def request_body(request: Request, link: HubLink) -> QVBoxLayout:
     title = Paragraph(reveal(request.title))
     title.setFont(emphasised(title.font(), 1.3 if len(request.title) < 200 else 1))
     layout, tabs = column(title, spacing=10), list[Document | StoredFile]()
-    if request.risk:
+    if request.is_high and not (request.risk and request.risk.level == "high"):
+        layout.addWidget(_risk_line(Risk(level="high", reason="the bot says so")))
+    elif request.risk:
         layout.addWidget(_risk_line(request.risk))
     if request.action:
         tabs += _add_action(layout, request.action)

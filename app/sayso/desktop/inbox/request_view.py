@@ -1,7 +1,9 @@
 """One request: what it shows, and the means to answer it or the record of how it ended."""
 
+from collections.abc import Coroutine
 from datetime import UTC, datetime
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -15,11 +17,21 @@ from sayso.core.text import clip, one_line, plural, reveal, storable
 from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
 from sayso.desktop.inbox.form import Draft, Form
 from sayso.desktop.inbox.heading import Heading
+from sayso.desktop.inbox.remember_row import remember_row
 from sayso.desktop.inbox.request_body import request_body
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Banner, InputGuard, Label, column, holding, row, scrolling
 
 _BUTTONS = {Kind.APPROVAL: ("&Deny", "&Allow"), Kind.HELP: ("&Can't", "D&one")}
+_WAYS = {
+    "window": "in the window",
+    "notification": "from the notification",
+    "terminal": "in the terminal",
+    "api": "through the API",
+    "reply": "by a reply",
+    "ntfy": "through ntfy",
+    "telegram": "through Telegram",
+}
 _FORM_BUTTONS = ("&Decline", "&Send")
 
 
@@ -34,7 +46,7 @@ class RequestView(QWidget):
         self._is_sending = False
         self._was_late = False
 
-        self._heading = Heading(request.bot, request.id)
+        self._heading = Heading(_asker(request), request.id)
         body = request_body(request, link)
         self.form = None
         if request.is_open and request.kind not in _BUTTONS:
@@ -54,7 +66,14 @@ class RequestView(QWidget):
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
         self._hint = Label(tone="muted")
-        self._controls = holding(column(self.note, row(None, self._hint, self.no, self.yes)))
+        self.remembering = remember_row(request)
+        self.to_terminal = QPushButton("Answer in &terminal")
+        self.to_terminal.clicked.connect(self._leave_to_terminal)
+        # Without Sayso's question a held call would simply run.
+        is_held = request.risk is not None and request.risk.held
+        asides = [self.to_terminal] if request.hides_prompt and not is_held else []
+        buttons = row(*asides, None, self._hint, self.no, self.yes)
+        self._controls = holding(column(*filter(None, [self.remembering]), self.note, buttons))
         self.setLayout(column(self._heading, scroller, self.banner, self._controls, margin=16))
 
         self._guard = InputGuard(self)
@@ -100,6 +119,7 @@ class RequestView(QWidget):
         is_ready = not (self._guard.is_up or self._is_sending)
         unanswered = self.form.unanswered if self.form else 0
         self.no.setEnabled(is_ready)
+        self.to_terminal.setEnabled(is_ready)
         self.yes.setEnabled(is_ready and not unanswered)
         is_long = len(self.item.questions) > 1
         self._hint.say(f"{plural(unanswered, 'question')} to go" if unanswered and is_long else "")
@@ -112,10 +132,17 @@ class RequestView(QWidget):
             )
         else:
             answer = request.plain_answer(yes, "window", note)
+        if self.remembering:
+            answer = answer.model_copy(update={"remember": self.remembering.remember(yes)})
+        self._send(self._link.approver.answer(request, answer))
+
+    def _leave_to_terminal(self) -> None:
+        self._send(self._link.approver.withdraw(self.item.id))
+
+    def _send(self, ending: Coroutine[Any, Any, Request]) -> None:
         self._is_sending = True
         self._update_buttons()
-        answering = self._link.approver.answer(request, answer)
-        self._link.background.run(answering, self._on_taken, self._on_refused, owner=self)
+        self._link.background.run(ending, self._on_taken, self._on_refused, owner=self)
 
     def _on_taken(self, request: Request) -> None:
         self._link.absorb(request)
@@ -128,16 +155,25 @@ class RequestView(QWidget):
         self.update_item(self.item)
 
 
+def _asker(request: Request) -> str:
+    return f"{request.bot} on {request.machine}" if request.machine else request.bot
+
+
 def _ending(request: Request) -> str:
     lines = [f"{request.outcome}."]
     if decision := request.decision:
         when = f"{decision.at.astimezone():%H:%M}"
-        lines = [
-            f"{request.outcome} by {one_line(decision.by)} at {when}, through the {decision.via}."
-        ]
+        verdict = "Allowed" if request.execution else request.outcome
+        way = _WAYS.get(decision.via, decision.via)
+        lines = [f"{verdict} by {one_line(decision.by)} at {when}, {way}."]
+        lines += ["Remembered as a rule."] if decision.remembered else []
         for question in request.questions if request.kind not in _BUTTONS else ():
             if values := request.answers.get(question.id):
                 chosen = ", ".join(map(question.label_of, values[:50]))
                 lines.append(f"{one_line(question.prompt or question.id, 60)}  {clip(chosen, 600)}")
-    lines += [request.note and f"Note: {clip(request.note, 600)}", request.remark or ""]
+    lines += [
+        request.note and f"Note: {clip(request.note, 600)}",
+        request.remark or "",
+        request.execution or "",
+    ]
     return reveal("\n".join(filter(None, lines)))

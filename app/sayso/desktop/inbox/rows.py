@@ -42,6 +42,7 @@ class Row:
 
 class RowList(QListWidget):
     picked = Signal(str)  # By the person; `select` does not emit it.
+    picked_several = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -53,7 +54,7 @@ class RowList(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setMinimumWidth(180)
         self._is_being_set = False
-        self.currentRowChanged.connect(self._on_moved)
+        self.itemSelectionChanged.connect(self._on_moved)
         self.itemClicked.connect(self._on_moved)
 
     @property
@@ -90,7 +91,7 @@ class RowList(QListWidget):
         while self.count() > len(rows):  # The old places of rows that moved.
             self.takeItem(len(rows))
         self._is_being_set = False
-        if self.current_id != current:
+        if self.current_id != current and len(self.selectedItems()) < 2:
             self.select(current)
 
     def select(self, row_id: str | None) -> None:
@@ -101,8 +102,13 @@ class RowList(QListWidget):
         self._is_being_set = False
 
     def _on_moved(self) -> None:
-        if not self._is_being_set and (row_id := self.current_id):
-            self.picked.emit(row_id)
+        if self._is_being_set:
+            return
+        match self.selected_ids:
+            case [only]:
+                self.picked.emit(only)
+            case [_, *_]:
+                self.picked_several.emit()
 
 
 class _RowPainter(QStyledItemDelegate):

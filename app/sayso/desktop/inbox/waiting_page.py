@@ -27,6 +27,8 @@ class WaitingPage(QWidget):
         self.setLayout(column(side_by_side(self.list, self.detail)))
         self.setFocusProxy(self.list)
         self.list.picked.connect(self.open_item)
+        self.list.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
+        self.list.picked_several.connect(self._open_selected)
         self.detail.answered.connect(self._on_answered)
         # A burst of changes redraws once.
         self._redraw = QTimer(self, singleShot=True, interval=0)
@@ -47,30 +49,36 @@ class WaitingPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._ages.stop()
-        if (shown := self.detail.item) is not None and not shown.is_open:
+        if self.detail.bulk or ((shown := self.detail.item) is not None and not shown.is_open):
             self.detail.show_item(None)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         items = dict(self._link.waiting)
-        if self.detail.item is None and items:
+        if self.detail.bulk is None and self.detail.item is None and items:
             self.detail.show_item(min(items.values(), key=lambda item: item.seq))
         if (shown := self.detail.item) is not None:
             # One that has ended stays until the person moves on, so that they see how it did.
             items[shown.id] = shown
         self.list.show_rows([_row(item) for item in sorted(items.values(), key=lambda i: i.seq)])
         self.list.setVisible(bool(items))
-        if shown is not None and self.list.current_id != shown.id:
+        if shown is not None and self.list.selected_ids != [shown.id]:
             self.list.select(shown.id)
 
+    def _open_selected(self) -> None:
+        chosen = set(self.list.selected_ids)
+        items = (item for item in self._link.waiting.values() if item.id in chosen)
+        self.detail.show_several([item for item in items if isinstance(item, Request)])
+
     def _on_answered(self) -> None:
-        done = self.detail.item
-        assert done is not None
-        others = [item for item in self._link.waiting.values() if item.id != done.id]
-        following = min(others, key=lambda item: (item.seq < done.seq, item.seq), default=None)
+        waiting, following = self._link.waiting, None
+        if (done := self.detail.item) is not None:
+            waiting.pop(done.id, None)
+            following = min(
+                waiting.values(), key=lambda item: (item.seq < done.seq, item.seq), default=None
+            )
         self.list.setFocus()
-        self._link.waiting.pop(done.id, None)
         self.detail.show_item(following)
         self._refresh()
 
@@ -81,8 +89,4 @@ def _row(item: Item) -> Row:
         return Row(*basics, item.kind.label, "danger" if item.kind is Kind.FAILED else "warning")
     if not item.is_open:
         return Row(*basics, item.outcome)
-    return (
-        Row(*basics, "▲ High", "danger")
-        if item.risk and item.risk.level == "high"
-        else Row(*basics)
-    )
+    return Row(*basics, "▲ High", "danger") if item.is_high else Row(*basics)

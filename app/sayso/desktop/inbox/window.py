@@ -39,7 +39,7 @@ class InboxWindow(Window):
         self.waiting = WaitingPage(link)
         self.bots = RosterPage(link, preferences)
         self.wakes = WakesPage(link, preferences)
-        self.rules = RulesPage(link, preferences)
+        self.rules = RulesPage(link)
         self.history = HistoryPage(link)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.waiting, "Waiting")

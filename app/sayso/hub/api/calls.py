@@ -4,37 +4,61 @@ from asyncio import to_thread
 
 from sayso.agents.showing import any_call
 from sayso.core.actions import Step, ToolCall
-from sayso.core.calls import CallCheck, CheckedCall, StepReport
+from sayso.core.calls import CallCheck, CheckedCall, CheckedPermission, PermissionCheck, StepReport
 from sayso.core.requests import Ask
+from sayso.core.rules import Place, command_of
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS, Call, Routes
+from sayso.hub.gate import Attempt
 
 routes = Routes()
 
 
-@routes.add("POST", "/v1/calls", BOTS)
+@routes.add("POST", "/v1/calls", BOTS, takes=CallCheck)
 async def check_call(call: Call) -> CheckedCall:
-    """Put a tool call through the risk check. If it is held, wait on the request given back."""
-    hub, check = call.hub, parse(CallCheck, await call.from_bot())
+    """Put a tool call to the rules and the risk check. If a request comes back, wait on it."""
+    hub, caller, check = call.hub, call.caller, parse(CallCheck, await call.from_bot())
+    run = caller.own_run(check.run)
+    if refusal := await hub.messages.refusal(caller.person, run or check.bot):
+        return CheckedCall(refusal=refusal)
+    place, folder = Place(check.bot, run, check.project or check.folder), check.folder or ""
     tool_call = ToolCall(check.tool, check.input)
-    run = call.caller.own_run(check.run)
-    risk = None
-    if check.key:  # A retry of a held call stays held, whatever a check would say now.
-        first = await to_thread(hub.requests.by_key, call.caller, check.bot, run, check.key)
-        risk = first.risk if first else None
-    risk = risk or await hub.watcher.risk_of(tool_call, check.task, check.folder)
-    if not (risk and risk.held):
-        return CheckedCall(risk=risk)
+    # A retry of a held call stays held, whatever a check would say now.
+    first = check.key and await to_thread(hub.requests.by_key, caller, check.bot, run, check.key)
+    if first:
+        risk, permission = first.risk, first.permission
+    else:
+        attempt = Attempt(caller.person, place, tool_call, folder, check.task, check.permission)
+        clearance = await hub.gate.clear(attempt, check.tier)
+        risk, permission = clearance.judgement.risk, clearance.permission
+        if clearance.verdict != "ask":
+            return CheckedCall(risk=risk, refusal=clearance.judgement.refusal)
     ask = Ask(
-        **vars(any_call(tool_call, check.folder or "")),
-        **check.model_dump(include={"bot", "run", "key", "timeout"}),
+        **vars(any_call(tool_call, folder)),
+        **check.model_dump(include={"bot", "run", "key", "machine", "timeout"}),
+        project=place.project,
         risk=risk,
+        permission=permission,
     )
-    request, _ = await to_thread(hub.requests.open, call.caller, ask)
+    request, _ = await to_thread(hub.requests.open, caller, ask)
     return CheckedCall(risk=risk, request=request)
 
 
-@routes.add("POST", "/v1/steps", BOTS)
+@routes.add("POST", "/v1/permissions/check", BOTS, takes=PermissionCheck)
+async def check_permission(call: Call) -> CheckedPermission:
+    """Whether the rules allow or deny a permission key, or the person would have to be asked."""
+    caller, check = call.caller, parse(PermissionCheck, await call.from_bot())
+    action_type, _, context = check.key.partition(":")
+    about = {"command" if command_of(check.key) else "target": context}
+    place = Place(check.bot, caller.own_run(check.run), check.project)
+    attempt = Attempt(caller.person, place, ToolCall(action_type, about), named_key=check.key)
+    found = await call.hub.gate.clear(attempt, check.tier)
+    return CheckedPermission(
+        verdict=found.verdict, tier=found.permission.tier, decided_by=found.decided_by
+    )
+
+
+@routes.add("POST", "/v1/steps", BOTS, takes=StepReport)
 async def report_step(call: Call) -> dict[str, bool]:
     """Report a finished call. The person is told, once a turn, if the run goes in circles."""
     hub, report = call.hub, parse(StepReport, await call.from_bot())

@@ -15,15 +15,18 @@ from sayso.hub.racing import unless
 
 LONGEST_WAIT = 3_600
 
+_SAYSOS_OWN = ("risk", "permission", "hides_prompt")
+
 routes = Routes()
 
 
-@routes.add("POST", "/v1/requests", BOTS_AND_PEOPLE)
+@routes.add("POST", "/v1/requests", BOTS_AND_PEOPLE, takes=Ask)
 async def open_request(call: Call) -> Response:
     """Ask the person. A retry with the same run, key and content gives the first request."""
     data = await call.from_bot()
-    if data.get("risk") is not None:
-        raise InvalidInput("risk: only Sayso's own check can state it")
+    for name in _SAYSOS_OWN:
+        if data.get(name) is not None:
+            raise InvalidInput(f"{name}: only Sayso's own check can state it")
 
     def store() -> tuple[Request, bool]:
         uploads = take_inline_files(data)
@@ -33,14 +36,14 @@ async def open_request(call: Call) -> Response:
     return respond(request, 201 if is_new else 200)
 
 
-@routes.add("GET", "/v1/requests", PEOPLE)
+@routes.add("GET", "/v1/requests", PEOPLE, query=("all", "after"))
 async def list_requests(call: Call) -> list[Request]:
     """Open requests, or with `all=1` every one: the next 200 after the `seq` given as `after`."""
     after, ended_too = int(call.number("after") or 0), bool(call.number("all"))
     return await to_thread(call.hub.feed.requests, call.caller, after, ended_too=ended_too)
 
 
-@routes.add("GET", "/v1/requests/{request}", BOTS_AND_PEOPLE)
+@routes.add("GET", "/v1/requests/{request}", BOTS_AND_PEOPLE, query=("wait",))
 async def get_request(call: Call) -> Request | None:
     """The request; with `wait`, as soon as it has ended or that many seconds have passed."""
     if not (seconds := min(call.number("wait") or 0, LONGEST_WAIT)):
@@ -49,7 +52,7 @@ async def get_request(call: Call) -> Request | None:
     return await unless(call.dropped(), ending)
 
 
-@routes.add("POST", "/v1/requests/{request}/answer", PEOPLE)
+@routes.add("POST", "/v1/requests/{request}/answer", PEOPLE, takes=Answer)
 async def answer_request(call: Call) -> Request:
     """Answer what the digest covers. The first answer wins."""
     answer = await call.value(Answer)
@@ -59,7 +62,8 @@ async def answer_request(call: Call) -> Request:
 @routes.add("POST", "/v1/requests/{request}/withdraw", BOTS_AND_PEOPLE)
 async def withdraw_request(call: Call) -> Request:
     """Take the request back if it is still open, and give it as it now stands."""
-    why = "The bot took it back."
+    is_person = call.caller.role in PEOPLE
+    why = "Left to the terminal." if is_person else "The bot took it back."
     return await to_thread(call.hub.requests.withdraw, call.caller, call.path("request"), why)
 
 

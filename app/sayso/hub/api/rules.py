@@ -1,5 +1,34 @@
 """Routes for rules."""
 
-from sayso.hub.api.routing import Routes
+from asyncio import to_thread
+
+from starlette.responses import Response
+
+from sayso.core.rules import NewRule, Rule, RuleUse
+from sayso.hub.api.routing import PEOPLE, Call, Routes, respond
 
 routes = Routes()
+
+
+@routes.add("GET", "/v1/rules", PEOPLE)
+async def list_rules(call: Call) -> list[Rule]:
+    """The rules in force, newest first."""
+    return await to_thread(call.hub.rules.in_force, call.caller)
+
+
+@routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule)
+async def add_rule(call: Call) -> Response:
+    """Make a rule, or renew the one that says the same."""
+    return respond(await to_thread(call.hub.rules.add, call.caller, await call.value(NewRule)), 201)
+
+
+@routes.add("GET", "/v1/rules/{rule}/uses", PEOPLE)
+async def list_uses(call: Call) -> list[RuleUse]:
+    """The last 50 calls that the rule decided."""
+    return await to_thread(call.hub.rules.uses, call.caller, call.path("rule"))
+
+
+@routes.add("DELETE", "/v1/rules/{rule}", PEOPLE)
+async def revoke_rule(call: Call) -> Rule:
+    """Revoke the rule."""
+    return await to_thread(call.hub.rules.revoke, call.caller, call.path("rule"))

@@ -24,6 +24,7 @@ requests = sa.Table(
     sa.Column("expires_at", UtcTime, nullable=False),
     sa.Column("ended_at", UtcTime),
     sa.Column("remark", sa.Text),
+    sa.Column("execution", sa.Text),
     # The tool call for which an agent's hook waits on it.
     sa.Column("call_id", sa.Text),
     sa.Column("call_fingerprint", sa.Text),
@@ -37,6 +38,7 @@ requests = sa.Table(
     sa.Column("decision", Json),
     sa.Column("content", Json, nullable=False),
     sa.Index("ix_requests_due", "status", "expires_at"),
+    sa.Index("ix_requests_of_bot", "status", "bot"),
 )
 
 notices = sa.Table(

@@ -182,6 +182,7 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("remark", sa.Text(), nullable=True),
+        sa.Column("execution", sa.Text(), nullable=True),
         sa.Column("call_id", sa.Text(), nullable=True),
         sa.Column("call_fingerprint", sa.Text(), nullable=True),
         sa.Column("subagent", sa.Text(), nullable=True),
@@ -198,6 +199,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_requests_due", "requests", ["status", "expires_at"])
     op.create_index("ix_requests_leased_until", "requests", ["leased_until"])
+    op.create_index("ix_requests_of_bot", "requests", ["status", "bot"])
     op.create_index("ix_requests_project", "requests", ["project"])
     op.create_index("ix_requests_run", "requests", ["run"])
     op.create_table(
@@ -209,6 +211,25 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "rules",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("effect", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("is_prefix", sa.Boolean(), nullable=False),
+        sa.Column("false_alarm", sa.Boolean(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("within", sa.Text(), nullable=False),
+        sa.Column("made_by", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.Column("uses", sa.BigInteger(), nullable=False),
+        sa.Column("used_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_rules_in_force", "rules", ["person", "revoked_at"])
     op.create_table(
         "runs",
         sa.Column("person", sa.Text(), nullable=False),
@@ -288,6 +309,40 @@ def upgrade() -> None:
     op.create_index("ix_wakes_ended_at", "wakes", ["ended_at"])
     op.create_index("ix_wakes_status", "wakes", ["status"])
     op.create_index("ix_wakes_task", "wakes", ["task"])
+    op.create_table(
+        "actions",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("project", sa.Text(), nullable=True),
+        sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("permission", sa.Text(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=True),
+        sa.Column("decided_by", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("leased_until", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("payload", sa.JSON(), nullable=True),
+        sa.Column("result", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["request"],
+            ["requests.id"],
+        ),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("id"),
+        sa.UniqueConstraint("request"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_actions_claim", "actions", ["claim"])
+    op.create_index("ix_actions_leased_until", "actions", ["leased_until"])
+    op.create_index("ix_actions_of_bot", "actions", ["person", "bot", "status"])
     op.create_table(
         "request_files",
         sa.Column("request_id", sa.Text(), nullable=False),

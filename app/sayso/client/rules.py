@@ -1,0 +1,30 @@
+"""A person's rules, and their view of queued actions."""
+
+from sayso.client.connection import Connection, segment
+from sayso.core.queue import QueuedAction
+from sayso.core.rules import NewRule, Rule, RuleUse
+
+
+class Rulebook:
+    def __init__(self, hub: Connection) -> None:
+        self._hub = hub
+
+    async def rules(self) -> list[Rule]:
+        response = await self._hub.send("GET", "/v1/rules")
+        return [Rule.model_validate(each) for each in response.json()]
+
+    async def add(self, new: NewRule) -> Rule:
+        response = await self._hub.send("POST", "/v1/rules", json=new.to_json())
+        return Rule.model_validate(response.json())
+
+    async def uses(self, rule_id: str) -> list[RuleUse]:
+        response = await self._hub.send("GET", f"/v1/rules/{segment(rule_id)}/uses")
+        return [RuleUse.model_validate(each) for each in response.json()]
+
+    async def revoke(self, rule_id: str) -> Rule:
+        response = await self._hub.send("DELETE", f"/v1/rules/{segment(rule_id)}")
+        return Rule.model_validate(response.json())
+
+    async def actions(self) -> list[QueuedAction]:
+        response = await self._hub.send("GET", "/v1/actions")
+        return [QueuedAction.model_validate(each) for each in response.json()]

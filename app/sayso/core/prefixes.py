@@ -1,0 +1,118 @@
+"""Matching shell commands by their first words.
+
+An allow is strict: it covers only what can be read in full. A deny is generous: it also looks
+behind wrappers and into whatever can be made out.
+"""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sayso.core import shell
+from sayso.core.errors import InvalidInput
+
+# Each runs whatever comes after it, so a prefix that ends in one would allow anything.
+_RUNNER = re.compile(
+    r"(ba|da|z|k|c|tc|fi|pw)?sh|powershell|cmd|python[\d.]*|py|node|deno|bun|perl|ruby|php|lua"
+    r"|[gm]?awk|osascript|eval|exec|source|\.|command|builtin|env|sudo|doas|su|ssh|xargs|parallel"
+    r"|time|timeout|nice|nohup|setsid|stdbuf|watch|busybox|npx|bunx|pnpx|uvx|dlx|run|x"
+)
+_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
+_FILLER = re.compile(r"-.*|[\d.]+[smhd]?|\w+=.*", re.DOTALL)
+_NOT_LITERAL = re.compile(r"[$*?\[{~]")
+_DEEPEST = 4
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """The words of one simple command: all of them, or only its first."""
+
+    words: Words
+    is_prefix: bool
+
+    def fits(self, words: Sequence[str]) -> bool:
+        return tuple(words[: len(self.words)] if self.is_prefix else words) == self.words
+
+    def occurs_in(self, words: Sequence[str]) -> bool:
+        """Like `fits`, wherever its program is installed."""
+        own = (_program(self.words[0]), *self.words[1:])
+        return Pattern(own, self.is_prefix).fits((_program(words[0]), *words[1:]))
+
+
+def pattern_of(text: str, *, is_prefix: bool) -> Pattern | None:
+    """None unless `text` is one simple command of literal words."""
+    match plain_parts(text):
+        case [words] if not any(map(_NOT_LITERAL.search, words)):
+            return Pattern(words, is_prefix)
+    return None
+
+
+def plain_parts(command: str) -> list[Words] | None:
+    """The words of each part; None if it does anything that they do not show."""
+    script = shell.parse(command)
+    if not (script.plain and script.commands and all(map(_is_all_words, script.commands))):
+        return None
+    return [tuple(part.words) for part in script.commands]
+
+
+def all_parts(command: str, depth: int = _DEEPEST) -> Iterator[Sequence[str]]:
+    """Whatever it may run, behind `sudo` and inside `sh -c` too."""
+    for part in shell.parse(command).commands:
+        if not part.words:
+            continue
+        yield part.words
+        if not any(_RUNNER.fullmatch(_program(word)) for word in part.words[:2]):
+            continue
+        for start in range(1, min(len(part.words), 12)):
+            yield part.words[start:]
+        for inner in (*part.words[1:12], part.stdin or "") if depth else ():
+            if " " in inner:
+                yield from all_parts(inner, depth - 1)
+
+
+def read_prefixes(text: str) -> list[Pattern]:
+    """The prefixes that a person typed, with `;` between several."""
+    parts = plain_parts(text)
+    if parts is None or any(_NOT_LITERAL.search(word) for words in parts for word in words):
+        raise InvalidInput("a prefix is plain words, such as `npm test`, with no wildcards")
+    return [Pattern(words, is_prefix=True) for words in dict.fromkeys(parts)]
+
+
+def is_narrow(words: Sequence[str]) -> bool:
+    """Whether they name what is run, and not only a way to run anything."""
+    telling = [word for word in words if not _FILLER.fullmatch(word)]
+    return bool(telling) and not _RUNNER.fullmatch(_program(telling[-1]))
+
+
+def suggest(command: str) -> str | None:
+    """Narrow prefixes that together cover `command`, if there are any."""
+    prefixes = [_narrow_start(words) for words in plain_parts(command) or ()]
+    if not prefixes or not all(prefixes):
+        return None
+    return "; ".join(dict.fromkeys(shlex.join(words) for words in prefixes))
+
+
+def _narrow_start(words: Words) -> Words:
+    length = 1 + any(_SUBCOMMAND.fullmatch(word) for word in words[1:2])
+    if length == 1 and any(word.startswith("-") for word in words[1:2]):
+        length = 2  # `git -C` and `rm -r` say more than the bare program.
+    while length < len(words) and not is_narrow(words[:length]):
+        length += 1
+    start = words[:length]
+    return start if is_narrow(start) and not any(map(_NOT_LITERAL.search, start)) else ()
+
+
+def _is_all_words(part: shell.Command) -> bool:
+    return bool(part.words) and all(map(_is_harmless, part.redirects))
+
+
+def _is_harmless(redirect: shell.Redirect) -> bool:
+    joins_streams = redirect.operator == ">&" and redirect.target in ("1", "2")
+    return joins_streams or redirect.target == "/dev/null"
+
+
+def _program(word: str) -> str:
+    return word.rpartition("/")[2].removesuffix(".exe")

@@ -1,0 +1,21 @@
+def test_rules_are_made_listed_with_their_uses_and_revoked(hub, person):
+    made = person("rules", "add", "allow", "shell:npm  test", "--prefix", "--bot", "ci")
+    rule_id = made.stdout.split()[0]
+    proposal = {"type": "shell", "description": "Test", "payload": {"command": "npm test -w"}}
+    hub.bot.post("/v1/actions", json=proposal | {"bot": "ci"})
+    assert person("rules").stdout == f"{rule_id}  allow  shell:npm test …  (for ci, 1 use)\n"
+    assert "npm test -w" in person("rules", "uses", rule_id).stdout
+    assert f"Test  (decided by rule {rule_id})" in person("actions").stdout
+    assert person("rules", "revoke", rule_id.upper()).returncode == 0
+    assert person("rules", "--json").stdout == "[]\n"
+
+
+def test_a_rule_that_makes_no_sense_is_refused_with_the_cause(hub, person):
+    for words, cause in [
+        (["add", "allow", "billing"], "type:context"),
+        (["add", "allow", "shell:sudo", "--prefix"], "can run anything"),
+        (["add", "deny", "a:b", "--bot", "x", "--run", "y"], "at most one"),
+        (["revoke", "zzzz"], "no rule 'zzzz'"),
+    ]:
+        refused = person("rules", *words)
+        assert (refused.returncode, cause in refused.stderr) == (2, True), refused.stderr

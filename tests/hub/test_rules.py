@@ -1,0 +1,106 @@
+from tests.support.homes import reply_of
+from tests.support.hubs import Conversation
+
+FORCE = "git push --force origin main"
+
+
+def check(hub, command, tier="low", **fields):
+    call = {"bot": "ci", "tool": "bash", "input": {"command": command}, "project": "/shop"}
+    response = hub.bot.post("/v1/calls", json=call | {"tier": tier, "run": "r1"} | fields)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def verdict(hub, command, **fields):
+    checked = check(hub, command, **fields)
+    return "deny" if checked["refusal"] else "ask" if checked["request"] else "allow"
+
+
+def remember(hub, command, answer="yes", via="window", **how):
+    return hub.answer(check(hub, command)["request"], answer, remember=how, via=via)
+
+
+def rules(hub):
+    return hub.person.get("/v1/rules").json()
+
+
+def test_each_scope_reaches_its_own_and_no_further(hub):
+    others = {"run": {"run": "r2"}, "project": {"project": "/blog"}, "bot": {"bot": "other"}}
+    for scope in (*others, "everywhere"):
+        assert remember(hub, f"make {scope}", scope=scope).status_code == 200
+        found = {name: verdict(hub, f"make {scope}", **other) for name, other in others.items()}
+        assert found == {name: "ask" if name == scope else "allow" for name in others}
+    stranger = hub.client(hub.home.token("agent", "bob"))
+    asked = stranger.post("/v1/permissions/check", json={"key": "shell:make everywhere"})
+    assert asked.json()["verdict"] == "ask"
+
+
+def test_a_rule_counts_its_uses_and_ends_when_it_expires_or_is_revoked(hub):
+    remember(hub, "npm test -- a", prefix="npm test", lasts="1h")
+    remember(hub, "make docs", "no")
+    assert (verdict(hub, "npm test -- b"), verdict(hub, "ls; make docs")) == ("allow", "deny")
+    denial, grant = rules(hub)
+    assert (grant["key"], grant["within"], grant["uses"]) == ("shell:npm test", "/shop", 1)
+    [use] = hub.person.get(f"/v1/rules/{grant['id']}/uses").json()
+    assert (use["bot"], use["key"]) == ("ci", "shell:npm test -- b")
+
+    hub.clock.skip(hours=2)
+    hub.person.delete(f"/v1/rules/{denial['id']}")
+    assert rules(hub) == []
+    assert (verdict(hub, "npm test"), verdict(hub, "make docs")) == ("ask", "ask")
+
+
+def test_the_risk_check_raises_a_tier_outranks_a_prefix_and_never_lowers(hub):
+    remember(hub, "git push origin topic", prefix="git push")
+    assert verdict(hub, "ls", tier="trivial") == verdict(hub, "git push origin x") == "allow"
+    assert verdict(hub, "git push origin x", tier="high") == "ask"
+    held = check(hub, FORCE, tier="trivial")["request"]
+    assert held["permission"]["tier"] == "high"
+    assert verdict(hub, "make x", permission="shell:git push") == "ask"
+
+
+def test_what_cannot_be_remembered_is_refused_and_stays_open(hub):
+    token = "ghp_" + "a1" * 15
+    for command, how, cause in [
+        (FORCE, {}, "high-risk"),
+        (f"mytool login {token}", {}, "credential"),
+        ("python build.py", {"prefix": "python"}, "can run anything"),
+        ("npm test; make x", {"prefix": "npm test"}, "no prefix covers"),
+        ("npm test", {"prefix": "npm test; rm"}, "begins no part"),
+        ("npm test", {"prefix": "npm *"}, "wildcards"),
+        ("npm test", {"false_alarm": True}, "risk check held"),
+        ("sayso answer k3f9 yes", {"false_alarm": True}, "risk check held"),
+        (FORCE, {"false_alarm": True, "scope": "everywhere"}, "own project"),
+        (FORCE, {"false_alarm": True, "via": "api"}, "only the window"),
+    ]:
+        before = len(hub.waiting())
+        refused = remember(hub, command, **how)
+        assert (refused.status_code, cause in refused.text) == (422, True), refused.text
+        assert len(hub.waiting()) == before + 1
+    assert hub.answer(hub.ask(), remember={}).status_code == 422
+    assert rules(hub) == []
+    assert remember(hub, f"mytool login {token}", prefix="mytool login").status_code == 200
+    assert verdict(hub, f"mytool login {token}") == "allow"
+    assert token not in hub.person.get(f"/v1/rules/{rules(hub)[0]['id']}/uses").text
+
+
+def test_a_false_alarm_is_not_checked_again_in_that_project_alone(hub):
+    assert remember(hub, FORCE, false_alarm=True).status_code == 200
+    assert verdict(hub, FORCE, tier="trivial") == "allow"
+    assert verdict(hub, FORCE, project="/blog") == verdict(hub, f"{FORCE} x") == "ask"
+
+
+def test_rules_answer_a_coding_agent_s_prompt_and_stop_its_calls(hub):
+    def decision(reply):
+        output = reply["hookSpecificOutput"]
+        return output.get("permissionDecision") or output["decision"]["behavior"]
+
+    talk = Conversation(hub)
+    prompt = talk.start("PermissionRequest", "npm test")
+    hub.answer(hub.opened(), remember={"prefix": "npm test"})
+    assert decision(reply_of(prompt)) == "allow"
+    assert decision(talk.send("PermissionRequest", "npm test -- --ci")) == "allow"
+
+    hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make", "is_prefix": True})
+    assert decision(talk.send("PreToolUse", "cd x && make all")) == "deny"
+    assert len(hub.person.get("/v1/requests?all=1").json()) == 1
