@@ -64,6 +64,10 @@ class Approver:
         response = await self.hub.send("POST", path, json=answer.to_json())
         return Request.model_validate(response.json())
 
+    async def withdraw(self, request_id: str) -> Request:
+        response = await self.hub.send("POST", f"/v1/requests/{segment(request_id)}/withdraw")
+        return Request.model_validate(response.json())
+
     async def reply(self, text: str) -> Acknowledgement:
         """Answer in words, such as `always yes k3f9`."""
         response = await self.hub.send("POST", "/v1/replies", json={"text": text})

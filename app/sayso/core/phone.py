@@ -20,6 +20,7 @@ class Channel(StrEnum):
         return "Telegram" if self is Channel.TELEGRAM else "ntfy"
 
 
+CHANNELS_SUBJECT = "channels"  # Of the event that tells of a change.
 USUAL_URLS = {Channel.NTFY: "https://ntfy.sh", Channel.TELEGRAM: "https://api.telegram.org"}
 
 Delay = Annotated[

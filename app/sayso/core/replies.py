@@ -31,7 +31,9 @@ _SIGNS = {
     **dict.fromkeys(_VERDICTS, _VERDICT),
     **dict.fromkeys((",", "and", "&"), ","),
     **dict.fromkeys(("\n", ";", ".", "!"), ";"),
-    **{"always": _ALWAYS, "all": _ALL, ":": ":"},
+    "always": _ALWAYS,
+    "all": _ALL,
+    ":": ":",
 }
 _IDS = "I(?:,{0,2}I)*"
 _CLAUSE = re.compile(rf"(?:A?V:?(?:{_IDS}|\*)|{_IDS}:?A?V)")

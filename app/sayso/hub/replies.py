@@ -95,6 +95,10 @@ class Replies:
         self._life.expire_due()
         with self._ledger.read() as db:
             waiting = [each for each in requests.waiting(db, writer.caller) if each.id not in but]
+            is_mistyped = any(each and not requests.find(db, writer.caller, each) for each in but)
+        if is_mistyped:  # In `yes all, no k3f8`, the request that was meant must not be allowed.
+            yield _undecided(None, "`all` was skipped, since an id beside it is unknown")
+            return
         shown = [
             each for each in waiting if each.id in writer.saw_whole or each.id in writer.saw_part
         ]

@@ -1,0 +1,100 @@
+"""What a phone is told. This is all that ever leaves the machine through a channel."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from sayso.core.credentials import mask_text
+from sayso.core.durations import roughly
+from sayso.core.kinds import Kind
+from sayso.core.replies import HOW_TO_REPLY
+from sayso.core.requests import Request
+from sayso.core.text import one_line, reveal
+from sayso.hub.channels.carrier import Button, Letter
+
+# Bytes. With Sayso's own words it fits both servers' 4,096, and ntfy's 8,192 when it is escaped.
+MOST_QUOTED = 3_000
+MARGIN = "│ "
+
+_MOST_READ = 50_000  # Characters of one field, far past what can be sent.
+_MOST_LISTED = 15
+
+PAIRED = Letter("Paired with Sayso", footer=f"Requests that wait will come here. {HOW_TO_REPLY}")
+
+
+def letter_for(request: Request, now: datetime) -> tuple[Letter, bool]:
+    """The letter, and whether it shows all that the person would see in the window."""
+    fields = [text[:_MOST_READ] for text in _fields(request) if text]
+    masked = [mask_text(text) for text in fields]
+    quoted, is_cut = _quote("\n".join(masked))
+    left_out = {
+        "the rest of the text": is_cut,
+        "what looks like a credential": masked != fields,
+        "the diff": request.action and request.action.diff,
+        "the evidence": request.evidence,
+    }
+    missing = [what for what, is_left_out in left_out.items() if is_left_out]
+    footer = [_how_to_answer(request, is_whole=not missing)]
+    if missing:
+        footer.insert(0, f"This is not all of it. Not shown here: {', '.join(missing)}.")
+    footer.append(f"{roughly((request.expires_at - now).total_seconds())} left.")
+    heading = "High risk · " * request.is_high + f"{request.kind.label} {request.id}"
+    buttons = _buttons(request, is_whole=not missing)
+    return Letter(heading, quoted, " ".join(footer), buttons), not missing
+
+
+def reminder_of(requests: Sequence[Request]) -> Letter:
+    """One letter in place of many. Each of them has gone out in full before."""
+    lines = [
+        f"{each.id} {_brief(each.bot, 30)}: {_brief(each.gist, 50)}"
+        for each in requests[:_MOST_LISTED]
+    ]
+    more = f"And {len(requests) - _MOST_LISTED} more. " * (len(requests) > _MOST_LISTED)
+    quoted, _ = _quote("\n".join(lines))
+    return Letter(f"{len(requests)} still waiting", quoted, more + HOW_TO_REPLY)
+
+
+def answer_to_reply(text: str) -> Letter:
+    quoted, is_cut = _quote(text)
+    return Letter("Sayso", quoted, "Sayso's History has the rest." * is_cut, is_silent=True)
+
+
+def _fields(request: Request) -> Iterator[str | None]:
+    yield f"{request.bot}: {request.title}"
+    if request.kind is Kind.SECRET:
+        return
+    yield request.risk and request.risk.shown
+    if action := request.action:
+        yield from (action.text, action.options, action.folder and f"in {action.folder}")
+    yield request.machine and f"on {request.machine}"
+    for question in request.questions:
+        yield question.prompt
+        yield from (f"{each.shown}: {each.starts}" for each in question.options if each.starts)
+    yield request.review
+
+
+def _how_to_answer(request: Request, *, is_whole: bool) -> str:
+    yes, no = f"`yes {request.id}`", f"`no {request.id}`"
+    if request.kind not in (Kind.APPROVAL, Kind.HELP):
+        return f"Answer it in Sayso, or decline with {no}."
+    if not is_whole:
+        return f"Read it in Sayso before you reply {yes}, or reply {no}."
+    return f"Reply {yes} or {no}."
+
+
+def _buttons(request: Request, *, is_whole: bool) -> tuple[Button, ...]:
+    labels = {Kind.APPROVAL: ("Allow", "Deny"), Kind.HELP: ("Done", "Can't")}
+    agree, refuse = labels.get(request.kind, (None, "Decline"))
+    no = Button(refuse, f"no {request.id}")
+    return (Button(agree, f"yes {request.id}"), no) if agree and is_whole else (no,)
+
+
+def _quote(text: str) -> tuple[str, bool]:
+    """With a margin, so that a bot's lines cannot pass for Sayso's; and whether it was cut."""
+    lines = reveal(text[: MOST_QUOTED + 1]).split("\n")
+    whole = "\n".join(MARGIN + line for line in lines).encode()
+    is_cut = len(whole) > MOST_QUOTED
+    return whole[:MOST_QUOTED].decode(errors="ignore") + "…" * is_cut, is_cut
+
+
+def _brief(text: str, limit: int) -> str:
+    return one_line(mask_text(text[:_MOST_READ]), limit)
