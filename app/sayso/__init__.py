@@ -5,17 +5,26 @@ Names load on first use, because the hook imports this package before every tool
 
 TYPE_CHECKING = False  # Type checkers honour the name, and `typing` is slow to import.
 if TYPE_CHECKING:
+    from sayso.client.actions import Summary
     from sayso.client.asking import AsyncClient, AsyncPending, Clearance
     from sayso.client.blocking import Client, Pending, ask, notify
     from sayso.client.drafts import File, review
+    from sayso.client.person import reply
+    from sayso.client.places import Place
     from sayso.client.results import Result
     from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError
     from sayso.core.evidence import Output, Spend
     from sayso.core.questions import Option, Question
+    from sayso.core.queue import QueuedAction
+    from sayso.core.replies import Acknowledgement
+    from sayso.core.turns import Tool
+    from sayso.core.wakes import ClaimedWake, TaskContext, Wake
 
 __all__ = [
+    "Acknowledgement",
     "AsyncClient",
     "AsyncPending",
+    "ClaimedWake",
     "Clearance",
     "Client",
     "File",
@@ -24,31 +33,44 @@ __all__ = [
     "Option",
     "Output",
     "Pending",
+    "Place",
     "Question",
+    "QueuedAction",
     "Result",
     "SaysoError",
     "Spend",
+    "Summary",
+    "TaskContext",
+    "Tool",
+    "Wake",
     "ask",
     "notify",
+    "reply",
     "review",
 ]
 
-_MODULES = (
-    "core.errors",
-    "core.evidence",
-    "core.questions",
-    "client.drafts",
-    "client.results",
-    "client.asking",
-    "client.blocking",
-)
+_HOMES = {
+    "client.actions": ("Summary",),
+    "client.asking": ("AsyncClient", "AsyncPending", "Clearance"),
+    "client.blocking": ("Client", "Pending", "ask", "notify"),
+    "client.drafts": ("File", "review"),
+    "client.person": ("reply",),
+    "client.places": ("Place",),
+    "client.results": ("Result",),
+    "core.errors": ("HubUnreachable", "InvalidInput", "SaysoError"),
+    "core.evidence": ("Output", "Spend"),
+    "core.questions": ("Option", "Question"),
+    "core.queue": ("QueuedAction",),
+    "core.replies": ("Acknowledgement",),
+    "core.turns": ("Tool",),
+    "core.wakes": ("ClaimedWake", "TaskContext", "Wake"),
+}
 
 
 def __getattr__(name: str) -> object:
     from importlib import import_module
 
-    if name in __all__:
-        for module in _MODULES:
-            if found := getattr(import_module(f"sayso.{module}"), name, None):
-                return found
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"sayso.{module}"), name)
     raise AttributeError(f"module 'sayso' has no attribute {name!r}")

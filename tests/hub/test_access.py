@@ -67,6 +67,7 @@ def test_a_missing_or_odd_token_is_unauthorized(hub, header):
     assert hub.bot.get("/v1/inbox", headers={"Authorization": header}).status_code == 401
 
 
+@pytest.mark.sqlite_only
 def test_tokens_are_stored_hashed(hub, home):
     tokens = [home.token("relay"), hub.approver_token, home.paths.agent_token.read_text()]
     tokens.append(hub.bot.post("/v1/runs", json={}).json()["token"])
@@ -123,6 +124,7 @@ def test_a_shared_hub_is_known_by_its_addresses_and_allowed_names(bound, host, a
     assert Hosts(bound, ["hub.example"]).admits(host) == admitted
 
 
+@pytest.mark.sqlite_only
 def test_a_real_hub_is_its_owners_alone_and_tidies_up(served, home):
     paths = home.paths
     for path in (paths.socket, paths.agent_token, paths.database, paths.address):

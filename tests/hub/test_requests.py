@@ -194,6 +194,7 @@ def test_the_use_case_itself_refuses_a_bot_an_answer(hub):
         hub.core.requests.answer(Caller(LOCAL_PERSON, Role.AGENT), request["id"], answer)
 
 
+@pytest.mark.sqlite_only
 def test_a_secret_reaches_only_the_asker(hub, home, caplog):
     caplog.set_level("DEBUG", "sayso")
     secret, opener = "correct-horse-battery", Opener()

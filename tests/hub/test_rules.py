@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.homes import reply_of
 from tests.support.hubs import Conversation
 
@@ -90,6 +92,7 @@ def test_a_false_alarm_is_not_checked_again_in_that_project_alone(hub):
     assert verdict(hub, FORCE, project="/blog") == verdict(hub, f"{FORCE} x") == "ask"
 
 
+@pytest.mark.sqlite_only
 def test_rules_answer_a_coding_agent_s_prompt_and_stop_its_calls(hub):
     def decision(reply):
         output = reply["hookSpecificOutput"]

@@ -85,7 +85,7 @@ def test_tampering_is_held_whatever_the_switches(hub, home, claude):
             ("Bash", {"command": "sayso answer k3f9 yes"}),
             ("Bash", {"command": "sayso token create me --role approver"}),
             ("Bash", {"command": "sayso disconnect claude-code"}),
-            ("Bash", {"command": f"sqlite3 {home.database} 'delete from requests'"}),
+            ("Bash", {"command": f"sqlite3 {home.paths.database} 'delete from requests'"}),
             ("Write", {"file_path": str(home.paths.settings), "content": ""}),
             ("Write", {"file_path": str(home.user / ".claude/settings.json"), "content": "{}"}),
         ],

@@ -21,7 +21,7 @@ RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's id, as lis
 def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
 
     found = as_person(lambda approver: Rulebook(approver.hub).rules())
@@ -42,7 +42,7 @@ def add(
     lasts: Annotated[str | None, typer.Option("--for", help="How long, such as 8h.")] = None,
 ) -> None:
     """Make a rule. It holds everywhere, unless you name a project, bot or run."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
     from sayso.core.errors import InvalidInput
     from sayso.core.rules import NewRule
@@ -62,7 +62,7 @@ def add(
 @rules.command()
 def uses(rule_id: RuleId) -> None:
     """List the last calls that a rule decided."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
     from sayso.core.text import one_line
 
@@ -76,7 +76,7 @@ def uses(rule_id: RuleId) -> None:
 @rules.command()
 def revoke(rule_id: RuleId) -> None:
     """Revoke a rule, so that its calls are asked again."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
 
     say(f"Revoked {_line(as_person(lambda approver: Rulebook(approver.hub).revoke(rule_id)))}")
@@ -85,7 +85,7 @@ def revoke(rule_id: RuleId) -> None:
 @commands.command()
 def actions(as_json: AsJson = False) -> None:
     """List the actions that bots have queued, and how the last day's ended."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
     from sayso.core.text import one_line
 

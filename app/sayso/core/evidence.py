@@ -1,5 +1,6 @@
 """What a bot shows so that the person can decide from the window alone."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -56,6 +57,6 @@ class Evidence(Value):
 
 
 def _number(amount: float) -> str:
-    if amount == round(amount, 2):
+    if math.isclose(amount, round(amount, 2), rel_tol=1e-12):
         return f"{amount:,.2f}".removesuffix(".00")
     return f"{amount:,.10g}"

@@ -9,7 +9,7 @@ from sayso.core.rules import SHELL, Permission, Tier
 from sayso.core.text import storable
 
 _SHELL_TOOL = re.compile(r"bash|(local_|run_)?shell(_command)?|exec_command", re.IGNORECASE)
-_EDIT_TOOL = re.compile(r"(multi|notebook)?edit|write(_file)?|replace", re.IGNORECASE)
+_EDIT_TOOL = re.compile(r"(multi|notebook)?edit|write(_file)?|replace|apply_patch", re.IGNORECASE)
 _FETCH_TOOL = re.compile(r"(web_?)?fetch", re.IGNORECASE)
 _ESCALATION = re.compile(r"sandbox|escalat", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:")

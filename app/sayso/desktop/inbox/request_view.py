@@ -97,6 +97,10 @@ class RequestView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._guard.raise_()
         self._clock.start()
+        if self.item.is_open:  # So that a reply of "yes all" covers it.
+            self._link.background.run(
+                self._link.approver.mark_shown([self.item.id], unprompted=True)
+            )
         self._show_time()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -11,7 +11,7 @@ from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, Call, Routes, respond
 routes = Routes()
 
 
-@routes.add("POST", "/v1/actions", BOTS, takes=Proposal)
+@routes.add("POST", "/v1/actions", BOTS, takes=Proposal, gives=QueuedAction)
 async def queue_action(call: Call) -> Response:
     """Queue an action. Unless its tier or a rule decides it, the person is asked."""
     proposal = parse(Proposal, await call.from_bot())

@@ -20,7 +20,7 @@ _SAYSOS_OWN = ("risk", "permission", "hides_prompt")
 routes = Routes()
 
 
-@routes.add("POST", "/v1/requests", BOTS_AND_PEOPLE, takes=Ask)
+@routes.add("POST", "/v1/requests", BOTS_AND_PEOPLE, takes=Ask, gives=Request)
 async def open_request(call: Call) -> Response:
     """Ask the person. A retry with the same run, key and content gives the first request."""
     data = await call.from_bot()

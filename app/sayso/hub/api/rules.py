@@ -16,7 +16,7 @@ async def list_rules(call: Call) -> list[Rule]:
     return await to_thread(call.hub.rules.in_force, call.caller)
 
 
-@routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule)
+@routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule, gives=Rule)
 async def add_rule(call: Call) -> Response:
     """Make a rule, or renew the one that says the same."""
     return respond(await to_thread(call.hub.rules.add, call.caller, await call.value(NewRule)), 201)

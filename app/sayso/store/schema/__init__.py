@@ -1,6 +1,7 @@
 """The schema as it is today. A change here needs a migration."""
 
 from sayso.store.schema import (
+    agents,
     channels,
     journal,
     notes,
@@ -14,6 +15,7 @@ from sayso.store.schema import (
 from sayso.store.schema.base import metadata
 
 __all__ = [
+    "agents",
     "channels",
     "journal",
     "metadata",
