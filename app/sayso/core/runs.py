@@ -39,7 +39,6 @@ class Conversation(Value):
     machine: str | None = None  # None is the hub's own.
     pid: int | None = None
     is_closed: bool = False
-    idler: str | None = None
     heard_at: datetime
 
 

@@ -1,6 +1,6 @@
 """A task is work that spans runs. A wake is a stored, one-shot timer that brings its bot back."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated
 
@@ -100,8 +100,9 @@ class Wake(Value):
     created_at: datetime
     ended_at: datetime | None = None
 
-    def standing(self, now: datetime) -> str:
+    def standing(self, now: datetime | None = None) -> str:
         """Such as `waiting until 15:30`."""
+        now = now or datetime.now(UTC)
         if self.status is not WakeStatus.SCHEDULED:
             return self.status.value
         return f"waiting until {clock_time(self.at, now)}" if self.at > now else "due"

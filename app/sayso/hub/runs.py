@@ -106,6 +106,7 @@ class Runs:
         with self._ledger.change() as change:
             run = note_conversation(change, scene)
             fresh = {} if scene.caller.run else {"status": RunStatus.WORKING, "waiting_until": None}
+            task = task or run.task  # A turn that Sayso began goes on with the last one's.
             runs.save(change.db, person, run.id, change.now, task=task, outcome=None, **fresh)
             runs.note_bot(change.db, person, scene.bot, change.now)
             change.subjects.add(run.id)
@@ -123,7 +124,7 @@ class Runs:
         """The agent's process has ended."""
         person = scene.caller.person
         with self._ledger.change() as change:
-            conversations.update(change.db, person, scene.run, is_closed=True, idler=None)
+            conversations.update(change.db, person, scene.run, is_closed=True)
             change.subjects.add(scene.run)
             run = runs.of_person(change.db, person, scene.run)
             if run and run.status is RunStatus.WORKING and not scene.caller.run:

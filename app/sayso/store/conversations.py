@@ -24,9 +24,9 @@ def find(db: sa.Connection, person: str, run: str) -> Conversation | None:
 
 
 def offer_words(
-    db: sa.Connection, words_id: str, to: Conversation, text: str, expires_at: datetime
+    db: sa.Connection, words_id: str, person: str, run: str, text: str, expires_at: datetime
 ) -> None:
-    row = {"person": to.person, "run": to.run, "text": text, "expires_at": expires_at}
+    row = {"person": person, "run": run, "text": text, "expires_at": expires_at}
     db.execute(sa.insert(rousings), {"id": words_id, **row})
 
 

@@ -1,11 +1,94 @@
-"""The Wakes page."""
+"""The Wakes page: when each bot comes back, and what for."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from sayso.client.overseer import Overseer
+from sayso.core.events import Event, EventKind
+from sayso.core.text import one_line
+from sayso.core.wakes import Wake, WakeStatus
+from sayso.desktop.inbox.detail import side_by_side
+from sayso.desktop.inbox.rows import Row, RowList
+from sayso.desktop.inbox.wake_view import WakeView
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
+from sayso.desktop.widgets import Empty, Tone, column
+
+_ADVICE = (
+    "A bot that waits for something slow can set a wake, and come back by itself.\n"
+    "Ask your agent to “check again in 20 minutes”, or try “sayso wake set --help”."
+)
+_TONES: dict[WakeStatus, Tone] = {
+    WakeStatus.SCHEDULED: "plain",
+    WakeStatus.CLAIMED: "good",
+    WakeStatus.UNDELIVERED: "warning",
+    WakeStatus.EXPIRED: "warning",
+}
 
 
 class WakesPage(QWidget):
     def __init__(self, link: HubLink, preferences: Preferences) -> None:
         super().__init__()
+        self._link = link
+        self._wakes: dict[str, Wake] = {}
+        self.view: WakeView | None = None
+        self.list = RowList("Wakes")
+        self._detail = QStackedWidget()
+        self._detail.addWidget(Empty("No wakes", _ADVICE))
+        self.setLayout(column(side_by_side(self.list, self._detail)))
+        self.setFocusProxy(self.list)
+
+        self._reload = QTimer(self, singleShot=True, interval=100)
+        self._reload.timeout.connect(self._load)
+        self._tick = QTimer(self, interval=5_000)  # Ages grow, and wakes fall due.
+        self._tick.timeout.connect(self._refresh)
+        self.list.picked.connect(self._refresh)
+        link.event_seen.connect(self._on_event)
+        link.caught_up.connect(self._load_soon)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tick.start()
+        self._load()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._tick.stop()
+
+    def _on_event(self, event: Event) -> None:
+        if event.kind is EventKind.WAKE_CHANGED:
+            self._load_soon()
+
+    def _load_soon(self) -> None:
+        if self.isVisible() and not self._reload.isActive():
+            self._reload.start()
+
+    def _load(self) -> None:
+        loading = Overseer(self._link.approver.hub).wakes(ended_too=True)
+        self._link.background.run(loading, self._on_wakes, owner=self)
+
+    def _on_wakes(self, found: list[Wake]) -> None:
+        self._wakes = {wake.id: wake for wake in found}
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.list.show_rows(list(map(_row, self._wakes.values())))
+        self.list.setVisible(bool(self._wakes))
+        if self.list.current_id is None:
+            self.list.select(next(iter(self._wakes), None))
+        self._show(self._wakes.get(self.list.current_id or ""))
+
+    def _show(self, wake: Wake | None) -> None:
+        if self.view:
+            if wake and (self.view.wake, self.view.standing) == (wake, wake.standing()):
+                return
+            self._detail.removeWidget(self.view)
+            self.view.deleteLater()
+        self.view = WakeView(wake, self._link) if wake else None
+        if self.view:
+            self._detail.setCurrentIndex(self._detail.addWidget(self.view))
+
+
+def _row(wake: Wake) -> Row:
+    flag = wake.standing().removeprefix("waiting ")
+    tone = _TONES.get(wake.status, "muted")
+    return Row(wake.id, wake.bot, wake.created_at, one_line(wake.notes), flag, tone)

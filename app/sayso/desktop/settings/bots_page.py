@@ -6,12 +6,16 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from sayso.core.text import one_line
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import Switch
+from sayso.desktop.settings.controls import Entry, Switch
 from sayso.desktop.widgets import Elided, Label, column, holding, row, scrolling
 
 _EXPLANATION = (
     "A muted bot raises no notification. A hidden one is left off the lists of bots. "
     "Either way it still asks, and its requests wait in the inbox."
+)
+_RESUMING = (
+    "A resume command is run in a shell when a wake of that bot falls due and no client waits for "
+    "it. It gets the notes on standard input. Coding agents need none."
 )
 _NONE_YET = "No bot has been seen yet. Connect one with “sayso connect claude-code”."
 _MOST_LISTED = 300
@@ -28,8 +32,16 @@ class BotLine(QWidget):
         )
         for switch in (self.mute, self.hidden):
             switch.setAccessibleName(f"{switch.text()} {one_line(name)}")
-        self.setLayout(line := row(Elided(one_line(name, 200)), self.mute, self.hidden, spacing=18))
+        self.resume_command = Entry(
+            preferences,
+            lambda: ("bots", name, "resume_command"),
+            lambda s: s.bot(name).resume_command,
+            "Resume command",
+        )
+        self.resume_command.setAccessibleName(f"Resume command of {one_line(name)}")
+        line = row(Elided(one_line(name, 200)), self.mute, self.hidden, spacing=18)
         line.setStretch(0, 1)
+        self.setLayout(column(line, self.resume_command, spacing=4))
 
 
 class BotsPage(QWidget):
@@ -38,13 +50,13 @@ class BotsPage(QWidget):
         self._link = link
         self._preferences = preferences
         self.lines: dict[str, BotLine] = {}
-        self._list = column(spacing=8)
+        self._list = column(spacing=16)
         self._none = Label(_NONE_YET, "muted", wrap=True)
         self.show_hidden = QCheckBox("Show hidden bots")
         self.show_hidden.toggled.connect(self._filter)
         preferences.changed.connect(self._filter)
         listed = scrolling(column(self._none, holding(self._list), None))
-        explanation = Label(_EXPLANATION, "muted", wrap=True)
+        explanation = Label(f"{_EXPLANATION}\n\n{_RESUMING}", "muted", wrap=True)
         self.setLayout(column(explanation, listed, self.show_hidden, spacing=14, margin=18))
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -30,11 +30,10 @@ conversations = sa.Table(
     sa.Column("machine", sa.Text),
     sa.Column("pid", sa.BigInteger),
     sa.Column("is_closed", sa.Boolean, nullable=False),
-    sa.Column("idler", sa.Text),  # The key of the hook that waits for words to begin a turn.
     sa.Column("heard_at", UtcTime, nullable=False),
 )
 
-# Words on their way to such a hook, which may be connected to another process of the hub.
+# Words on their way to an idle hook, which may be connected to another process of the hub.
 rousings = sa.Table(
     "rousings",
     metadata,

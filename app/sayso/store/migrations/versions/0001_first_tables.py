@@ -51,7 +51,6 @@ def upgrade() -> None:
         sa.Column("machine", sa.Text(), nullable=True),
         sa.Column("pid", sa.BigInteger(), nullable=True),
         sa.Column("is_closed", sa.Boolean(), nullable=False),
-        sa.Column("idler", sa.Text(), nullable=True),
         sa.Column("heard_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("person", "run"),
     )

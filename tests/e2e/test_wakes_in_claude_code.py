@@ -1,0 +1,71 @@
+"""The real Claude Code CLI sets a wake, ends its turn, and is brought back with its notes."""
+
+import os
+from contextlib import closing
+
+import psutil
+
+from tests.support.claude import BYPASS, MANUAL, PROGRAM, Claude, output_of
+from tests.support.mock_models import shell, text, tool
+from tests.support.waiting import eventually
+
+NOTES = "See whether CI passed; $(touch injected) stays text"
+
+
+def waiting_run(hub, wake):
+    hub.event("run.ended")
+    run = hub.person.get(f"/v1/runs/{wake['task']}").json()
+    assert (run["status"], run["waiting_until"]) == ("waiting", wake["at"])
+    assert hub.person.get("/v1/inbox").json()["notices"] == []
+    return run
+
+
+def check_woken(hub, claude, run):
+    notice = hub.posted()
+    assert (notice["kind"], notice["body"], notice["run"]) == ("done", "CI is green.", run["id"])
+    last_turn = str(claude.model.turns[-1].body)
+    assert NOTES in last_turn
+    assert "I will look again later." in last_turn  # It is the same conversation.
+    assert not (claude.project / "injected").exists()
+    eventually(lambda: hub.person.get("/v1/wakes").json() == [])
+    assert hub.person.get(f"/v1/tasks/{run['id']}").json()["attempts"] == 1
+
+
+def test_an_open_terminal_is_woken_where_it_is(home, hub):
+    steps = [
+        tool("mcp__sayso__set_wake", {"at": "in 20m", "notes": NOTES}),
+        text("I will look again later."),
+        text("CI is green."),
+    ]
+    with closing(Claude(home, *steps)) as claude:
+        claude.connect()
+        terminal = claude.terminal(*MANUAL)
+        terminal.shows("I will look again later.")
+        (wake,) = hub.person.get("/v1/wakes").json()
+        run = waiting_run(hub, wake)
+        hub.person.post(f"/v1/wakes/{wake['id']}/run")
+        terminal.shows("CI is green.")
+        check_woken(hub, claude, run)
+
+
+def test_a_closed_conversation_is_resumed(home, hub, monkeypatch):
+    steps = [
+        shell(f"sayso wake set 'in 20m' '{NOTES}'"),
+        text("I will look again later."),
+        text("CI is green."),
+    ]
+    with closing(Claude(home, *steps)) as claude:
+        claude.connect()
+        output_of(claude.headless(*BYPASS))
+        (wake,) = hub.person.get("/v1/wakes").json()
+        run = waiting_run(hub, wake)
+        claude_path = f"{PROGRAM.parent}{os.pathsep}{home.environment['PATH']}"
+        # The hub starts the agent with its own environment.
+        scratch = home.environment | claude.environment | {"PATH": claude_path}
+        for name in os.environ.keys() - scratch.keys() - {"PYTEST_CURRENT_TEST"}:
+            monkeypatch.delenv(name)
+        for name, value in scratch.items():
+            monkeypatch.setenv(name, value)
+        hub.person.post(f"/v1/wakes/{wake['id']}/run")
+        check_woken(hub, claude, run)
+        eventually(lambda: not psutil.Process().children(), "the resumed agent's end")
