@@ -69,6 +69,7 @@ def pick(field, *entries):
     """Search for each entry of a long list, and click it."""
     for entry in entries:
         field.search.setText(entry)
-        field.list.doItemsLayout()
-        row = field.list.visualRect(field.list.model().index(0))
+        while not (row := field.list.visualRect(field.list.model().index(0))).isValid():
+            assert field.list.model().rowCount()
+            QTest.qWait(1)  # It is laid out in batches.
         QTest.mouseClick(field.list.viewport(), Qt.MouseButton.LeftButton, pos=row.center())

@@ -25,7 +25,7 @@ def list_requests(
 ) -> None:
     """List the requests that wait for you."""
     from sayso.cli import views
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
 
     async def fetch(approver: "Approver") -> "list[Request]":
         requests = [request async for request in approver.requests(ended_too=ended_too)]
@@ -49,7 +49,7 @@ def show(
 ) -> None:
     """Show a request, with its evidence and how it ended."""
     from sayso.cli import views
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.core.decoding import decode_text
 
     async def fetch(approver: "Approver") -> "Request":
@@ -99,7 +99,7 @@ def answer(
 ) -> None:
     """Answer a request."""
     from sayso.cli import forms
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.core.rules import Remember
     from sayso.core.values import parse
 
@@ -124,8 +124,8 @@ def history(
     """Search ended requests and notices, or export them."""
     import io
 
-    from sayso.cli.session import as_person
     from sayso.client.export import export_history, save_history
+    from sayso.client.person import as_person
     from sayso.core.text import one_line, plural
 
     text = " ".join(words or [])

@@ -34,8 +34,8 @@ def list_notes(
     as_json: AsJson = False,
 ) -> None:
     """List the saved notes and the answers that are recalled, newest first."""
-    from sayso.cli.session import as_person
     from sayso.client.notes import NoteKeeper, project_named
+    from sayso.client.person import as_person
 
     async def fetch(approver: "Approver") -> "list[Note]":
         keeper, only = NoteKeeper(approver.hub), project_named(project) if project else ""
@@ -69,8 +69,8 @@ def search(query: str, project: Project = None, as_json: AsJson = False) -> None
 @notes.command()
 def delete(note_ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
     """Delete notes. An answer stays in History, but is recalled no more."""
-    from sayso.cli.session import as_person
     from sayso.client.notes import NoteKeeper
+    from sayso.client.person import as_person
 
     as_person(lambda approver: NoteKeeper(approver.hub).delete(*note_ids))
     say(f"Deleted {plural(len(note_ids), 'note')}.")

@@ -22,7 +22,7 @@ def reply(
     as_json: AsJson = False,
 ) -> None:
     """Answer in words: `yes ID`, `ID no`, `always yes ID`, `yes all`."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
 
     acknowledgement = as_person(lambda approver: approver.reply(" ".join(words)))
     if as_json:
@@ -36,7 +36,7 @@ def reply(
 @phone.callback(invoke_without_command=True)
 def show_channels(context: typer.Context, as_json: AsJson = False) -> None:
     """Show how the phone channels stand, or pair a phone."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
 
     if context.invoked_subcommand:
         return
@@ -50,7 +50,7 @@ def show_channels(context: typer.Context, as_json: AsJson = False) -> None:
 @phone.command()
 def pair(channel: ChannelName) -> None:
     """Pair your phone, in place of any that is paired."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.core.phone import Channel
 
     invitation = as_person(lambda approver: approver.pair(Channel(channel)))
@@ -60,7 +60,7 @@ def pair(channel: ChannelName) -> None:
 @phone.command()
 def unpair(channel: ChannelName) -> None:
     """Send nothing more to your phone, and take nothing more from it."""
-    from sayso.cli.session import as_person
+    from sayso.client.person import as_person
     from sayso.core.phone import Channel
 
     as_person(lambda approver: approver.unpair(Channel(channel)))

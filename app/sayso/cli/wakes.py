@@ -101,8 +101,8 @@ def list_wakes(
     as_json: AsJson = False,
 ) -> None:
     """For the person: list the wakes of every bot."""
-    from sayso.cli.session import as_person
     from sayso.client.overseer import Overseer
+    from sayso.client.person import as_person
 
     found = as_person(lambda person: Overseer(person.hub).wakes(ended_too=ended_too))
     if as_json:
@@ -114,8 +114,8 @@ def list_wakes(
 @wake.command("run")
 def run_now(wake_id: WakeId) -> None:
     """For the person: make a wake due now."""
-    from sayso.cli.session import as_person
     from sayso.client.overseer import Overseer
+    from sayso.client.person import as_person
 
     say(_line(as_person(lambda person: Overseer(person.hub).run_now(wake_id))))
 
@@ -123,8 +123,8 @@ def run_now(wake_id: WakeId) -> None:
 @wake.command()
 def cancel(wake_id: WakeId) -> None:
     """For the person: cancel a wake."""
-    from sayso.cli.session import as_person
     from sayso.client.overseer import Overseer
+    from sayso.client.person import as_person
 
     say(_line(as_person(lambda person: Overseer(person.hub).cancel(wake_id))))
 
@@ -136,8 +136,8 @@ def give(
     person: Annotated[str | None, typer.Option(help="Whose task, on a team hub.")] = None,
 ) -> None:
     """For the person: give a task to another bot. The wake that it has never fires."""
-    from sayso.cli.session import as_person
     from sayso.client.overseer import Overseer
+    from sayso.client.person import as_person
     from sayso.core.values import parse
     from sayso.core.wakes import Handover
 

@@ -1,6 +1,9 @@
-"""A person's rules, and their view of queued actions."""
+"""A person's rules, the figures that suggest new ones, and their bots' queued actions."""
+
+import time
 
 from sayso.client.connection import Connection, segment
+from sayso.core.insight import Insight
 from sayso.core.queue import QueuedAction
 from sayso.core.rules import NewRule, Rule, RuleUse
 
@@ -24,6 +27,10 @@ class Rulebook:
     async def revoke(self, rule_id: str) -> Rule:
         response = await self._hub.send("DELETE", f"/v1/rules/{segment(rule_id)}")
         return Rule.model_validate(response.json())
+
+    async def insight(self) -> Insight:
+        response = await self._hub.send("GET", "/v1/insight", params={"zone": time.strftime("%z")})
+        return Insight.model_validate(response.json())
 
     async def actions(self) -> list[QueuedAction]:
         response = await self._hub.send("GET", "/v1/actions")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from sayso.core import remembering
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller
 from sayso.core.ids import short_ids
@@ -54,6 +55,7 @@ def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None)
             "call_id": call and call.id,
             "call_fingerprint": call and call.fingerprint,
             "subagent": call and call.subagent,
+            "rule_key": _rule_key(request),
             "gist": one_line(request.gist),
             "content": request.content(),
             **_changing_columns(request),
@@ -119,6 +121,14 @@ def for_call(db: sa.Connection, person: str, run: str, call: ToolCall) -> Owned 
     alike = requests.c.call_id.is_(None) & (requests.c.call_fingerprint == call.fingerprint)
     latest = sa.select(sa.func.max(requests.c.seq)).where(in_run, alike).scalar_subquery()
     return _first(db, IS_OPEN, in_run, alike) or _first(db, requests.c.seq == latest)
+
+
+def _rule_key(request: Request) -> str | None:
+    if request.permission is None or remembering.obstacle(request):
+        return None
+    return (
+        request.permission.key if len(request.permission.key) <= remembering.LONGEST_KEY else None
+    )
 
 
 def _in_run(person: str, run: str) -> sa.ColumnElement[bool]:

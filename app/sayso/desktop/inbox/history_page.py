@@ -13,13 +13,16 @@ from sayso.core.events import HistoryRow, Item
 from sayso.core.kinds import Kind
 from sayso.core.text import plural
 from sayso.desktop.inbox.detail import Detail, side_by_side
+from sayso.desktop.inbox.insight_view import InsightView
 from sayso.desktop.inbox.rows import Row, RowList
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Empty, Label, Tone, column, holding, row
+from sayso.desktop.widgets import Label, Tone, column, holding, row
 
 _FORMATS: dict[str, Format] = {"CSV (*.csv)": "csv", "JSON Lines (*.jsonl)": "jsonl"}
 _TONES: dict[str, Tone] = {
     "Allowed": "good",
+    "Executed": "good",
+    "Outcome unknown": "warning",
     "Denied": "danger",
     Kind.FAILED.label: "danger",
     Kind.STUCK.label: "warning",
@@ -38,10 +41,11 @@ class HistoryPage(QWidget):
         self.list = RowList("History")
         self.status = Label(tone="muted", wrap=True)
         export = QPushButton("Export…")
-        advice = "Requests that have ended, and every notice, are kept here.\nPick one, or search."
-        self.detail = Detail(link, Empty("History", advice))
-        top, bottom = row(self.search), row(self.status, export)
-        bottom.setStretch(0, 1)
+        charts = QPushButton("&Insight")
+        charts.clicked.connect(self._show_insight)
+        self.insight = InsightView(link)
+        self.detail = Detail(link, self.insight)
+        top, bottom = row(self.search), column(self.status, row(charts, None, export), spacing=2)
         for line in (top, bottom):
             line.setContentsMargins(8, 8, 8, 8)
         side = holding(column(top, self.list, bottom, spacing=0))
@@ -75,8 +79,11 @@ class HistoryPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self.detail.show_item(None)  # Evidence can be large.
-            self.list.select(None)
+            self._show_insight()  # Evidence can be large.
+
+    def _show_insight(self) -> None:
+        self.detail.show_item(None)
+        self.list.select(None)
 
     def _load(self, before: int | None = None) -> None:
         text = self.search.text()

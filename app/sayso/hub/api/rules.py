@@ -1,11 +1,15 @@
-"""Routes for rules."""
+"""Routes for rules, and for the figures that suggest new ones."""
 
 from asyncio import to_thread
+from datetime import UTC, datetime
 
 from starlette.responses import Response
 
+from sayso.core.errors import InvalidInput
+from sayso.core.insight import Insight
 from sayso.core.rules import NewRule, Rule, RuleUse
 from sayso.hub.api.routing import PEOPLE, Call, Routes, respond
+from sayso.hub.insight import look_back
 
 routes = Routes()
 
@@ -14,6 +18,16 @@ routes = Routes()
 async def list_rules(call: Call) -> list[Rule]:
     """The rules in force, newest first."""
     return await to_thread(call.hub.rules.in_force, call.caller)
+
+
+@routes.add("GET", "/v1/insight", PEOPLE, query=("zone",))
+async def get_insight(call: Call) -> Insight:
+    """The last 14 days in the time `zone` (such as +0100), and the approvals most often asked."""
+    try:
+        zone = datetime.strptime(call.text("zone") or "Z", "%z").tzinfo or UTC
+    except ValueError:
+        raise InvalidInput("zone: write it like +0100") from None
+    return await to_thread(look_back, call.hub.ledger, call.caller, zone)
 
 
 @routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule, gives=Rule)

@@ -20,11 +20,13 @@ requests = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("public_key", sa.Text),
-    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("created_at", UtcTime, nullable=False, index=True),
     sa.Column("expires_at", UtcTime, nullable=False),
     sa.Column("ended_at", UtcTime),
     sa.Column("remark", sa.Text),
     sa.Column("execution", sa.Text),
+    # Its permission key, if a rule could be made of it.
+    sa.Column("rule_key", sa.Text),
     # The tool call for which an agent's hook waits on it.
     sa.Column("call_id", sa.Text),
     sa.Column("call_fingerprint", sa.Text),

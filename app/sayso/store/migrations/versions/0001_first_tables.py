@@ -190,6 +190,7 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("remark", sa.Text(), nullable=True),
         sa.Column("execution", sa.Text(), nullable=True),
+        sa.Column("rule_key", sa.Text(), nullable=True),
         sa.Column("call_id", sa.Text(), nullable=True),
         sa.Column("call_fingerprint", sa.Text(), nullable=True),
         sa.Column("subagent", sa.Text(), nullable=True),
@@ -204,6 +205,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("seq"),
         sa.UniqueConstraint("slot"),
     )
+    op.create_index("ix_requests_created_at", "requests", ["created_at"])
     op.create_index("ix_requests_due", "requests", ["status", "expires_at"])
     op.create_index("ix_requests_leased_until", "requests", ["leased_until"])
     op.create_index("ix_requests_of_bot", "requests", ["status", "bot"])
@@ -338,10 +340,7 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.DateTime(), nullable=False),
         sa.Column("payload", sa.JSON(), nullable=True),
         sa.Column("result", sa.JSON(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["request"],
-            ["requests.id"],
-        ),
+        sa.ForeignKeyConstraint(["request"], ["requests.id"]),
         sa.PrimaryKeyConstraint("seq"),
         sa.UniqueConstraint("id"),
         sa.UniqueConstraint("request"),
@@ -354,14 +353,8 @@ def upgrade() -> None:
         "request_files",
         sa.Column("request_id", sa.Text(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["request_id"],
-            ["requests.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["sha256"],
-            ["files.sha256"],
-        ),
+        sa.ForeignKeyConstraint(["request_id"], ["requests.id"]),
+        sa.ForeignKeyConstraint(["sha256"], ["files.sha256"]),
         sa.PrimaryKeyConstraint("request_id", "sha256"),
     )
     op.create_index("ix_request_files_sha256", "request_files", ["sha256"])

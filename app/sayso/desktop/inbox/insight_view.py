@@ -1,0 +1,82 @@
+"""History's chart page."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from sayso.client.rules import Rulebook
+from sayso.core.durations import roughly
+from sayso.core.insight import DAYS, Habit, Insight
+from sayso.core.text import one_line
+from sayso.desktop.inbox.day_chart import DayChart, Series
+from sayso.desktop.inbox.rule_dialog import RuleDialog
+from sayso.desktop.link import HubLink
+from sayso.desktop.widgets import Elided, Empty, Label, column, emphasised, row, scrolling
+
+_ADVICE = "Requests that have ended, and every notice, are kept here.\nTry “sayso demo”."
+
+
+class InsightView(QWidget):
+    def __init__(self, link: HubLink) -> None:
+        super().__init__()
+        self._link = link
+        self._shown = QWidget()
+        self._layout = column(self._shown)
+        self.setLayout(self._layout)
+        self.rule_buttons: list[QPushButton] = []
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._load()
+
+    def _load(self) -> None:
+        loading = Rulebook(self._link.approver.hub).insight()
+        self._link.background.run(loading, self._on_insight, owner=self)
+
+    def _on_insight(self, insight: Insight) -> None:
+        self.rule_buttons = []
+        is_blank = not any(day.interruptions or day.spared for day in insight.days)
+        page = Empty("History", _ADVICE) if is_blank else self._page(insight)
+        self._layout.replaceWidget(self._shown, page)
+        self._shown.hide()
+        self._shown.deleteLater()
+        self._shown = page
+
+    def _page(self, insight: Insight) -> QWidget:
+        days = [each.day for each in insight.days]
+        waited = Series("Waited", [each.waited for each in insight.days])
+        made = Series("Made", [each.interruptions for each in insight.days])
+        spared = Series("Spared", [each.spared for each in insight.days])
+        counts = f"■ {sum(made.values):,} made    □ {sum(spared.values):,} spared"
+        habits = list(map(self._habit_row, insight.habits))
+        none = Label("Nothing was asked twice that a rule could settle.", "muted")
+        parts = (
+            _heading("Bots waited on you", f"{roughly(sum(waited.values))} in {DAYS} days"),
+            DayChart(days, [waited], roughly),
+            _heading("Interruptions", counts),
+            DayChart(days, [made, spared], "{:,.0f}".format),
+            _heading("Asked most often", ""),
+        )
+        return scrolling(column(*parts, *habits or [none], None, spacing=12, margin=16))
+
+    def _habit_row(self, habit: Habit) -> QHBoxLayout:
+        button = QPushButton("Make a rule…")
+        button.setAccessibleDescription(one_line(habit.terms.what))
+        button.clicked.connect(partial(self._offer_rule, habit))
+        self.rule_buttons.append(button)
+        record = f"Asked {habit.asked:,} times, allowed {habit.allowed:,}, {habit.terms.where}"
+        words = Elided(one_line(habit.terms.what)), Elided(one_line(record), "muted")
+        line = row(column(*words, spacing=0), button)
+        line.setStretch(0, 1)
+        return line
+
+    def _offer_rule(self, habit: Habit) -> None:
+        dialog = RuleDialog(habit, self._link, self)
+        dialog.accepted.connect(self._load)
+        dialog.open()
+
+
+def _heading(title: str, total: str) -> QHBoxLayout:
+    label = Label(title)
+    label.setFont(emphasised(label.font(), 1.1))
+    return row(label, None, Label(total, "muted"))

@@ -1,0 +1,51 @@
+"""Queries that look back over a span of days."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso.core.callers import Caller
+from sayso.core.requests import Status
+from sayso.store.rules import USED
+from sayso.store.schema.journal import audit
+from sayso.store.schema.requests import notices, requests
+from sayso.store.schema.rules import rules
+from sayso.store.scope import visible_to
+
+Rows = Sequence[sa.Row[Any]]
+
+_MOST_KEYS = 500
+
+
+def waits(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
+    return db.execute(_since(caller, requests, since, *requests.c["created_at", "ended_at"])).all()
+
+
+def told(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
+    return db.execute(_since(caller, notices, since, *notices.c["created_at", "loudness"])).all()
+
+
+def ruled(db: sa.Connection, caller: Caller, since: datetime) -> Sequence[datetime]:
+    """When rules decided a call. Several that covered one call together share its time."""
+    theirs = sa.select(rules.c.id).where(visible_to(caller, rules), rules.c.used_at >= since)
+    used = (audit.c.subject.in_(theirs), audit.c.action == USED, audit.c.at >= since)
+    return db.scalars(sa.select(audit.c.at).where(*used).distinct()).all()
+
+
+def approvals(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
+    """The keys most often answered, with how often each was asked and denied."""
+    place = requests.c["person", "bot", "project", "rule_key"]
+    asked = sa.func.count().label("asked")
+    denied = sa.func.count(sa.case((requests.c.outcome == "Denied", 1))).label("denied")
+    query = _since(caller, requests, since, *place, asked, denied).where(
+        requests.c.rule_key.is_not(None), requests.c.status == Status.ANSWERED
+    )
+    return db.execute(query.group_by(*place).order_by(asked.desc()).limit(_MOST_KEYS)).all()
+
+
+def _since(
+    caller: Caller, table: sa.Table, since: datetime, *columns: sa.ColumnElement[Any]
+) -> sa.Select[Any]:
+    return sa.select(*columns).where(visible_to(caller, table), table.c.created_at >= since)
