@@ -5,7 +5,7 @@ from contextlib import closing
 
 import psutil
 
-from tests.support.claude import BYPASS, MANUAL, PROGRAM, Claude, output_of
+from tests.support.claude import BYPASS, MANUAL, Claude, output_of
 from tests.support.mock_models import shell, text, tool
 from tests.support.waiting import eventually
 
@@ -59,7 +59,7 @@ def test_a_closed_conversation_is_resumed(home, hub, monkeypatch):
         output_of(claude.headless(*BYPASS))
         (wake,) = hub.person.get("/v1/wakes").json()
         run = waiting_run(hub, wake)
-        claude_path = f"{PROGRAM.parent}{os.pathsep}{home.environment['PATH']}"
+        claude_path = f"{claude.path.parent}{os.pathsep}{home.environment['PATH']}"
         # The hub starts the agent with its own environment.
         scratch = home.environment | claude.environment | {"PATH": claude_path}
         for name in os.environ.keys() - scratch.keys() - {"PYTEST_CURRENT_TEST"}:

@@ -65,7 +65,7 @@ class Hub:
         self.rouser = Rouser(self.ledger, self.chores, self.settings)
         self.messages = Messages(self.ledger, self.chores, decider, self.rouser)
         self.briefing = Briefing(self.ledger, decider, self.settings)
-        self.wakes = Wakes(self.ledger, self.chores, self.settings, self.rouser)
+        self.wakes = Wakes(self.ledger, self.settings, self.rouser)
         self.channels = Channels(self.ledger, self.requests, self.settings, paths)
         self.hooks = Hooks(
             self.ledger,

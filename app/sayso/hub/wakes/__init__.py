@@ -1,6 +1,5 @@
 """Tasks and their wakes."""
 
-from sayso.hub.chores import Chores
 from sayso.hub.ledger import Ledger
 from sayso.hub.rousing import Rouser
 from sayso.hub.wakes.claims import Claims
@@ -12,9 +11,7 @@ from sayso.system.settings_file import SettingsFile
 
 
 class Wakes:
-    def __init__(
-        self, ledger: Ledger, chores: Chores, settings: SettingsFile, rouser: Rouser
-    ) -> None:
+    def __init__(self, ledger: Ledger, settings: SettingsFile, rouser: Rouser) -> None:
         self.tasks = Tasks(ledger)
         self.claims = Claims(ledger)
         self.oversight = Oversight(ledger)
