@@ -16,13 +16,17 @@ def start(
 
         say(f"sayso {metadata.version('sayso')}")
         raise typer.Exit
-    if context.invoked_subcommand:
+    if context.invoked_subcommand not in (None, "serve"):
         return
 
     from sayso.system.display import why_no_display
     from sayso.system.paths import Paths
+    from sayso.system.programs import follow_upgrade
 
     paths = Paths.from_environment()
+    follow_upgrade(paths)
+    if context.invoked_subcommand:
+        return
     paths.create()
     if why := why_no_display():
         from sayso.cli.headless import run_headless

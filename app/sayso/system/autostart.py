@@ -5,7 +5,7 @@ import plistlib
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,8 @@ from typing import Protocol
 
 from sayso.core.errors import Unavailable
 from sayso.system.files import write_atomically
-from sayso.system.programs import sayso_command
+from sayso.system.paths import Paths
+from sayso.system.programs import BUNDLE_ID, IS_BUNDLE, WINDOWED_PROGRAM, installed_program
 
 
 class Autostart(Protocol):
@@ -23,35 +24,44 @@ class Autostart(Protocol):
 
 
 def autostart() -> Autostart:
-    command = sayso_command()
     if sys.platform == "win32":
-        return _RunKey(command)
-    if home := os.environ.get("SAYSO_HOME"):
-        command = ["/usr/bin/env", f"SAYSO_HOME={home}", *command]
+        return _RunKey()
     if sys.platform == "darwin":
-        return _LoginFile(
-            Path.home() / "Library/LaunchAgents/app.sayso.plist", launch_agent(command)
-        )
+        return _LoginFile(Path.home() / f"Library/LaunchAgents/{BUNDLE_ID}.plist", launch_agent)
     config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    return _LoginFile(config / "autostart/sayso.desktop", desktop_entry(command))
+    return _LoginFile(config / "autostart/sayso.desktop", desktop_entry)
 
 
 def launch_agent(command: Sequence[str]) -> bytes:
-    job = {"Label": "app.sayso", "ProgramArguments": list(command), "RunAtLoad": True}
-    return plistlib.dumps(job | {"ProcessType": "Interactive"})
+    job = {"Label": BUNDLE_ID, "ProgramArguments": list(command), "RunAtLoad": True}
+    return plistlib.dumps(job | {"ProcessType": "Interactive", "LimitLoadToSessionType": "Aqua"})
 
 
 def desktop_entry(command: Sequence[str]) -> bytes:
     # The specification escapes twice: once for the argument, and once for the string.
     quoted = ('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
     run = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")
-    return f"[Desktop Entry]\nType=Application\nName=Sayso\nExec={run}\nTerminal=false\n".encode()
+    lines = ["Type=Application", "Name=Sayso", "Icon=sayso", f"Exec={run}", "Terminal=false"]
+    return "\n".join(["[Desktop Entry]", *lines, ""]).encode(errors="surrogateescape")
+
+
+def _login_command() -> list[str]:
+    if sys.platform == "win32":
+        if IS_BUNDLE:
+            return [str(installed_program(WINDOWED_PROGRAM))]
+        return [str(Path(sys.executable).with_name("pythonw.exe")), "-P", "-m", "sayso"]
+    if sys.platform == "darwin" and IS_BUNDLE:
+        command = ["/usr/bin/open", "-b", BUNDLE_ID]  # It finds the app wherever that has gone.
+    else:
+        command = [str(installed_program("sayso"))]
+    home = Paths.from_environment().home
+    return ["/usr/bin/env", f"SAYSO_HOME={home}", *command] if home else command
 
 
 @dataclass(frozen=True)
 class _LoginFile:
     path: Path
-    content: bytes
+    content_for: Callable[[Sequence[str]], bytes]
 
     def is_on(self) -> bool:
         return self.path.exists()
@@ -59,7 +69,7 @@ class _LoginFile:
     def set(self, on: bool) -> None:
         try:
             if on:
-                write_atomically(self.path, self.content)
+                write_atomically(self.path, self.content_for(_login_command()))
             else:
                 self.path.unlink(missing_ok=True)
         except OSError as error:
@@ -71,21 +81,14 @@ if sys.platform == "win32":
 
     _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
-    @dataclass(frozen=True)
     class _RunKey:
-        command: Sequence[str]
-
         def is_on(self) -> bool:
             with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _RUN) as key:
                 return bool(winreg.QueryValueEx(key, "Sayso")[0])
             return False
 
         def set(self, on: bool) -> None:
-            program, *arguments = self.command
-            # pythonw opens no console window.
-            line = subprocess.list2cmdline(
-                [program.replace("python.exe", "pythonw.exe"), *arguments]
-            )
+            line = subprocess.list2cmdline(_login_command())
             try:
                 with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN) as key:
                     if on:

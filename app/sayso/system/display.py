@@ -19,6 +19,8 @@ def why_no_display() -> str | None:
 
 
 def _x_server_listens(number: str) -> bool:
+    if sys.platform == "win32":
+        return False
     path = f"/tmp/.X11-unix/X{number}"
     for address in (path, "\0" + path):
         with socket.socket(socket.AF_UNIX) as probe:

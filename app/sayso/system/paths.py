@@ -48,6 +48,10 @@ class Paths:
         return Path(shared) if shared else self.data / "models"
 
     @property
+    def programs(self) -> Path:
+        return self.data / "bin"
+
+    @property
     def socket(self) -> Path:
         return self.data / "hub.sock"
 
