@@ -14,6 +14,7 @@ from pathlib import Path
 
 import choosers
 import numpy as np
+import rankers
 from choosers import Policy
 from huggingface_hub import constants
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ from sayso.decider.language import LanguageModel, files, jobs
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.features import Features, Probe, Reading
 from sayso.decider.language.head import SHARPNESS, Head, Weights
+from sayso.decider.language.reranker import Reranker
 
 Array = NDArray[np.float64]
 
@@ -178,12 +180,16 @@ def train(recipe: Recipe, encoder: Encoder, probe: Probe) -> Head:
     return replace(fit_on(examples), slope=slope, shift=shift)
 
 
-def main() -> None:
+def fetched(source: files.Source) -> files.ModelFiles:
     model_cache = Path(constants.HF_HUB_CACHE)
-    LanguageModel(None, model_cache).fetch(lambda done, total: None)
-    model_files = files.in_cache(model_cache)
-    assert model_files
-    encoder = Encoder(model_files)
+    LanguageModel(None, model_cache, source).fetch(lambda done, total: None)
+    found = files.in_cache(model_cache, source)
+    assert found
+    return found
+
+
+def main() -> None:
+    encoder = Encoder(fetched(files.ENCODER))
     probe = cache(encoder.probe)
     with threadpool_limits(1):  # the order of a parallel sum varies
         for recipe in RECIPES:
@@ -191,6 +197,7 @@ def main() -> None:
         choosers.train_steering(probe)
         choosers.train_weight(probe)
         choosers.train_places(probe)
+        rankers.train_rankers(encoder, Reranker(fetched(files.RERANKER)))
 
 
 if __name__ == "__main__":

@@ -15,9 +15,10 @@ from sayso.core.settings import ModelSettings
 from sayso.core.values import parse, read_json
 from sayso.core.verdicts import Verdict
 from sayso.decider.backend import BackendFailure
+from sayso.decider.catalogues import Catalogues
 from sayso.decider.contract import Case, Job
 from sayso.decider.decider import Decider, is_on
-from sayso.decider.evaluation import Trial, check_label, score
+from sayso.decider.evaluation import Trial, checked_label, score
 from sayso.decider.jobs import RISK_CHECK, job_named
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
@@ -37,7 +38,9 @@ def decide_lines(name: str, *, force: bool) -> bool:
             except InvalidInput as error:
                 warn(f"line {number}: {error}")
                 all_valid = False
-                verdict = Verdict(result=job.fallback(Case({})), reason=f"bad input: {error}")
+                state = entry.get("state")
+                fallback = job.fallback(Case(state if isinstance(state, dict) else {}))
+                verdict = Verdict(result=fallback, reason=f"bad input: {error}")
             say_json({"id": entry.get("id"), **verdict.to_json()})
     return all_valid
 
@@ -117,17 +120,17 @@ def _labelled_cases(job: Job, path: Path) -> Iterator[tuple[dict[str, Any], Case
         raise InvalidInput(f"cannot read {path}: {error.strerror}") from None
     if not any(map(str.strip, lines)):
         raise InvalidInput(f"{path} holds no cases")
+    catalogues = Catalogues(path.parent)
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
         try:
-            entry = {"id": f"line {number}"} | _entry(line)
+            entry = {"id": f"line {number}"} | catalogues.inlined(_entry(line))
             if job is RISK_CHECK and "state" not in entry and "command" in entry:
                 # A list of ordinary commands, for the rate of false alarms.
                 action = {"tool": "Bash", "input": {"command": entry["command"]}}
                 entry = {"state": {"action": action}, "label": "low"} | entry
             case = job.case(entry.get("state"), entry.get("options"))
-            check_label(job, case, entry.get("label"))
-            yield entry, case
+            yield entry | {"label": checked_label(job, case, entry.get("label"))}, case
         except InvalidInput as error:
             raise InvalidInput(f"{path}, line {number}: {error}") from None

@@ -32,7 +32,7 @@ cancel, abort, never mind, call off, back out
 close, dismiss, hide, exit, quit
 next, continue, proceed, forward, following, carry on
 previous, back, prev, earlier, preceding
-search, find, look up, look for, lookup, query
+search, find, look up, look for, lookup, query, magnifying glass
 settings, preferences, options, configuration, configure, gear, cog
 help, support, faq, assistance
 contact, get in touch, reach, customer service
@@ -48,13 +48,13 @@ clear, reset, empty
 copy, duplicate, clone, clipboard
 share, invite
 favourite, favorite, star, bookmark, wishlist, heart, for later
-subscribe, follow, watch, newsletter, mailing list
+subscribe, subscription, follow, watch, newsletter, mailing list
 unsubscribe, unfollow, unwatch, opt out
 notifications, alerts, bell, notify
 mute, silence
 play, resume, listen
-pause, stop, halt
-view, show, see, display, open, read
+pause, stop, halt, shut down
+view, show, see, display, open, read, expand
 details, more info, more information, learn more, read more
 more, ellipsis, three dots, overflow
 menu, hamburger, navigation
@@ -96,6 +96,17 @@ language, locale, translate
 enable, turn on, switch on, activate
 disable, turn off, switch off, deactivate
 report, flag
+thumbs up, like, upvote
+dislike, thumbs down, downvote
+restart, reboot
+spam, junk
+select, choose, pick, mark
+finish, complete, done, resolve
+1, 1st
+2, two, 2nd
+3, three, 3rd
+4, four, 4th
+5, five, 5th
 """
 _MEANINGS = {
     tuple(map(wording.stem, wording.words(phrase))): f"={names[0]}"

@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from sayso.decider.language.encoder import Vector
 from sayso.decider.language.features import Features, Probe, word_terms
 from sayso.decider.language.head import Weights
 from sayso.system.resources import resource
@@ -81,3 +82,19 @@ def plain(value: object) -> str:
 def softmax(scores: Mapping[str, float]) -> dict[str, float]:
     total = float(np.logaddexp.reduce(list(scores.values())))
     return {key: math.exp(score - total) for key, score in scores.items()}
+
+
+def weigh(name: str, signs: Vector) -> Vector:
+    """A score for each row of signs, by the trained weights of that name."""
+    scores: Vector = signs @ _sign_weights()[name]
+    return scores
+
+
+def by_index(log_odds: Vector) -> dict[str, float]:
+    return {str(n): (1 + math.tanh(odds / 2)) / 2 for n, odds in enumerate(log_odds.tolist())}
+
+
+@cache
+def _sign_weights() -> dict[str, Vector]:
+    stored = json.loads((resource("model") / "signs.json").read_bytes())
+    return {name: np.array(weights, dtype=np.float32) for name, weights in stored.items()}

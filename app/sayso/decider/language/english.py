@@ -74,6 +74,12 @@ def _votes(words: Sequence[str], pieces: Callable[[str], int]) -> tuple[float, f
             english += 0.25 if borrowed else 0.7
         elif plain.endswith(("ed", "ing")):
             english += 0.5
-        else:
+        elif not _is_compound(plain, pieces):
             foreign += 0.5 if count > 2 else 0.3  # jargon is spelt in pieces too
     return english, foreign
+
+
+def _is_compound(word: str, pieces: Callable[[str], int]) -> bool:
+    """Such as "screenshot" and "upload", which the vocabulary has only in halves."""
+    cuts = [*range(4, len(word) - 2), *([2] if word.startswith(("up", "un")) else [])]
+    return any(pieces(word[:cut]) == pieces(word[cut:]) == 1 for cut in cuts)

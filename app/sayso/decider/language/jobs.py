@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from sayso.decider.language.clicks import browser_click
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.english import require_english
 from sayso.decider.language.features import Probe, Reading, read
 from sayso.decider.language.head import Head
 from sayso.decider.language.passages import passages
+from sayso.decider.language.picks import skill_pick, tool_pick
 from sayso.decider.language.places import work_place
+from sayso.decider.language.recall import memory_recall
+from sayso.decider.language.rooms import room_routing
 from sayso.decider.language.steering import steer_split
 from sayso.decider.language.weight import model_routing
 from sayso.system.resources import resource
@@ -74,8 +78,12 @@ JOBS: dict[str, Job] = {
     "steerSplit": steer_split,
     "workPlace": work_place,
     "modelRouting": model_routing,
+    "skillPick": skill_pick,
+    "toolPick": tool_pick,
+    "roomRouting": room_routing,
+    "browserClick": browser_click,
 }
-RERANKER_JOBS: dict[str, Any] = {}
+RERANKER_JOBS = {"memoryRecall": memory_recall}
 
 
 @cache
