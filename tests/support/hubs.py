@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from sayso.core.callers import Role, new_token
 from sayso.hub.api.origins import Hosts
@@ -90,17 +91,34 @@ class HubAccess:
     def posted(self, nth=1):
         return self.event("notice.posted", nth)["notice"]
 
+    def metrics(self):
+        """The samples that have no labels, by name."""
+        families = text_string_to_metric_families(self.person.get("/metrics").text)
+        return {
+            each.name: each.value
+            for family in families
+            for each in family.samples
+            if not each.labels
+        }
+
+    def holds_calls(self, count):
+        """Wait until this many calls are under way, besides the one that asks."""
+        eventually(lambda: self.metrics()["sayso_http_open_calls"] == count + 1, "open calls")
+
     def _disconnect(self):
         for client in self._clients:
             client.close()
 
 
 class ThreadHub(HubAccess):
-    def __init__(self, home):
+    def __init__(self, home, beside=None):
+        """`beside` is a hub on the same database, whose tokens this one is to share."""
         self.clock = Clock()
         self.database = Database(home.database)
         self.core = Hub(home.paths, self.database, self.clock)
         agent_token, approver_token = new_token(), new_token()
+        if beside:
+            agent_token, approver_token = home.paths.agent_token.read_text(), beside.approver_token
         self.core.tokens.adopt_local(agent_token, Role.AGENT, "agent")
         self.core.tokens.adopt_local(approver_token, Role.APPROVER, "session")
         home.paths.agent_token.write_text(agent_token)
@@ -169,6 +187,16 @@ def hub_processes(*homes):
     """A process for each home, all started at once. Name a home twice to run two in it."""
     with ExitStack() as stack, ThreadPoolExecutor(len(homes)) as pool:
         yield [stack.enter_context(closing(hub)) for hub in pool.map(ProcessHub, homes)]
+
+
+@contextmanager
+def long_poll(hub, request, client=None):
+    """The future reply to a bot's wait, which by now is the only call that the hub holds."""
+    with ThreadPoolExecutor(1) as pool:
+        path, params = f"/v1/requests/{request['id']}", {"wait": PATIENCE - 1}
+        reply = pool.submit((client or hub.bot).get, path, params=params)
+        hub.holds_calls(1)
+        yield reply
 
 
 class Conversation:

@@ -88,6 +88,11 @@ class Postgres:
         self.stop(crash=crash)
         self.start()
 
+    def holds(self, text):
+        """Whether any file of the server has it, dead rows and the write-ahead log included."""
+        found = subprocess.run(["grep", "-rqF", text, self._folder], capture_output=True)
+        return found.returncode == 0
+
     def log(self):
         return (self._folder / "log").read_text()
 

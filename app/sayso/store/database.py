@@ -44,12 +44,13 @@ class Database:
         return self._transaction(self._dialect.begin_reading)
 
     @contextmanager
-    def write(self, patience: int = BUSY_SECONDS) -> Iterator[sa.Connection]:
+    def write(self, *, patience: int | None = None) -> Iterator[sa.Connection]:
         """Commits unless it raises. Writers take turns, so what one reads stays true."""
-        if not self._writer.acquire(timeout=2 * patience):
+        seconds = patience or BUSY_SECONDS
+        if not self._writer.acquire(timeout=2 * seconds):
             raise self._unusable(LOCKED)
         try:
-            with self._transaction(lambda db: self._dialect.begin_writing(db, patience)) as db:
+            with self._transaction(lambda db: self._dialect.begin_writing(db, seconds)) as db:
                 yield db
         finally:
             self._writer.release()
@@ -94,7 +95,7 @@ class Database:
         with self._transaction(self._dialect.adopt):
             pass
         if not is_current:
-            with self.write(_MIGRATION_SECONDS) as db:
+            with self.write(patience=_MIGRATION_SECONDS) as db:
                 if not self._is_current(db):  # Another process may have come first.
                     migrations.upgrade(db)
 
