@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from sayso.client.results import Result
     from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError
     from sayso.core.evidence import Output, Spend
+    from sayso.core.messages import Message
     from sayso.core.questions import Option, Question
     from sayso.core.queue import QueuedAction
     from sayso.core.replies import Acknowledgement
+    from sayso.core.rooms import Room
     from sayso.core.turns import Tool
     from sayso.core.wakes import ClaimedWake, TaskContext, Wake
 
@@ -30,6 +32,7 @@ __all__ = [
     "File",
     "HubUnreachable",
     "InvalidInput",
+    "Message",
     "Option",
     "Output",
     "Pending",
@@ -37,6 +40,7 @@ __all__ = [
     "Question",
     "QueuedAction",
     "Result",
+    "Room",
     "SaysoError",
     "Spend",
     "Summary",
@@ -59,9 +63,11 @@ _HOMES = {
     "client.results": ("Result",),
     "core.errors": ("HubUnreachable", "InvalidInput", "SaysoError"),
     "core.evidence": ("Output", "Spend"),
+    "core.messages": ("Message",),
     "core.questions": ("Option", "Question"),
     "core.queue": ("QueuedAction",),
     "core.replies": ("Acknowledgement",),
+    "core.rooms": ("Room",),
     "core.turns": ("Tool",),
     "core.wakes": ("ClaimedWake", "TaskContext", "Wake"),
 }

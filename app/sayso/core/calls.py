@@ -5,7 +5,7 @@ from typing import Any, Literal
 from sayso.core.actions import Risk
 from sayso.core.requests import DEFAULT_TIMEOUT, Request
 from sayso.core.rules import Key, Tier
-from sayso.core.values import Name, Seconds, Text, Value
+from sayso.core.values import Flag, Name, Seconds, Text, Value
 
 
 class CallCheck(Value):
@@ -61,3 +61,4 @@ class StepReport(Value):
     result: Any = None
     run: Name | None = None
     task: Text | None = None
+    take_hints: Flag = False  # Each is given out once, so only a bot that reads them asks.

@@ -1,13 +1,37 @@
 """Every live run, and what it is doing."""
 
+import asyncio
+import socket
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sayso.agents.events import Happening
+import psutil
+
+from sayso.agents.events import Happening, Idling, PromptShown
+from sayso.core.actions import Step, ToolCall
+from sayso.core.callers import Caller
+from sayso.core.origins import Origin
+from sayso.core.presence import MOST_SEQUELS, Phase, Presence, Process
+from sayso.core.roster import LiveRun, RunDetail, RunState
+from sayso.core.values import digest_of
+from sayso.hub import presences, standing
 from sayso.hub.chores import Chores
 from sayso.hub.ledger import Ledger
 from sayso.hub.scene import Scene
 from sayso.hub.turns import Turns
+from sayso.store import messages, rooms, roster
+from sayso.store.runs import is_launched
+
+# A process that is killed tells nobody, so those at work are looked for this often.
+_ROLL_CALL = timedelta(seconds=5)
+_PRUNING = timedelta(hours=1)
+# Where its process cannot be seen, a run is taken to have gone after this long without a word.
+_SILENCE = timedelta(hours=1)
+_SILENCE_OF_AN_IDLE_AGENT = timedelta(hours=12)
+_MOST_MESSAGES = 8
+# Seconds. Linux counts a start from its boot time, which moves when the clock is set.
+_CLOCK_DRIFT = 60
 
 
 @dataclass
@@ -16,10 +40,123 @@ class Roster:
     chores: Chores
     turns: Turns
 
+    def __post_init__(self) -> None:
+        self._called_at: datetime | None = None
+        self._pruned_at: datetime | None = None
+
     def heard(self, scene: Scene, what: Happening) -> None:
         """Called for every hook event, on the event loop, so it only queues work."""
-        return
+        now = self.ledger.now()
+
+        def edit(presence: Presence) -> Presence:
+            process = presence.process
+            if process is None or process.pid != scene.origin.pid or not _lives(process):
+                process = _process_of(scene.origin)
+            where = {"project": scene.project or None, "origin": scene.origin, "process": process}
+            return presences.after(presence.but(bot=scene.bot, has_hooks=True, **where), what, now)
+
+        if not isinstance(what, Idling | PromptShown):
+            self.chores.queue(self._amend, scene.caller.person, scene.run, scene.bot, edit)
+
+    def step_reported(
+        self, caller: Caller, bot: str, run: str, task: str | None, step: Step
+    ) -> None:
+        """A bot with no hooks has made a call. On the event loop, so it only queues work."""
+        now = self.ledger.now()
+
+        def edit(presence: Presence) -> Presence:
+            begun = presence.begin(task, now)
+            is_new = begun.task != presence.task or presence.phase is not Phase.WORKING
+            call = ToolCall(step.tool, step.input)
+            return (begun if is_new else presence).with_step(presences.step_of(call, "ok", now))
+
+        self.chores.queue(self._amend, caller.person, run, bot, edit)
+
+    def live(self, caller: Caller) -> list[LiveRun]:
+        """Those that need the person come first."""
+        self._call_roll()
+        with self.ledger.read() as db:
+            runs = [each.shown() for each in standing.live(db, caller, self.ledger.now())]
+        return sorted(runs, key=lambda run: (list(RunState).index(run.state), run.bot, run.id))
+
+    async def detail(self, caller: Caller, run: str, seen: str, seconds: float) -> RunDetail:
+        """As soon as its digest is not `seen`, or after `seconds`."""
+        bus, clock = self.ledger.bus, asyncio.get_running_loop().time
+        deadline = clock() + seconds
+        with bus.watch(run) as watch:
+            while True:
+                detail = await asyncio.to_thread(self._detail, caller, run)
+                if detail.digest != seen or bus.is_closed or clock() >= deadline:
+                    return detail
+                await watch.wait(deadline - clock())
 
     def tend(self) -> datetime | None:
         """Do what is due, and return when to do so again."""
+        now = self.ledger.now()
+        if self._called_at and self._called_at <= now < self._called_at + _ROLL_CALL:
+            return self._called_at + _ROLL_CALL
+        if not self._pruned_at or now - self._pruned_at > _PRUNING:
+            self._pruned_at = now
+            with self.ledger.change() as change:
+                for kept in (roster, messages, rooms):
+                    kept.prune(change.db, now - standing.REMEMBERED)
+        # With nobody at work, it is enough to look whenever the timer wakes anyway.
+        self._called_at = now if self._call_roll() else None
+        return self._called_at and self._called_at + _ROLL_CALL
+
+    def _call_roll(self) -> bool:
+        """Take those that have gone off the list. Returns whether any process is at work."""
+        now = self.ledger.now()
+        with self.ledger.read() as db:
+            here = roster.here(db)
+            gone = [
+                (presence, person)
+                for presence, person in here
+                if _has_gone(presence, now) and not is_launched(db, person, presence.run)
+            ]
+        for presence, person in gone:
+            with self.ledger.change() as change:
+                if roster.find(change.db, person, presence.run) == presence:
+                    presences.leave(change, person, presence.run, presence.bot)
+        return any(each.process and each.phase is Phase.WORKING for each, _ in here)
+
+    def _amend(self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence]) -> None:
+        with self.ledger.change() as change:
+            presences.amend(change, person, run, bot, edit)
+
+    def _detail(self, caller: Caller, run: str) -> RunDetail:
+        with self.ledger.read() as db:
+            found = standing.get(db, caller, run, self.ledger.now())
+            detail = RunDetail(
+                run=found.shown(),
+                steps=found.presence.steps,
+                messages=tuple(messages.shown_for(db, found.person, run, _MOST_MESSAGES)),
+                is_capped=found.presence.sequels >= MOST_SEQUELS and not found.is_busy,
+            )
+        return detail.model_copy(update={"digest": digest_of(detail.to_json())})
+
+
+def _has_gone(presence: Presence, now: datetime) -> bool:
+    if presence.process and presence.process.host == socket.gethostname():
+        return not _lives(presence.process)
+    is_idle_agent = presence.has_hooks and presence.phase is Phase.IDLE
+    return now - presence.heard_at > (_SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else _SILENCE)
+
+
+def _process_of(origin: Origin) -> Process | None:
+    if origin.machine or not origin.pid or (started := _start_of(origin.pid)) is None:
+        return None
+    return Process(host=socket.gethostname(), pid=origin.pid, started=started)
+
+
+def _lives(process: Process) -> bool:
+    started = _start_of(process.pid)
+    return started is not None and abs(started - process.started) < _CLOCK_DRIFT
+
+
+def _start_of(pid: int) -> float | None:
+    try:
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+    except (psutil.Error, ValueError, OverflowError):
         return None

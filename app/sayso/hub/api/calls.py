@@ -24,7 +24,9 @@ async def check_call(call: Call) -> CheckedCall:
     place, folder = Place(check.bot, run, check.project or check.folder), check.folder or ""
     tool_call = ToolCall(check.tool, check.input)
     # A retry of a held call stays held, whatever a check would say now.
-    first = check.key and await to_thread(hub.requests.by_key, caller, check.bot, run, check.key)
+    first = None
+    if check.key:
+        first = await to_thread(hub.requests.by_key, caller, check.bot, run, check.key)
     if first:
         risk, permission = first.risk, first.permission
     else:
@@ -59,13 +61,20 @@ async def check_permission(call: Call) -> CheckedPermission:
 
 
 @routes.add("POST", "/v1/steps", BOTS, takes=StepReport)
-async def report_step(call: Call) -> dict[str, bool]:
+async def report_step(call: Call) -> dict[str, object]:
     """Report a finished call. The person is told, once a turn, if the run goes in circles."""
     hub, report = call.hub, parse(StepReport, await call.from_bot())
     run = call.caller.own_run(report.run) or report.bot
     turn = hub.turns.of(call.caller.person, run)
     if report.task and report.task != turn.task:
         turn.begin(report.task, hub.ledger.now())
-    steps = turn.add_step(Step.of(report.tool, report.input, report.result), None)
-    await hub.watcher.check_steps(call.caller, report.bot, run, turn, steps)
-    return {"stuck": turn.is_stuck}
+    step = Step.of(report.tool, report.input, report.result)
+    hub.roster.step_reported(call.caller, report.bot, run, report.task, step)
+    await hub.watcher.check_steps(call.caller, report.bot, run, turn, turn.add_step(step, None))
+    if not report.take_hints:
+        return {"stuck": turn.is_stuck}
+    hints = await to_thread(hub.messages.take_hints, call.caller.person, run)
+    found = {"stuck": turn.is_stuck, "hints": [each.to_json() for each in hints]}
+    if hints:
+        turn.start_over()
+    return found

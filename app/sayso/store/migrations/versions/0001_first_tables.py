@@ -102,6 +102,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("request_id"),
     )
     op.create_table(
+        "messages",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=True),
+        sa.Column("is_for_any_run", sa.Boolean(), nullable=False),
+        sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("from_bot", sa.Text(), nullable=True),
+        sa.Column("room", sa.Text(), nullable=True),
+        sa.Column("handling", sa.Text(), nullable=False),
+        sa.Column("probability", sa.Float(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("delivered_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("id"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_messages_delivered_at", "messages", ["delivered_at"])
+    op.create_index("ix_messages_run", "messages", ["run"])
+    op.create_table(
         "notes",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
@@ -164,6 +186,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person"),
     )
     op.create_table(
+        "posts",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("room", sa.Text(), nullable=False),
+        sa.Column("slot", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("slot"),
+    )
+    op.create_index("ix_posts_room", "posts", ["room"])
+    op.create_table(
+        "presences",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.Column("phase", sa.Text(), nullable=False),
+        sa.Column("heard_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "run"),
+    )
+    op.create_index("ix_presences_phase", "presences", ["phase"])
+    op.create_table(
         "receipts",
         sa.Column("account", sa.Text(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=False),
@@ -211,6 +256,13 @@ def upgrade() -> None:
     op.create_index("ix_requests_of_bot", "requests", ["status", "bot"])
     op.create_index("ix_requests_project", "requests", ["project"])
     op.create_index("ix_requests_run", "requests", ["run"])
+    op.create_table(
+        "rooms",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "name"),
+    )
     op.create_table(
         "rousings",
         sa.Column("id", sa.Text(), nullable=False),
@@ -262,6 +314,13 @@ def upgrade() -> None:
         sa.Column("request_id", sa.Text(), nullable=False),
         sa.Column("counts_from", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("person", "request_id"),
+    )
+    op.create_table(
+        "stops",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "run"),
     )
     op.create_table(
         "tasks",
