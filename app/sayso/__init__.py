@@ -6,6 +6,8 @@ Names load on first use, because the hook imports this package before every tool
 TYPE_CHECKING = False  # Type checkers honour the name, and `typing` is slow to import.
 if TYPE_CHECKING:
     from sayso.client.actions import Summary
+    from sayso.client.adapters.checks import Denied
+    from sayso.client.adapters.functions import guard
     from sayso.client.asking import AsyncClient, AsyncPending, Clearance
     from sayso.client.blocking import Client, Pending, ask, notify
     from sayso.client.drafts import File, review
@@ -29,6 +31,7 @@ __all__ = [
     "ClaimedWake",
     "Clearance",
     "Client",
+    "Denied",
     "File",
     "HubUnreachable",
     "InvalidInput",
@@ -48,6 +51,7 @@ __all__ = [
     "Tool",
     "Wake",
     "ask",
+    "guard",
     "notify",
     "reply",
     "review",
@@ -55,6 +59,8 @@ __all__ = [
 
 _HOMES = {
     "client.actions": ("Summary",),
+    "client.adapters.checks": ("Denied",),
+    "client.adapters.functions": ("guard",),
     "client.asking": ("AsyncClient", "AsyncPending", "Clearance"),
     "client.blocking": ("Client", "Pending", "ask", "notify"),
     "client.drafts": ("File", "review"),

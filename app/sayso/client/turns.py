@@ -39,7 +39,7 @@ class TurnOptions(TypedDict, total=False):
     places: Sequence[Place]  # In their usual order.
     place: str | None
     light_model: str | None
-    only: Sequence[TurnJob]
+    only: Sequence[TurnJob] | None
 
 
 class Turn(Plan):

@@ -18,7 +18,9 @@ TurnJob = Literal["memoryRecall", "skillPick", "toolPick", "workPlace", "modelRo
 # Clients of the MCP server call its tools by these names, or put the server's name in front.
 _OWN_TOOL = re.compile(
     r"(?:mcp_+)?sayso[_./:-].+"
-    r"|ask_person|request_help|request_secret|notify_person|save_note|search_notes",
+    r"|ask_person|request_help|request_secret|notify_person|save_note|search_notes"
+    r"|check_permission|queue_action|list_actions|claim_action|finish_action"
+    r"|set_wake|clear_wake|task_context|finish_task",
     re.IGNORECASE,
 )
 

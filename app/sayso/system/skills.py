@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -55,9 +56,13 @@ def _fields(front_matter: str) -> dict[str, str]:
     import yaml
 
     fields = loose_fields(front_matter)
+    written = fields.get("description", "")
     with suppress(yaml.YAMLError, RecursionError, ValueError):
         # This loader builds only texts, lists and tables: `name: 404` stays a name.
         parsed = yaml.load(front_matter[:_LONGEST_YAML], yaml.BaseLoader)
         if isinstance(parsed, dict):
             fields |= {key.lower(): text for key, text in parsed.items() if isinstance(text, str)}
+    # To YAML, "fix bug #12 first" ends at a comment.
+    if re.match(re.escape(fields.get("description", "")) + r" #\S", written):
+        fields["description"] = written
     return fields

@@ -1,0 +1,1 @@
+"""Adapters for agent frameworks. Each module is named after the one library that it imports."""
