@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from sayso.hub.channels import listener
+from tests.hub.test_rules import FORCE, check
 from tests.support.keyrings import files_holding
 from tests.support.ntfy import PAIRING_ENVIRONMENT
 from tests.support.telegram import TOKEN
@@ -43,7 +44,7 @@ def test_neither_saysos_words_nor_a_bots_are_read_as_a_reply(hub, phone):
 
 def test_yes_all_covers_only_what_the_phone_showed_whole(hub, phone, monkeypatch):
     plain = hub.ask("Plain")
-    high = hub.ask("High", permission={"key": "db:drop", "tier": "high"})
+    high = check(hub, FORCE)["request"]
     cut = hub.ask("Cut", review='"long"\n' * 2_000)
     assert list(phone.receive(cut["id"])["buttons"]) == ["Deny"]
     hub.home.set("phone.delay", "1h")

@@ -1,4 +1,4 @@
-"""Deciding when the person is alerted: once for each item, and once for a burst."""
+"""Deciding when the person is alerted: once for each item or burst, and then by reminders."""
 
 import itertools
 import time
@@ -11,6 +11,7 @@ from sayso.core.notices import Loudness, Notice
 from sayso.core.requests import Request
 from sayso.core.text import one_line
 from sayso.desktop.alerts.pause import Pause
+from sayso.desktop.alerts.reminders import Reminders
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.alerts.wording import Alert, Choice, alert_for, summary_of
 from sayso.desktop.link import HubLink
@@ -49,6 +50,9 @@ class Announcer(QObject):
         self._numbers = itertools.count()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._announce)
+        self.reminders = Reminders()
+        self.reminders.due.connect(self._on_reminders_due)
+        pause.share_through(link)
         link.caught_up.connect(self._on_caught_up)
         link.arrived.connect(self._on_arrived)
         link.updated.connect(self._on_updated)
@@ -61,6 +65,7 @@ class Announcer(QObject):
 
     def _on_arrived(self, item: Item) -> None:
         if item.seq <= self._latest:
+            self.reminders.adopt(item)
             return
         self._latest = item.seq
         if not self._due:
@@ -76,9 +81,14 @@ class Announcer(QObject):
             return
         for known in (self._due, self._recent, self._summed_up):
             known.pop(item.id, None)
+        self.reminders.forget(item.id)
         self._surfaces.remove(item.id)
         if not self._summed_up:
             self._remove_summary()
+
+    def _on_reminders_due(self, requests: list[Request]) -> None:
+        self._due |= {request.id: request for request in requests}
+        self._announce()
 
     def _is_burst(self) -> bool:
         since = time.monotonic() - _BURST_SECONDS
@@ -89,6 +99,8 @@ class Announcer(QObject):
         if self._pause.holds_alerts:
             return
         settings = self._preferences.current
+        for item in self._due.values():
+            self.reminders.note_alert(item)
         self._due = {
             key: item for key, item in self._due.items() if not settings.bot(item.bot).muted
         }
@@ -96,12 +108,18 @@ class Announcer(QObject):
             self._sum_up([item for item, _ in self._recent.values()] + list(self._due.values()))
         else:
             for item in self._due.values():
-                self._surfaces.show(alert_for(item))
+                self._show(item)
         self._recent |= {key: (item, time.monotonic()) for key, item in self._due.items()}
         self._due.clear()
         if self.announced_up_to != self._latest:
             self.announced_up_to = self._latest
             self._memory.keep("announced", self._latest)
+
+    def _show(self, item: Item) -> None:
+        self._surfaces.remove(item.id)  # A reminder takes the place of the alert before it.
+        self._surfaces.show(alert := alert_for(item))
+        if Choice.ALLOW in alert.choices:  # It shows the whole request.
+            self._link.background.run(self._link.approver.mark_shown([item.id], unprompted=True))
 
     def _sum_up(self, items: list[Item]) -> None:
         for item in items:

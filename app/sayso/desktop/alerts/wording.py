@@ -58,10 +58,9 @@ def _for_request(request: Request) -> Alert:
     if is_whole:  # A prompt, or a word on what an option starts, is part of what is asked too.
         only = request.questions[0]
         is_whole = not only.prompt and not any(option.starts for option in only.options)
-    is_high = request.risk is not None and request.risk.level == "high"
     return Alert(
         request.id,
-        one_line("High risk · " * is_high + request.bot, _LONGEST_TITLE),
+        one_line("High risk · " * request.is_high + request.bot, _LONGEST_TITLE),
         body,
         (Choice.ALLOW, Choice.DENY) if is_whole else (Choice.REVIEW,),
         stays=True,

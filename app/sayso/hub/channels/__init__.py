@@ -81,19 +81,25 @@ class Channels:
     async def _status(self, caller: Caller, channel: Channel) -> ChannelStatus:
         if not (url := self._settings.current.phone.url_of(channel)):
             return ChannelStatus(channel=channel, is_on=False)
-        try:
-            account = await asyncio.wait_for(self._accounts.get(channel, url), _KEYRING_PATIENCE)
-            token = await asyncio.wait_for(self._accounts.token(channel, url), _KEYRING_PATIENCE)
-        except (TimeoutError, Unavailable, InvalidInput) as error:
-            why = str(error) or "the keyring has not answered; it may be locked"
-            return ChannelStatus(channel=channel, is_on=True, trouble=why)
-        status = ChannelStatus(channel=channel, is_on=True, has_token=bool(token))
         own = await to_thread(self._pairings.live, channel=channel, person=caller.person)
-        if not (own and account and own[0].account == account.id):
-            return status
-        is_paired, trouble = bool(own[0].peer), own[0].sending_trouble or own[0].listening_trouble
-        facts = {"is_paired": is_paired, "is_pairing": not is_paired, "trouble": trouble}
-        return status.model_copy(update=facts)
+        token = trouble = None
+        try:
+            async with asyncio.timeout(_KEYRING_PATIENCE):
+                token = await self._accounts.token(channel, url)
+                account = await self._accounts.get(channel, url)
+            own = [pairing for pairing in own if account and pairing.account == account.id]
+        except (TimeoutError, Unavailable, InvalidInput) as error:
+            trouble = str(error) or "the keyring has not answered; it may be locked"
+        for pairing in own:
+            trouble = trouble or pairing.sending_trouble or pairing.listening_trouble
+        return ChannelStatus(
+            channel=channel,
+            is_on=True,
+            has_token=bool(token),
+            is_paired=any(pairing.peer for pairing in own),
+            is_pairing=any(not pairing.peer for pairing in own),
+            trouble=trouble,
+        )
 
     def _url(self, channel: Channel) -> str:
         if url := self._settings.current.phone.url_of(channel):

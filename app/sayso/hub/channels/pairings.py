@@ -5,6 +5,8 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Literal
 
+import sqlalchemy as sa
+
 from sayso.core.callers import Caller, hash_token
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
@@ -43,13 +45,10 @@ class Pairings:
 
     def live(self, **having: str) -> list[Pairing]:
         """Those paired or invited. A phone answers only as long as the token that paired it."""
+        now = self._ledger.now()
         with self._ledger.read() as db:
-            return [
-                pairing
-                for pairing in channels.live_pairings(db, self._ledger.now(), **having)
-                # The local person's tokens are replaced at each start, and cannot be revoked.
-                if pairing.caller.is_local or tokens.find(db, pairing.token_hash)
-            ]
+            found = channels.live_pairings(db, now, **having)
+            return [pairing for pairing in found if _has_valid_token(db, pairing, now)]
 
     def invite(self, pairing: Pairing) -> None:
         with self._ledger.change() as change:
@@ -86,6 +85,13 @@ class Pairings:
     def note_token(self, action: str, caller: Caller, channel: Channel) -> None:
         with self._ledger.change() as change:
             _record(change, action, caller, channel)
+
+
+def _has_valid_token(db: sa.Connection, pairing: Pairing, now: datetime) -> bool:
+    if pairing.caller.is_local:  # Their tokens are replaced at each start.
+        return True
+    grant = tokens.grant_of(db, pairing.token_hash)
+    return grant is not None and grant.status(now) == "valid"
 
 
 def _record(change: Change, action: str, caller: Caller, channel: str) -> None:

@@ -65,6 +65,7 @@ def _fields(request: Request) -> Iterator[str | None]:
     yield request.risk and request.risk.shown
     if action := request.action:
         yield from (action.text, action.options, action.folder and f"in {action.folder}")
+        yield action.purpose and f"“{action.purpose}”"
     yield request.machine and f"on {request.machine}"
     for question in request.questions:
         yield question.prompt

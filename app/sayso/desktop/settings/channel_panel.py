@@ -1,0 +1,137 @@
+"""One channel in Settings → Phone: its switch, its server, its token and its pairing."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
+
+from sayso.core.phone import USUAL_URLS, Channel, ChannelStatus, Invitation
+from sayso.desktop.link import HubLink
+from sayso.desktop.preferences import Preferences
+from sayso.desktop.settings.controls import Entry, Switch, explained
+from sayso.desktop.settings.credential_row import CredentialRow
+from sayso.desktop.widgets import (
+    Banner,
+    Label,
+    Paragraph,
+    Tone,
+    column,
+    emphasised,
+    holding,
+    named,
+    row,
+)
+
+T = TypeVar("T")
+
+_ABOUT = {
+    Channel.NTFY: "Install the ntfy app. Only a server that wants a login needs a token.",
+    Channel.TELEGRAM: "Make a bot of your own with @BotFather, and paste its token here.",
+}
+_TOKEN_NAMES = {Channel.NTFY: "Access token", Channel.TELEGRAM: "Bot token"}
+
+
+class InvitationView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.address = Paragraph("")
+        self.address.setFont(emphasised(self.address.font()))
+        self.advice = Paragraph("")
+        self.copy = named("Copy the address", QPushButton("Copy"))
+        self.copy.clicked.connect(self._on_copy)
+        address = row(self.address, self.copy)
+        address.setStretch(0, 1)
+        self.setLayout(column(address, self.advice))
+        self.hide()
+
+    def present(self, invitation: Invitation) -> None:
+        self.address.setPlainText(invitation.address)
+        ends = invitation.expires_at.astimezone()
+        self.advice.setPlainText(f"{invitation.advice} The code works until {ends:%H:%M}.")
+        self.show()
+
+    def dismiss(self) -> None:
+        self.hide()
+        self.address.clear()
+        self.advice.clear()
+
+    def _on_copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.address.toPlainText())
+
+
+class ChannelPanel(QWidget):
+    def __init__(self, channel: Channel, link: HubLink, preferences: Preferences) -> None:
+        super().__init__()
+        self._channel = channel
+        self._link = link
+        self._is_pairing = False
+        approver, table = link.approver, ("phone", channel.value)
+        self.switch = Switch(
+            channel.label, preferences, (*table, "enabled"), lambda s: s.phone.of(channel).enabled
+        )
+        self.switch.setFont(emphasised(self.switch.font()))
+        self.switch.setVisible(approver.hub.is_local)  # Another machine's hub has its own settings.
+        self.server = Entry(
+            preferences,
+            lambda: (*table, "url"),
+            lambda settings: settings.phone.of(channel).url,
+            USUAL_URLS[channel],
+        )
+        self.token = CredentialRow(
+            f"{channel.label} token",
+            partial(approver.save_channel_token, channel),
+            partial(approver.remove_channel_token, channel),
+        )
+        self.token.work_wanted.connect(self._on_token_work)
+        self.standing = Label(wrap=True)
+        self.pair = named(f"Pair a phone through {channel.label}", QPushButton("Pair a phone"))
+        self.pair.clicked.connect(self._on_pair)
+        self.unpair = named(f"Unpair {channel.label}", QPushButton("Unpair"))
+        self.unpair.clicked.connect(self._on_unpair)
+        self.invitation = InvitationView()
+        self.outcome = Banner()
+
+        pairing = row(self.standing, self.pair, self.unpair)
+        pairing.setStretch(0, 1)
+        form = QFormLayout()
+        if approver.hub.is_local:
+            form.addRow("Server", self.server)
+            form.addRow(_TOKEN_NAMES[channel], self.token)
+        form.addRow("Phone" if approver.hub.is_local else channel.label, pairing)
+        self._details = holding(column(form, self.invitation, self.outcome))
+        self._details.hide()
+        about = Label(_ABOUT[channel], "muted", wrap=True)
+        about.setVisible(approver.hub.is_local)
+        self.setLayout(explained(self.switch, holding(column(about, self._details))))
+
+    def show_status(self, status: ChannelStatus) -> None:
+        self._details.setVisible(status.is_on or not self._link.approver.hub.is_local)
+        self.token.show_saved(status.has_token)
+        tone: Tone = "warning" if status.trouble else "good" if status.is_paired else "muted"
+        self.standing.say(status.standing, tone)
+        self.pair.setText("Pair another" if status.is_paired else "Pair a phone")
+        self.unpair.setEnabled(status.is_paired or status.is_pairing)
+        if self._is_pairing and not status.is_pairing:
+            self.invitation.dismiss()
+        self._is_pairing = status.is_pairing
+
+    def _on_token_work(self, work: Coroutine[Any, Any, None], success: str) -> None:
+        self._run(work, lambda _: self.outcome.say(success, "good"))
+
+    def _on_pair(self) -> None:
+        self._run(self._link.approver.pair(self._channel), self.invitation.present)
+
+    def _on_unpair(self) -> None:
+        self._run(self._link.approver.unpair(self._channel), lambda _: self.invitation.dismiss())
+
+    def _run(self, work: Coroutine[Any, Any, T], then: Callable[[T], None]) -> None:
+        def on_done(result: T) -> None:
+            self.outcome.say(None)
+            then(result)
+
+        self.outcome.say("One moment…", "muted")
+        self._link.background.run(
+            work, on_done, lambda error: self.outcome.say(str(error), "danger"), owner=self
+        )
