@@ -1,7 +1,7 @@
 """`sayso-hook AGENT`: hands a coding agent's hook payload to the hub, and prints the reply.
 
 It runs before every tool call, so it imports only what the interpreter has already loaded and
-never parses the payload. It stands alone: copied to another machine, it works with just Python.
+never parses the payload. It stands alone: copied to another machine, it works with Python 3.8.
 
 The hub answers in lines:
 
@@ -32,7 +32,7 @@ FORWARDED = (
 )
 
 
-def data_folder(home: str | None = None) -> str:
+def data_folder(home: "str | None" = None) -> str:
     """What platformdirs would say, which is too slow to import here."""
     if home := home or os.environ.get("SAYSO_HOME"):
         return os.path.expanduser(home)
@@ -105,7 +105,7 @@ def secured(connection: _socket.socket, host: str) -> _socket.socket:
 
 
 class Invocation:
-    def __init__(self, agent: str, home: str | None, is_idle: bool, payload: bytes) -> None:
+    def __init__(self, agent: str, home: "str | None", is_idle: bool, payload: bytes) -> None:
         self.agent = agent
         self.pid = agent_pid()
         self.is_idle = is_idle

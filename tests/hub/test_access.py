@@ -12,6 +12,7 @@ from sayso.hub.api.origins import Hosts
 
 ROLES = {
     "POST /v1/hooks/{agent}": "agent",
+    "GET /v1/agents": "agent approver",
     "POST /v1/requests": "agent approver",
     "GET /v1/requests": "approver",
     "GET /v1/requests/{request}": "agent approver",

@@ -6,6 +6,7 @@ with closing(Codex(home, shell("touch a"))) as codex:
 """
 
 import json
+import os
 import subprocess
 import time
 from contextlib import ExitStack, suppress
@@ -56,6 +57,15 @@ class CodingAgent:
         terminal = Terminal(self, [str(self.path), *self._interactive(flags, prompt)])
         self._cleanup.callback(terminal.close)
         return terminal
+
+    def lend_environment(self, monkeypatch):
+        """A hub in this process starts agents with the environment of this process."""
+        scratch = self.home.environment | self.environment
+        scratch["PATH"] = os.pathsep.join([str(PROGRAMS), scratch["PATH"]])
+        for name in os.environ.keys() - scratch.keys() - {"PYTEST_CURRENT_TEST"}:
+            monkeypatch.delenv(name)
+        for name, value in scratch.items():
+            monkeypatch.setenv(name, value)
 
     def close(self):
         self._cleanup.close()

@@ -2,9 +2,14 @@
 
 from sayso.agents.agent import Agent
 from sayso.agents.claude_code import ClaudeCode
+from sayso.agents.codex import Codex
+from sayso.agents.gemini_cli import GeminiCli
+from sayso.agents.opencode import OpenCode
 from sayso.core.errors import NotFound
 
-AGENTS: dict[str, Agent] = {agent.name: agent for agent in (ClaudeCode(),)}
+AGENTS: dict[str, Agent] = {
+    agent.name: agent for agent in (ClaudeCode(), Codex(), GeminiCli(), OpenCode())
+}
 
 
 def agent_named(name: str) -> Agent:

@@ -27,17 +27,26 @@ class Shown:
 
 
 class Agent(Protocol):
+    """An agent's module subclasses this, and leaves out what the agent cannot do."""
+
     name: str
     title: str
     program: str
+    mcp_client: str  # The name that it gives an MCP server.
+    first_step: str  # What the person must do after `connect`, for Sayso to hear from it.
 
     def read(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """None for an event that is unknown, or of no use."""
 
     def read_idle(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """The same for `sayso-hook --idle`. None where its waiting would hold the agent up."""
+        return None
 
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...
+
+    def let_pass(self, asked: CallProposed, run: str) -> Reply:
+        """For a call that Sayso does not hold. It must approve nothing."""
+        return None
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
         """With no request, it was a rule that allowed it."""
@@ -45,7 +54,8 @@ class Agent(Protocol):
     def deny(self, asked: CallProposed | PermissionAsked, reason: str) -> Reply: ...
 
     def prompt(self, reason: str) -> Reply:
-        """Have the agent put its own prompt to the person."""
+        """Have the agent put its own prompt to the person. Needed only with `can_prompt`."""
+        return None
 
     def tell(self, ended: CallResult, text: str) -> Reply:
         """Have the model read `text` beside the result of a call."""
@@ -57,13 +67,17 @@ class Agent(Protocol):
         """At a turn's end, have the model go on with `text`."""
 
     def resume_command(self, run: str, text: str) -> list[str]:
-        """Runs one more turn of a closed conversation, when started in its folder."""
+        """Runs one more turn of a closed conversation, when started in its folder.
+
+        If `text` is not among the words, where `ps` would show it, it goes on standard input.
+        """
 
     def queue_command(self, run: str, text: str) -> list[str] | None:
         """Hands `text` to a conversation that is open in a terminal, if a command can."""
+        return None
 
-    def settings_files(self) -> list[Path]:
-        """The files that hold Sayso's entries."""
+    def settings_files(self, home: Path | None = None) -> list[Path]:
+        """The files that hold Sayso's entries, hooks first. `home` is another machine's."""
 
     def connect(self, installation: Installation) -> list[FileChange]:
         """What would have to change; nothing, once connected. Raises InvalidInput."""

@@ -27,6 +27,7 @@ class CallProposed:
 class PermissionAsked:
     call: ToolCall
     only_reads: bool
+    hides_prompt: bool = False  # The agent shows its own only once the hook has no opinion.
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class TurnEnded:
     id: str | None = None
     failed: bool = False
     still_working: bool = False
+    can_go_on: bool = True  # False where the agent exits, whatever it is told.
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """Changing another program's settings: shown first, backed up, and written atomically."""
 
 import itertools
-import shlex
-import sys
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
 
 from sayso.agents.diffs import unified_diff
+from sayso.agents.quoting import command_line
 from sayso.core.decoding import decode_text
 from sayso.core.errors import Conflict, InvalidInput, Unavailable
 from sayso.core.settings import LONGEST_HOLD
@@ -22,20 +24,23 @@ from sayso.system.programs import installed_program
 WAITING_SECONDS = 2 * LONGEST_HOLD
 WATCHING_SECONDS = 10
 IDLE_SECONDS = 24 * 86_400  # About the longest that a JavaScript timer can run.
+REMOTE_HOOK = ".local/bin/sayso-hook"  # In the other machine's home folder.
 
 
 @dataclass(frozen=True)
 class FileChange:
     path: Path
     before: bytes | None
-    after: bytes
+    after: bytes | None  # None removes the file.
     is_ours: bool = False  # Sayso's own bookkeeping, which is neither shown nor backed up.
+    is_program: bool = False  # Sayso's own code, which is named, but not shown line by line.
 
     @property
     def diff(self) -> str:
-        return unified_diff(
-            str(self.path), decode_text(self.before or b""), decode_text(self.after)
-        )
+        if self.is_program:
+            return f"{'-' if self.after is None else '+'} {self.path}, which is Sayso's own\n"
+        before, after = (decode_text(side or b"") for side in (self.before, self.after))
+        return unified_diff(str(self.path), before, after)
 
     def apply(self) -> Path | None:
         """Returns the backup, if there was a file to back up."""
@@ -43,10 +48,13 @@ class FileChange:
             raise Conflict(f"{self.path} changed meanwhile and was left alone; try again")
         try:
             backup = None
-            if self.before is not None and not self.is_ours:
+            if self.before is not None and not (self.is_ours or self.is_program):
                 backup = next(path for path in _backup_paths(self.path) if not path.exists())
                 write_atomically(backup, self.before, mode=OWNER_ONLY)
-            write_atomically(self.path, self.after)
+            if self.after is None:
+                self.path.unlink()
+            else:
+                write_atomically(self.path, self.after, mode=0o700 if self.is_program else None)
         except OSError as error:
             raise Unavailable(f"cannot write {self.path}: {error.strerror}") from None
         return backup
@@ -57,6 +65,7 @@ class Receipt(Value):
 
     added: frozenset[str] = frozenset()  # Settings that were absent until Sayso set them.
     found_empty: frozenset[str] = frozenset()  # Lists and objects that were there before.
+    set_up_at: datetime | None = None  # What was heard earlier says nothing of these settings.
 
 
 _RECEIPTS = TypeAdapter(dict[str, Receipt], config=ConfigDict(defer_build=True))
@@ -67,25 +76,56 @@ class Installation:
     """This copy of Sayso, as an agent's settings must name it."""
 
     paths: Paths
-    sayso: Path
+    sayso: Path | None  # None on a machine that has the hook alone, and so no MCP server.
     hook: Path
+    remote_home: Path | None = None  # The folder that stands for that machine's home.
 
     @classmethod
     def here(cls, paths: Paths) -> "Installation":
         return cls(paths, installed_program("sayso"), installed_program("sayso-hook"))
 
+    @classmethod
+    def remote(cls, paths: Paths, home: Path) -> "Installation":
+        return cls(paths, None, home / REMOTE_HOOK, home)
+
     @property
     def environment(self) -> dict[str, str]:
         return {"SAYSO_HOME": str(self.paths.home)} if self.paths.home else {}
 
-    def hook_command(self, agent: str) -> str:
-        home = ["--home", _quoted(self.paths.home)] if self.paths.home else []
-        return " ".join([_quoted(self.hook), agent, *home])
+    def hook_words(self, agent: str) -> list[str]:
+        if self.remote_home:
+            return [f"~/{REMOTE_HOOK}", agent]
+        home = ["--home", str(self.paths.home)] if self.paths.home else []
+        return [str(self.hook), agent, *home]
+
+    def hook_command(self, agent: str, *, powershell: bool = False) -> str:
+        words = self.hook_words(agent)
+        # Quotes would keep the other machine's shell from expanding the ~.
+        return " ".join(words) if self.remote_home else command_line(words, powershell=powershell)
+
+    def hook_copy(self) -> list[FileChange]:
+        """The one file that another machine needs."""
+        # Run as `python3 FILE`, a missing one would exit with 2, and so deny every call.
+        script = b"#!/usr/bin/env python3\n" + files("sayso").joinpath("hook.py").read_bytes()
+        before = read_if_present(self.hook)
+        if before and not before.startswith(script[:40]):
+            raise left_alone(self.hook, "Sayso is installed there; run `sayso connect` there")
+        return [] if before == script else [FileChange(self.hook, before, script, is_program=True)]
 
     def receipt(self, file: Path) -> Receipt:
         return self._receipts().get(str(file), Receipt())
 
-    def keep_receipt(self, file: Path, receipt: Receipt) -> list[FileChange]:
+    def with_receipt(
+        self, file: Path, receipt: Receipt, changes: list[FileChange]
+    ) -> list[FileChange]:
+        """If there are any changes, they come after the receipt that can undo them."""
+        dated = receipt.model_copy(update={"set_up_at": datetime.now(UTC)})
+        return changes and self._keep(file, dated) + changes
+
+    def drop_receipt(self, file: Path) -> list[FileChange]:
+        return self._keep(file, Receipt())
+
+    def _keep(self, file: Path, receipt: Receipt) -> list[FileChange]:
         if receipt == self.receipt(file):
             return []
         receipts = _RECEIPTS.dump_json(self._receipts() | {str(file): receipt}, indent=2)
@@ -103,13 +143,14 @@ class Installation:
             return {}  # Without receipts, `disconnect` leaves what might be the person's.
 
 
-def is_sayso_hook(command: object) -> bool:
-    """Whether a command runs Sayso's hook itself, wherever that is installed."""
-    try:
-        words = shlex.split(command) if isinstance(command, str) else []
-    except ValueError:
-        return False
-    return bool(words) and PurePath(words[0]).name in ("sayso-hook", "sayso-hook.exe")
+def folder_named_by(variable: str, remote_home: Path | None) -> Path | None:
+    """This machine's environment says nothing of another's."""
+    folder = None if remote_home else os.environ.get(variable)
+    return Path(folder).expanduser() if folder else None
+
+
+def left_alone(path: Path, why: str) -> InvalidInput:
+    return InvalidInput(f"{path} was left alone, because {why}")
 
 
 def read_if_present(path: Path) -> bytes | None:
@@ -128,9 +169,3 @@ def backups_of(path: Path) -> list[Path]:
 
 def _backup_paths(path: Path) -> Iterator[Path]:
     return (path.with_name(f"{path.name}.sayso-backup-{number}") for number in itertools.count(1))
-
-
-def _quoted(path: Path) -> str:
-    if sys.platform == "win32":
-        return f'"{path.as_posix()}"'  # Read alike by cmd and by Git Bash.
-    return shlex.quote(str(path))

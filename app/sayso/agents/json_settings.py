@@ -2,13 +2,14 @@
 
 import codecs
 import json
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sayso.agents.installing import FileChange, backups_of, is_sayso_hook, read_if_present
+from sayso.agents import jsonc
+from sayso.agents.installing import FileChange, backups_of, left_alone, read_if_present
+from sayso.agents.quoting import is_sayso_hook
 from sayso.core.errors import InvalidInput
 
 Container = TypeVar("Container", dict[str, Any], list[Any])
@@ -25,13 +26,19 @@ def command_hooks(command: str, timeouts: Mapping[str, int]) -> Hooks:
 class JsonSettings:
     """Raises InvalidInput for a file that it could not write back without loss."""
 
-    def __init__(self, path: Path, found_empty: Iterable[str] = ()) -> None:
+    def __init__(
+        self, path: Path, found_empty: Iterable[str] = (), *, commented: bool = False
+    ) -> None:
+        """`commented` says that the agent itself accepts comments in it."""
         self.path = path
         self.found_empty = set(found_empty)  # The person's own lists and objects, which stay.
         self._before = read_if_present(path)
         try:
             self._text = (self._before or b"").decode("utf-8-sig")
-            data = json.loads(self._text if self._text.strip() else "{}", object_pairs_hook=_unique)
+            if not (jsonc.plain(self._text) if commented else self._text).strip():
+                self._text += "\n{}\n" if self._text.strip() else "{}\n"
+            plain = jsonc.plain(self._text) if commented else self._text
+            data = json.loads(plain, object_pairs_hook=_unique)
             self._original = _canonical(data)
         except UnicodeDecodeError:
             raise self._refusal("it is not saved as UTF-8") from None
@@ -95,16 +102,14 @@ class JsonSettings:
         """A backup that says just the same, so that undoing a change restores the layout too."""
         for path in reversed(backups_of(self.path)):
             with suppress(InvalidInput):
-                if (backup := JsonSettings(path))._original == _canonical(self.data):
+                backup = JsonSettings(path, commented=True)
+                same_comments = jsonc.comments_in(backup._text) == jsonc.comments_in(self._text)
+                if same_comments and backup._original == _canonical(self.data):
                     return backup._before
         return None
 
     def _written(self) -> bytes:
-        indent = re.search(r'^([ \t]+)"', self._text, re.MULTILINE)
-        text = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False)
-        text += "\n" * (self._text.endswith("\n") or not self._text)
-        if "\r\n" in self._text:
-            text = text.replace("\n", "\r\n")
+        text = jsonc.rewritten(self._text, self.data)
         mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
         return mark + text.encode(errors="backslashreplace")
 
@@ -127,7 +132,7 @@ class JsonSettings:
         self.remove_if_empty("hooks", event)
 
     def _refusal(self, why: str) -> InvalidInput:
-        return InvalidInput(f"{self.path} was left alone, because {why}")
+        return left_alone(self.path, why)
 
 
 def _ours(group: object) -> list[dict[str, Any]]:

@@ -43,6 +43,21 @@ class Holder:
     async def ask(
         self, scene: Scene, asked: Asked, call: ToolCall, pending: PendingCall, line: HookLine
     ) -> Reply:
+        key = pending.open_key = scene.turn.key_holding(call) or line.key
+        try:
+            return await self._ask(scene, asked, call, pending, line, key)
+        finally:
+            pending.open_key = None
+
+    async def _ask(
+        self,
+        scene: Scene,
+        asked: Asked,
+        call: ToolCall,
+        pending: PendingCall,
+        line: HookLine,
+        key: str,
+    ) -> Reply:
         timeout = self.settings.current.general.agent_timeout
         # First, so that whatever fails from here on, the hook knows to deny.
         await self._hold(scene, asked, line, timeout)
@@ -54,11 +69,13 @@ class Holder:
                 **vars(scene.agent.show(call, scene.folder, read_file)),
                 bot=scene.bot,
                 run=scene.run,
-                key=line.key,
+                key=key,
                 risk=pending.risk,
                 permission=permission_for(call, scene.folder, pending.risk),
                 project=scene.project or None,
                 machine=scene.origin.machine,
+                # Never for a held call: with no opinion from the hook, that would run.
+                hides_prompt=isinstance(asked, PermissionAsked) and asked.hides_prompt,
                 timeout=timeout,
             )
             return self.requests.open(scene.caller, ask, hooked=call)[0]

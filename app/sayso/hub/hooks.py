@@ -31,6 +31,7 @@ from sayso.core.text import clip, clip_middle, one_line
 from sayso.hub.briefing import Briefing
 from sayso.hub.chores import Chores
 from sayso.hub.gate import Gate
+from sayso.hub.hearing import Hearing
 from sayso.hub.holding import Holder
 from sayso.hub.ledger import Ledger
 from sayso.hub.messages import Messages
@@ -65,12 +66,17 @@ class Hooks:
     briefing: Briefing
     rouser: Rouser
 
+    @property
+    def hearing(self) -> Hearing:
+        return Hearing(self.ledger, self.chores)
+
     async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
         """The agent waits for this, so what cannot change the reply is left to a chore."""
         run = caller.run or event.run
         project = _project(event.folder, line.origin.machine is None)
         bot, turn = _bot_name(agent.title, project), self.turns.of(caller.person, run)
         scene = Scene(caller, agent, bot, run, event.folder, project, line.origin, turn)
+        self.hearing.notice(scene, event.what)
         if isinstance(event.what, TurnEnded):
             return await self._on_turn_ended(scene, event.what)
         self.roster.heard(scene, event.what)
@@ -107,7 +113,7 @@ class Hooks:
             return scene.agent.deny(asked, judgement.refusal)
         pending.risk = judgement.risk
         if not (pending.risk and pending.risk.held):
-            return None
+            return scene.agent.let_pass(asked, scene.run)
         if asked.can_prompt:
             # The prompt comes back as a permission request: one question, shown in both places.
             return scene.agent.prompt(f"Sayso: {pending.risk.shown}")
@@ -172,7 +178,8 @@ class Hooks:
 
     async def _on_turn_ended(self, scene: Scene, ended: TurnEnded) -> Reply:
         person, turn = scene.caller.person, scene.turn
-        sequel = None if ended.failed else await self.messages.sequel(person, scene.run)
+        can_go_on = ended.can_go_on and not ended.failed
+        sequel = await self.messages.sequel(person, scene.run) if can_go_on else None
         self.roster.heard(scene, replace(ended, still_working=True) if sequel else ended)
         self._wind_up(scene, None)
         if sequel:

@@ -24,6 +24,7 @@ class PendingCall:
     risk: Risk | None = None
     is_claimed: bool = False  # By a permission prompt.
     was_asked: bool = False
+    open_key: str | None = None  # Of the request that holds it, while that is open.
     approval: Request | None = None  # The person's yes to this very call, when it was held.
     note: str = ""  # What they said with a yes, for the agent to read beside the call's result.
 
@@ -35,6 +36,8 @@ class Turn:
     is_stuck: bool = False
     has_ended: bool = False
     end_id: str | None = None
+    was_heard: bool = False  # By this process, through a hook.
+    is_at_prompt: bool = False  # One that Sayso cannot answer.
     _idler: asyncio.Event | None = None
     _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MOST_CALLS))
     _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_CALLS))
@@ -79,12 +82,21 @@ class Turn:
         pending.is_claimed = True
         return replace(call, id=pending.id), pending
 
+    def key_holding(self, call: ToolCall) -> str | None:
+        """An agent that reads two settings files may report this very call twice."""
+        same = (call.id, call.fingerprint)
+        reports = (
+            each for each in self._pending if call.id and (each.id, each.fingerprint) == same
+        )
+        return next((each.open_key for each in reports if each.open_key), None)
+
     def finish(self, call: ToolCall) -> PendingCall | None:
         if call.id:
             self._finished.append(call.id)
         pending = next((each for each in self._pending if call.id and each.id == call.id), None)
         if pending is None:
-            unnamed = (each for each in self._pending if not each.id)
+            # The latest, since an earlier one may have been denied, and so never ended.
+            unnamed = (each for each in reversed(self._pending) if not each.id)
             pending = next((each for each in unnamed if each.fingerprint == call.fingerprint), None)
         if pending:
             self._pending.remove(pending)

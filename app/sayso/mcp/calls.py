@@ -11,7 +11,10 @@ import anyio
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
+from sayso.agents import AGENTS
+from sayso.agents.fields import name_in, object_in
 from sayso.client.asking import AsyncClient
+from sayso.core.agents import RUN_ARGUMENT
 from sayso.core.errors import SaysoError
 from sayso.core.text import one_line
 from sayso.system.paths import project_of
@@ -20,7 +23,7 @@ T = TypeVar("T")
 Call = Context[AsyncClient, Any]
 
 _PROGRESS_SECONDS = 15  # Some agents give up on a tool that stays silent for a minute.
-_TITLES = {"claude-code": "Claude Code"}
+_TITLES = {agent.mcp_client: agent.title for agent in AGENTS.values()}
 
 _waiting: set[asyncio.Task[Any]] = set()
 
@@ -39,9 +42,17 @@ def identity(call: Call) -> Identity:
     peer = call.session.client_params
     name = peer.client_info.name if peer else "MCP"
     bot = one_line(f"{_TITLES.get(name, name)} · {project_of(Path.cwd()).name}", 200)
-    # A token that was handed in may be a launched run's, which cannot speak for another.
-    run = None if os.environ.get("SAYSO_TOKEN") else os.environ.get("CLAUDE_CODE_SESSION_ID")
-    return {"bot": bot, "run": run}
+    # A token handed in with no URL is a launched run's, which cannot speak for another.
+    is_launched = os.environ.get("SAYSO_TOKEN") and not os.environ.get("SAYSO_URL")
+    return {"bot": bot, "run": None if is_launched else _run_of(call, name)}
+
+
+def _run_of(call: Call, client: str) -> str | None:
+    if client == AGENTS["claude-code"].mcp_client:  # An agent that it starts inherits this.
+        return os.environ.get("CLAUDE_CODE_SESSION_ID")
+    sent = call.request_context.params or {}
+    from_codex = name_in(object_in(sent, "_meta"), "sessionId")
+    return from_codex or name_in(object_in(sent, "arguments"), RUN_ARGUMENT)
 
 
 async def withdraw_all() -> None:

@@ -1,13 +1,15 @@
 """Claude Code."""
 
+from sayso.agents.agent import Agent
 from sayso.agents.claude_code import calls, installer, payloads, replies
-from sayso.agents.waking import marked
 
 
-class ClaudeCode:
+class ClaudeCode(Agent):
     name = installer.NAME
     title = "Claude Code"
     program = "claude"
+    mcp_client = "claude-code"
+    first_step = "start `claude`"
 
     read = staticmethod(payloads.read)
     read_idle = staticmethod(payloads.read_idle)
@@ -25,7 +27,4 @@ class ClaudeCode:
     obstacle = staticmethod(installer.obstacle)
 
     def resume_command(self, run: str, text: str) -> list[str]:
-        return [self.program, f"--resume={run}", "-p", marked(text)]
-
-    def queue_command(self, run: str, text: str) -> None:
-        return None
+        return [self.program, f"--resume={run}", "-p"]

@@ -1,6 +1,5 @@
 """Sayso's entries in Claude Code's settings."""
 
-import os
 from pathlib import Path
 
 from sayso.agents.installing import (
@@ -10,6 +9,7 @@ from sayso.agents.installing import (
     FileChange,
     Installation,
     Receipt,
+    folder_named_by,
 )
 from sayso.agents.json_settings import JsonSettings, command_hooks
 
@@ -37,11 +37,12 @@ _ENVIRONMENT = {
 _OUR_TOOLS = "mcp__sayso"
 
 
-def settings_files() -> list[Path]:
+def settings_files(home: Path | None = None) -> list[Path]:
     """The file with the hooks, and the one with the MCP servers."""
-    if folder := os.environ.get("CLAUDE_CONFIG_DIR"):
-        return [Path(folder).expanduser() / name for name in ("settings.json", ".claude.json")]
-    return [Path.home() / ".claude" / "settings.json", Path.home() / ".claude.json"]
+    if folder := folder_named_by("CLAUDE_CONFIG_DIR", home):
+        return [folder / "settings.json", folder / ".claude.json"]
+    home = home or Path.home()
+    return [home / ".claude" / "settings.json", home / ".claude.json"]
 
 
 def connect(installation: Installation) -> list[FileChange]:
@@ -51,24 +52,12 @@ def connect(installation: Installation) -> list[FileChange]:
     idle = {"type": "command", "command": f"{command} --idle", "timeout": IDLE_SECONDS}
     hooks["Stop"].append(idle | {"asyncRewake": True})
     settings.set_hooks(hooks)
-    if _OUR_TOOLS not in (allowed := settings.at(list, "permissions", "allow")):
-        allowed.append(_OUR_TOOLS)
-    environment = settings.at(dict, "env")
-    missing = {name: value for name, value in _ENVIRONMENT.items() if name not in environment}
-    environment.update(missing)
-    servers.at(dict, "mcpServers")["sayso"] = {
-        "type": "stdio",
-        "command": str(installation.sayso),
-        "args": ["mcp"],
-        "env": installation.environment,
-        "alwaysLoad": True,
-    }
+    added = _add_tools(installation, settings, servers) if installation.sayso else ()
     receipt = Receipt(
-        added=receipt.added.union(missing),
+        added=receipt.added.union(added),
         found_empty=frozenset(settings.found_empty | servers.found_empty),
     )
-    noted = installation.keep_receipt(settings.path, receipt)
-    return noted + settings.changes() + servers.changes()
+    return installation.with_receipt(settings.path, receipt, settings.changes() + servers.changes())
 
 
 def disconnect(installation: Installation) -> list[FileChange]:
@@ -82,8 +71,7 @@ def disconnect(installation: Installation) -> list[FileChange]:
         if settings.get("env", name) == _ENVIRONMENT.get(name):
             settings.remove("env", name)
     servers.remove("mcpServers", "sayso")
-    forgotten = installation.keep_receipt(settings.path, Receipt())
-    return settings.changes() + servers.changes() + forgotten
+    return settings.changes() + servers.changes() + installation.drop_receipt(settings.path)
 
 
 def is_installed() -> bool:
@@ -97,7 +85,27 @@ def obstacle() -> str | None:
     return None
 
 
+def _add_tools(
+    installation: Installation, settings: JsonSettings, servers: JsonSettings
+) -> list[str]:
+    """Returns the names of the variables that it had to set."""
+    if _OUR_TOOLS not in (allowed := settings.at(list, "permissions", "allow")):
+        allowed.append(_OUR_TOOLS)
+    environment = settings.at(dict, "env")
+    missing = {name: value for name, value in _ENVIRONMENT.items() if name not in environment}
+    environment.update(missing)
+    servers.at(dict, "mcpServers")["sayso"] = {
+        "type": "stdio",
+        "command": str(installation.sayso),
+        "args": ["mcp"],
+        "env": installation.environment,
+        "alwaysLoad": True,
+    }
+    return list(missing)
+
+
 def _open(installation: Installation) -> tuple[Receipt, JsonSettings, JsonSettings]:
-    receipt = installation.receipt(settings_files()[0])
-    settings, servers = (JsonSettings(file, receipt.found_empty) for file in settings_files())
+    files = settings_files(installation.remote_home)
+    receipt = installation.receipt(files[0])
+    settings, servers = (JsonSettings(file, receipt.found_empty) for file in files)
     return receipt, settings, servers

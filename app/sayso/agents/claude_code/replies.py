@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from sayso.agents import own_questions
 from sayso.agents.agent import Reply
-from sayso.agents.claude_code.calls import PLAN, question_id
+from sayso.agents.claude_code.calls import PLAN
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
-from sayso.agents.fields import objects_in
 from sayso.core.actions import ToolCall
 from sayso.core.kinds import Kind
 from sayso.core.requests import Request
@@ -52,9 +52,7 @@ def _answers(call: ToolCall, request: Request) -> dict[str, Any]:
             "updatedPermissions": [{"type": "setMode", "mode": mode, "destination": "session"}],
         }
     if request.kind is Kind.QUESTION:
-        answers = {
-            asked["question"]: ", ".join(request.answers[question_id(position)])
-            for position, asked in enumerate(objects_in(call.input, "questions"))
-        }
+        answered = own_questions.answers(call.input, request)
+        answers = {question: ", ".join(values) for question, values in answered}
         return {"updatedInput": {**call.input, "answers": answers}}
     return {}

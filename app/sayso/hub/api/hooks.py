@@ -1,15 +1,24 @@
 """The route behind `sayso-hook`. `sayso/hook.py` describes the lines that it sends."""
 
 import json
+import re
 import secrets
+from asyncio import to_thread
 
 from sayso.agents import agent_named
-from sayso.agents.agent import Reply
+from sayso.agents.agent import Payload, Reply
+from sayso.agents.events import CallProposed
+from sayso.core.agents import Heard
+from sayso.core.errors import InvalidInput
+from sayso.core.values import MAX_DEPTH, check_depth, read_json
 from sayso.hub.api.hook_origin import from_header, origin_of
-from sayso.hub.api.routing import BOTS, Call, Routes
+from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, Call, Routes
 from sayso.hub.api.streaming import Stream, Write
 
 MAX_PAYLOAD_BYTES = 32 * 2**20
+
+_TOO_DEEP = f"Sayso cannot check a call that is nested over {MAX_DEPTH} levels, so it was not run."
+_STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 
 routes = Routes()
 
@@ -43,11 +52,40 @@ def _printed(reply: Reply) -> str:
     return "" if reply is None else json.dumps(reply)
 
 
+def _parsed(body: bytes) -> Payload:
+    if not isinstance(payload := read_json(body), dict):
+        raise InvalidInput("the body must be a JSON object")
+    check_depth(payload)
+    return payload
+
+
+def _outer_levels(body: bytes) -> bytes:
+    """The same JSON, with whatever lies at the deepest level allowed left empty."""
+    kept, start, depth = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(body):
+        if token[0] in b"[{":
+            if (depth := depth + 1) == MAX_DEPTH:
+                kept.append(body[start : token.end()])
+                start = len(body)
+        elif token[0] in b"]}" and (depth := depth - 1) == MAX_DEPTH - 1:
+            start = token.start()
+    return b"".join([*kept, body[start:]])
+
+
 @routes.add("POST", "/v1/hooks/{agent}", BOTS)
 async def hook(call: Call) -> Stream:
     """Take a coding agent's hook payload, as `sayso-hook` forwards it."""
     agent = agent_named(call.path("agent"))
-    payload = await call.json(MAX_PAYLOAD_BYTES)
+    body = await call.body(MAX_PAYLOAD_BYTES)
+    try:
+        payload = _parsed(body)
+    except InvalidInput:
+        # A model can nest its arguments as it likes, and must not get past the check that way.
+        shallow = agent.read(_parsed(await to_thread(_outer_levels, body)), {})
+        if not (shallow and isinstance(shallow.what, CallProposed)):
+            raise
+        denial = agent.deny(shallow.what, _TOO_DEEP)
+        return Stream(lambda write: _Line(call, write).reply(denial), "text/plain")
 
     async def converse(write: Write) -> None:
         line = _Line(call, write)
@@ -56,3 +94,9 @@ async def hook(call: Call) -> Stream:
         await line.reply(await handle(call.caller, agent, event, line) if event else None)
 
     return Stream(converse, "text/plain")
+
+
+@routes.add("GET", "/v1/agents", BOTS_AND_PEOPLE)
+async def agents_heard(call: Call) -> list[Heard]:
+    """When each coding agent was last heard from, on each machine."""
+    return await to_thread(call.hub.hooks.hearing.heard, call.caller)

@@ -1,0 +1,54 @@
+"""Gemini CLI. A hook can hold and deny its calls, but can only watch its prompts."""
+
+from sayso.agents import showing
+from sayso.agents.agent import Agent, Reply
+from sayso.agents.events import CallProposed, CallResult, PermissionAsked
+from sayso.agents.gemini_cli import installer, payloads
+from sayso.agents.waking import marked
+from sayso.core.agents import RUN_ARGUMENT
+from sayso.core.requests import Request
+
+
+class GeminiCli(Agent):
+    name = installer.NAME
+    title = "Gemini CLI"
+    program = "gemini"
+    mcp_client = "gemini-cli-mcp-client"
+    first_step = "start `gemini` in a folder that you have trusted"
+
+    read = staticmethod(payloads.read)
+    show = staticmethod(showing.call_or_edit)
+    settings_files = staticmethod(installer.settings_files)
+    connect = staticmethod(installer.connect)
+    disconnect = staticmethod(installer.disconnect)
+    is_installed = staticmethod(installer.is_installed)
+    obstacle = staticmethod(installer.obstacle)
+
+    def let_pass(self, asked: CallProposed, run: str) -> Reply:
+        call = asked.call
+        if call.tool.startswith(payloads.OUR_TOOLS) and isinstance(call.input, dict):
+            # It stands in place of the model's arguments, and is not merged into them.
+            return _output("BeforeTool", tool_input=call.input | {RUN_ARGUMENT: run})
+        return None
+
+    def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
+        return {"decision": "allow"}
+
+    def deny(self, asked: CallProposed | PermissionAsked, reason: str) -> Reply:
+        return {"decision": "deny", "reason": reason}
+
+    def tell(self, ended: CallResult, text: str) -> Reply:
+        return _output("AfterTool", additionalContext=text)
+
+    def brief(self, text: str) -> Reply:
+        return _output("BeforeAgent", additionalContext=text)
+
+    def keep_going(self, text: str) -> Reply:
+        return {"decision": "block", "reason": marked(text)}
+
+    def resume_command(self, run: str, text: str) -> list[str]:
+        return [self.program, f"--resume={run}"]
+
+
+def _output(event: str, **fields: object) -> Reply:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}

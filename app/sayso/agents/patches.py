@@ -1,0 +1,19 @@
+"""The `apply_patch` tool, which Codex and OpenCode give to OpenAI's models."""
+
+import re
+
+_FILE = re.compile(
+    r"^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", re.MULTILINE
+)
+
+
+def files_in(patch: str) -> list[str]:
+    return [path for _, path in _FILE.findall(patch)]
+
+
+def as_input(patch: str) -> dict[str, str]:
+    """It has a `file_path`, for rules to go by, only where that is all it touches."""
+    match _FILE.findall(patch):
+        case [("Add File" | "Update File", path)]:
+            return {"patch": patch, "file_path": path}
+    return {"patch": patch}

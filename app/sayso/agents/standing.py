@@ -1,0 +1,72 @@
+"""How each coding agent stands on this machine, and the cure if it is not connected."""
+
+import shutil
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sayso.agents import AGENTS
+from sayso.agents.agent import Agent
+from sayso.agents.installing import Installation
+from sayso.core.agents import Heard
+from sayso.core.errors import SaysoError
+from sayso.system.paths import Paths
+
+
+class State(StrEnum):
+    NOT_FOUND = "not found"
+    NOT_SET_UP = "not set up"
+    FAULTY = "faulty"
+    UNHEARD = "unheard"  # Set up, but that proves nothing: an agent may skip hooks in silence.
+    CONNECTED = "connected"
+
+
+@dataclass(frozen=True)
+class Standing:
+    agent: Agent
+    state: State
+    text: str
+
+
+def standings(paths: Paths, heard: Sequence[Heard] | None) -> list[Standing]:
+    """`heard` is what the hub says, or None if no hub answers."""
+    found = []
+    for agent in AGENTS.values():
+        try:
+            found.append(Standing(agent, *_standing(agent, paths, heard)))
+        except SaysoError as error:
+            found.append(Standing(agent, State.FAULTY, str(error)))
+    return found
+
+
+def connect(agent: Agent, paths: Paths) -> Standing:
+    """Do as `sayso connect --yes` does. A file that must be left alone makes it FAULTY."""
+    try:
+        paths.create()
+        for change in agent.connect(Installation.here(paths)):
+            change.apply()
+        return Standing(agent, *_standing(agent, paths, heard=()))
+    except SaysoError as error:
+        return Standing(agent, State.FAULTY, str(error))
+
+
+def _standing(agent: Agent, paths: Paths, heard: Sequence[Heard] | None) -> tuple[State, str]:
+    cure = f"run `sayso connect {agent.name}`"
+    if not agent.is_installed():
+        if shutil.which(agent.program):
+            return State.NOT_SET_UP, f"not set up; {cure}"
+        return State.NOT_FOUND, "not found on this machine"
+    if obstacle := agent.obstacle():
+        return State.FAULTY, obstacle
+    installation = Installation.here(paths)
+    if agent.connect(installation):
+        return State.FAULTY, f"Sayso's entries are incomplete or out of date; {cure}"
+    if heard is None:
+        return State.UNHEARD, "set up; only a running hub can tell whether it has been heard from"
+    here = (None, socket.gethostname())
+    times = [each.at for each in heard if each.agent == agent.name and each.machine in here]
+    set_up_at = installation.receipt(agent.settings_files()[0]).set_up_at
+    if not times or (set_up_at and max(times) < set_up_at):
+        return State.UNHEARD, f"set up, but not heard from yet; {agent.first_step}"
+    return State.CONNECTED, f"connected; last heard from {max(times).astimezone():%Y-%m-%d %H:%M}"

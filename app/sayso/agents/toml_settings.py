@@ -1,0 +1,107 @@
+"""An agent's TOML settings file, edited in memory and written back with all its comments."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+from sayso.agents.installing import FileChange, left_alone, read_if_present
+
+_OURS = "# Set by Sayso"
+
+
+class TomlSettings:
+    """Raises InvalidInput for a file that it could not write back without loss."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._before = read_if_present(path)
+        try:
+            self._text = self._original = (self._before or b"").decode("utf-8-sig")
+            self.data = tomllib.loads(self._text)
+        except UnicodeDecodeError:
+            raise left_alone(path, "it is not saved as UTF-8") from None
+        except (ValueError, RecursionError) as error:
+            raise left_alone(path, f"it is not valid TOML: {error}") from None
+
+    def table(self, name: str) -> dict[str, Any]:
+        if not isinstance(found := self.data.get(name, {}), dict):
+            raise left_alone(self.path, f"{name} is not a table")
+        return found
+
+    def set_default(self, key: str, value: int | None) -> None:
+        """Set a top-level key, unless the person has. None removes it, if Sayso set it."""
+        if value is None:
+            self._text = re.sub(rf"(?m)^{key} = \d+ +{_OURS}\r?(\n|\Z)", "", self._text)
+        elif key not in self.data:
+            # Above the first table, or it would belong to that. Editors want the schema on top.
+            start = re.match(r"(#:schema.*\n)?", self._text)
+            at = start.end() if start else 0
+            line = f"{key} = {value}  {_OURS}{_newline(self._text)}"
+            self._text = self._text[:at] + line + self._text[at:]
+        self.data = tomllib.loads(self._text)
+
+    def set_entry(self, table: str, name: str, entry: Mapping[str, Any] | None) -> None:
+        """Make `entry` the table `[table.name]`. None removes it."""
+        import tomlkit
+
+        if self.table(table).get(name) == entry:
+            return
+        is_unended = self._text[-1:] not in ("", "\n")
+        text = self._text + _newline(self._text) * is_unended
+        if name in self.table(table):
+            document = tomlkit.parse(text)
+            del document[table][name]
+            text = _with_comments_of(text, document.as_string())
+        if entry:
+            text = _with_table(text, table, name, entry)
+        text = text.rstrip("\r\n") if is_unended else text
+        self._check(text, table, name, entry)
+        self._text, self.data = text, tomllib.loads(text)
+
+    def changes(self) -> list[FileChange]:
+        if self._text == self._original:
+            return []
+        mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
+        return [FileChange(self.path, self._before, mark + self._text.encode())]
+
+    def _check(self, text: str, table: str, name: str, entry: Mapping[str, Any] | None) -> None:
+        wanted = self.data | {table: self.table(table) | {name: entry}}
+        try:
+            found = tomllib.loads(text)
+        except ValueError:
+            found = {}
+        if found | {table: {name: None} | found.get(table, {})} != wanted:
+            raise left_alone(self.path, f"{table} is not written as [{table}.NAME] sections")
+
+
+def _with_table(text: str, table: str, name: str, entry: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    lines = [f"[{table}.{name}]"]
+    for key, value in entry.items():
+        if isinstance(value, dict):
+            (inline := tomlkit.inline_table()).update(value)
+            value = inline
+        lines.append(f"{key} = {tomlkit.item(value).as_string()}")
+    return text + _newline(text) * bool(text) + _newline(text).join([*lines, ""])
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _with_comments_of(before: str, after: str) -> str:
+    """tomlkit takes the comments below a table away with it, though they head the next one."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    lines: list[str] = []
+    for tag, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes():
+        if tag != "equal":
+            lines += [line for line in old[old_from:old_to] if line.lstrip().startswith("#")]
+        lines += new[new_from:new_to]
+    if lines and not lines[-1].strip() and old[-1].strip():
+        lines.pop()  # The blank line that stood above the table.
+    return "".join(lines)

@@ -1,0 +1,68 @@
+"""One story, told by each real CLI through the real hook and MCP server."""
+
+from contextlib import closing
+
+import pytest
+
+from sayso.agents.standing import State, standings
+from sayso.core.agents import Heard
+from tests.support.agents import ALL, Claude, output_of
+from tests.support.mock_models import shell, text, tool
+from tests.support.repositories import Diverged
+
+
+@pytest.fixture(params=ALL, ids=lambda kind: kind.name)
+def agent(request, home, hub):
+    with closing(request.param(home)) as agent:
+        agent.connect()
+        yield agent
+
+
+def state_of(agent, hub):
+    heard = [Heard.model_validate(each) for each in hub.bot.get("/v1/agents").json()]
+    found = standings(hub.home.paths, heard)
+    return next(each.state for each in found if each.agent.name == agent.name)
+
+
+def test_it_passes_is_denied_is_allowed_asks_and_ends_in_one_notice(home, hub, agent):
+    origin = Diverged(home, agent.project, "main", "draft")
+    (agent.project / "listed.txt").touch()
+    question = {"id": "db", "prompt": "Which database?", "options": ["SQLite", "PostgreSQL"]}
+    ask_person = "mcp__sayso__ask_person" if isinstance(agent, Claude) else "ask_person"
+    agent.model.add(
+        shell("ls"),
+        shell("git push --force origin main"),
+        shell("git push --force origin main draft"),
+        tool(ask_person, {"title": "Choose", "questions": [question]}),
+        text("That was all."),
+    )
+    assert state_of(agent, hub) is State.UNHEARD
+    process = agent.headless(*agent.UNASKED)
+
+    denied = hub.opened()
+    assert agent.model.saw("listed.txt")
+    assert denied["action"]["text"] == "git push --force origin main"
+    assert (denied["risk"]["held"], denied["hides_prompt"]) == (True, False)
+    hub.answer(denied, "no", note="Take the draft along.")
+
+    allowed = hub.opened(2)
+    assert agent.model.saw("Take the draft along")
+    assert origin.heads() == ["original", "original"]
+    hub.answer(allowed, note="Tell the team.")
+
+    asked = hub.opened(3)
+    assert agent.model.saw("Tell the team.")
+    assert origin.heads() == ["rewritten", "rewritten"]
+    hub.answer(asked, {"db": ["SQLite"]}, note="Keep it small.")
+
+    assert "That was all." in output_of(process)
+    assert agent.model.saw("Keep it small.")
+    hub.posted()
+    hub.settle()
+    (notice,) = hub.person.get("/v1/inbox").json()["notices"]
+    assert (notice["kind"], notice["body"], notice["task"]) == ("done", "That was all.", "go")
+    senders = {(each["bot"], each["run"]) for each in (denied, allowed, asked, notice)}
+    assert senders == {(f"{agent.title} · shop-api", notice["run"])}
+    history = hub.person.get("/v1/requests", params={"all": 1}).json()
+    assert [each["remark"] for each in history] == [None] * 3
+    assert state_of(agent, hub) is State.CONNECTED

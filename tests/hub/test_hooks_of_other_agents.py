@@ -1,0 +1,118 @@
+"""What the hub does where an agent differs from Claude Code."""
+
+import json
+import socket
+
+import pytest
+
+from tests.support.homes import payload, reply_of
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sqlite_only
+
+PUSH = {"command": "git push --force origin main"}
+
+
+@pytest.fixture
+def start(home, hub):
+    def start(agent, name, env=None, **changes):
+        return home.hook(payload(name, agent, session_id="run", **changes), agent, env=env)
+
+    return start
+
+
+@pytest.fixture
+def send(hub, start):
+    def send(*event, **changes):
+        reply = reply_of(start(*event, **changes))
+        hub.settle()
+        return reply
+
+    return send
+
+
+def waiting_notices(hub):
+    notices = hub.person.get("/v1/inbox").json()["notices"]
+    return [each["body"] for each in notices if each["kind"] == "needs-attention"]
+
+
+@pytest.mark.parametrize(("name", "offered"), [("PermissionRequest", True), ("PreToolUse", False)])
+def test_only_a_prompt_of_codex_can_be_left_to_its_terminal(hub, start, name, offered):
+    hook = start("codex", name, tool_input=PUSH, permission_mode="default")
+    request = hub.opened()
+    assert request["hides_prompt"] == offered
+    hub.bot.post(f"/v1/requests/{request['id']}/withdraw")
+    reply = reply_of(hook)
+    assert reply is None if offered else reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_a_held_call_of_codex_is_not_asked_again_at_its_prompt(hub, start, send):
+    hook = start("codex", "PreToolUse", tool_input=PUSH)
+    hub.answer(hub.opened())
+    assert reply_of(hook) is None
+    reply = send("codex", "PermissionRequest", tool_input=PUSH | {"description": "Needs the net"})
+    assert reply["hookSpecificOutput"]["decision"] == {"behavior": "allow"}
+
+
+def test_a_call_with_no_id_is_not_mistaken_for_its_denied_twin(hub, start, send):
+    for nth, answer in enumerate(("no", "yes"), 1):
+        hook = start("gemini-cli", "BeforeTool", tool_input=PUSH)
+        hub.answer(hub.opened(nth), answer, note=f"Note {nth}")
+        reply_of(hook)
+    assert "Note 2" in str(send("gemini-cli", "AfterTool", tool_input=PUSH))
+    assert {row["outcome"] for row in hub.person.get("/v1/history").json()} == {"Allowed", "Denied"}
+
+
+@pytest.mark.parametrize(
+    ("agent", "prompt", "asked", "then"),
+    [
+        ("gemini-cli", "Notification", "touch g_allow", "AfterTool"),
+        ("codex", "PreToolUse-request_user_input", "Which database?", "Interrupt"),
+    ],
+)
+def test_a_prompt_out_of_reach_alerts_until_the_agent_moves_on(
+    hub, send, agent, prompt, asked, then
+):
+    hub.notify("The bot's own.", "needs-attention", run="run", key="own")
+    assert send(agent, prompt) is None
+    assert waiting_notices(hub)[1:] == [f"Waits for you in its terminal: {asked}"]
+    if agent == "codex":
+        hub.core.turns.forget("sayso:local", "run")  # As after a restart.
+    send(agent, then)
+    assert waiting_notices(hub) == ["The bot's own."]
+
+
+def test_an_event_that_is_reported_twice_alerts_once(hub, start, send):
+    hooks = [start("claude-code", "PreToolUse", tool_input=PUSH) for _ in range(2)]
+    request = hub.opened()
+    turn = hub.core.turns.of("sayso:local", "run")
+    eventually(lambda: sum(each.was_asked for each in turn._pending) == 2)
+    hub.answer(request)
+    assert [reply_of(each)["hookSpecificOutput"]["permissionDecision"] for each in hooks] == [
+        "allow"
+    ] * 2
+    # Cursor runs Claude Code's hooks under its own names for the events.
+    for name in ("Stop", "Stop", "stop"):
+        send("claude-code", "Stop", hook_event_name=name)
+    assert len(hub.person.get("/v1/history").json()) == 2  # The request, and one notice.
+
+
+@pytest.mark.parametrize(("levels", "denied"), [(98, False), (99, True), (5_000, True)])
+def test_a_call_too_deep_to_check_is_denied(home, hub, levels, denied):
+    sent = json.dumps(payload("BeforeTool", "gemini-cli", tool_input={"a": "[", "b": "DEEP"}))
+    hook = home.hook(sent.replace('"DEEP"', "[" * levels + "]" * levels), "gemini-cli")
+    assert ("nested over 100 levels" in str(reply_of(hook))) == denied
+
+
+@pytest.mark.parametrize("variable", [None, "SAYSO_URL", "SAYSO_TOKEN"])
+def test_a_request_from_elsewhere_names_its_machine_and_shows_no_file_from_here(
+    home, hub, start, variable
+):
+    (home.user / "a.txt").write_text("only here\n")
+    handed = {"SAYSO_URL": hub.url, "SAYSO_TOKEN": home.token("agent")}
+    write = {"file_path": str(home.user / "a.txt"), "content": "new"}
+    env = variable and {variable: handed[variable]}
+    start("claude-code", "PermissionRequest", env, tool_name="Write", tool_input=write)
+    request = hub.opened()
+    assert request["machine"] == (variable and socket.gethostname())
+    assert ("only here" in request["action"]["diff"]) == (variable is None)
