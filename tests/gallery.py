@@ -152,7 +152,7 @@ def main():
         gallery.desktop.inbox.resize(960, 640)
         gallery.take("empty")
         gallery.requests()
-        gallery.take("card", next(iter(gallery.desktop.surfaces.cards.showing.values())))
+        gallery.take("card", next(iter(gallery.desktop.cards.showing.values())))
         gallery.notices()
         gallery.settings()
         for number in range(200):

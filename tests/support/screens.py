@@ -33,7 +33,7 @@ class Screen:
 
     @property
     def cards(self):
-        return self.desktop.surfaces.cards.showing
+        return self.desktop.cards.showing
 
     def receive(self, item):
         self.until(lambda: item["id"] in self.desktop.link.waiting)

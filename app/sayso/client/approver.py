@@ -18,6 +18,7 @@ from sayso.core.verdicts import ModelStatus
 
 # The hub sends a heartbeat every 30 seconds.
 _SILENCE_SECONDS = 75
+_RESTART_SECONDS = 3  # An answer outlasts a quick restart: the hub acknowledges an exact repeat.
 _KEYRING_SECONDS = 90
 _DOWNLOAD_SECONDS = 900
 
@@ -61,7 +62,9 @@ class Approver:
         if request.is_open and not answer.declined:
             check_answers(request.questions, answer.answers)
         path = f"/v1/requests/{request.id}/answer"
-        response = await self.hub.send("POST", path, json=answer.to_json())
+        response = await self.hub.send(
+            "POST", path, json=answer.to_json(), patience=_RESTART_SECONDS
+        )
         return Request.model_validate(response.json())
 
     async def withdraw(self, request_id: str) -> Request:

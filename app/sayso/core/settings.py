@@ -86,8 +86,13 @@ class Folders(Value):
     skills: tuple[Text, ...] = ()
 
 
+class TeamHub(Value):
+    url: Text = ""  # Its token is in the keyring.
+
+
 class Settings(Value):
     general: General = General()
+    team_hub: TeamHub = TeamHub()
     bots: dict[str, Annotated[BotSettings, BeforeValidator(_as_table)]] = Field(
         default_factory=dict
     )

@@ -13,12 +13,15 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
+from sayso.client.team_hub import Membership
 from sayso.desktop.alerts.announcer import Announcer
+from sayso.desktop.alerts.cards import Cards
 from sayso.desktop.alerts.native import NativeAlerts
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.background import Background
 from sayso.desktop.hub_process import HubProcess
+from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import icon
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Memory, Preferences
@@ -41,31 +44,32 @@ class Desktop(QObject):
         self.preferences = Preferences(paths)
         self.memory = Memory(paths)
         self.link = HubLink(Approver(hub), self.background)
+        self.hubs = Hubs(self.link, self.preferences)
         self.pause = Pause(self.preferences, self.memory)
         self.native = NativeAlerts(self.background)
-        self.surfaces = Surfaces(self.native, self.preferences)
-        self.announcer = Announcer(
-            self.link, self.surfaces, self.pause, self.preferences, self.memory
-        )
+        self.cards = Cards()
+        self.announcers: dict[HubLink, Announcer] = {}
         self.commands = Commands(self.show_inbox, self.show_settings, QApplication.quit)
-        self.tray = Tray(self.link, self.pause, self.preferences, self.commands)
-        self.announcer.review_wanted.connect(self.show_inbox)
-        self.link.start(self.announcer.announced_up_to)
+        self.tray = Tray(self.hubs, self.pause, self.preferences, self.commands)
+        self.hubs.joined.connect(self._follow)
+        self.hubs.left.connect(lambda link: self.announcers.pop(link).retire())
+        self._follow(self.link)
+        self.hubs.join_team()
 
     @cached_property
     def inbox(self) -> "InboxWindow":
         from sayso.desktop.inbox.window import InboxWindow
 
-        return InboxWindow(self.link, self.pause, self.preferences, self.memory, self.commands)
+        return InboxWindow(self.hubs, self.pause, self.preferences, self.memory, self.commands)
 
     @cached_property
     def settings(self) -> "SettingsWindow":
         from sayso.desktop.settings.window import SettingsWindow
 
-        return SettingsWindow(self.link, self.native, self.preferences, self.memory)
+        return SettingsWindow(self.hubs, self.native, self.preferences, self.memory)
 
-    def show_inbox(self, item_id: str | None = None) -> None:
-        self.inbox.go_to(item_id)
+    def show_inbox(self, key: str | None = None) -> None:
+        self.inbox.go_to(key)
         self.inbox.present()
 
     def show_settings(self) -> None:
@@ -82,9 +86,17 @@ class Desktop(QObject):
         for name in ("inbox", "settings"):
             if window := vars(self).get(name):
                 window.close()
-        self.surfaces.cards.clear()
+        self.cards.clear()
         self.tray.icon.hide()
-        self.background.close(self.native.close(), self.link.approver.hub.close())
+        connections = (link.approver.hub for link in self.hubs.links)
+        self.background.close(self.native.close(), *(each.close() for each in connections))
+
+    def _follow(self, link: HubLink, membership: Membership | None = None) -> None:
+        surfaces = Surfaces(link, self.native, self.cards, self.preferences)
+        announcer = Announcer(link, surfaces, self.pause, self.preferences, self.memory)
+        announcer.review_wanted.connect(self.show_inbox)
+        self.announcers[link] = announcer
+        link.start(announcer.announced_up_to, membership.token if membership else None)
 
 
 def run_tray(paths: Paths) -> int:

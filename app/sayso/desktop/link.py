@@ -1,6 +1,9 @@
 """The tray's live view of a hub."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +16,8 @@ from sayso.desktop.background import Background
 
 _FIRST_RETRY = 0.1
 _SLOWEST_RETRY = 3.0
+_FIRST_KEYRING_RETRY = 5.0  # Slower, since each try at a locked keyring opens its dialog.
+_SLOWEST_KEYRING_RETRY = 1_800.0
 _ARRIVALS = (EventKind.REQUEST_OPENED, EventKind.NOTICE_POSTED)
 
 
@@ -26,8 +31,9 @@ class HubLink(QObject):
     event_seen = Signal(object)
     lost = Signal()
 
-    def __init__(self, approver: Approver, background: Background) -> None:
+    def __init__(self, approver: Approver, background: Background, name: str = "") -> None:
         super().__init__()
+        self.name = name  # Empty for the tray's own hub.
         self.approver = approver
         self.background = background
         self.waiting: dict[str, Item] = {}
@@ -36,11 +42,21 @@ class HubLink(QObject):
         self.model: ModelStatus | None = None
         self._after = 0
         self._retry_now = asyncio.Event()
+        self._following: Future[None] = Future()
 
-    def start(self, after: int) -> None:
+    def key(self, item_id: str) -> str:
+        """An id that stays apart from those of other hubs."""
+        return f"{self.name}/{item_id}" if self.name else item_id
+
+    def start(self, after: int, find_token: Callable[[], Awaitable[str]] | None = None) -> None:
         """`after` is the last event that the person has been told of."""
         self._after = after
-        self.background.run(self._follow())
+        self._following = self.background.run(self._follow(find_token))
+
+    def stop(self) -> None:
+        self._following.cancel()
+        self.blockSignals(True)
+        self.background.run(self.approver.hub.close())
 
     def retry_now(self) -> None:
         async def wake() -> None:
@@ -60,7 +76,20 @@ class HubLink(QObject):
     def refresh_model(self) -> None:
         self.background.run(self.approver.model_status(), self._on_model_status)
 
-    async def _follow(self) -> None:
+    async def _sign_in(self, find_token: Callable[[], Awaitable[str]]) -> None:
+        pause = _FIRST_KEYRING_RETRY
+        while True:
+            try:
+                self.approver.hub.token = await find_token()
+                return
+            except SaysoError as error:
+                self.background.post(partial(self._on_lost, str(error)))
+            await self._rest(pause)
+            pause = min(4 * pause, _SLOWEST_KEYRING_RETRY)
+
+    async def _follow(self, find_token: Callable[[], Awaitable[str]] | None) -> None:
+        if find_token:
+            await self._sign_in(find_token)
         post, pause = self.background.post, _FIRST_RETRY
         while True:
             trouble = "the hub went away"
@@ -76,11 +105,13 @@ class HubLink(QObject):
             except ValueError:
                 trouble = "the hub sent something that this release cannot read"
             post(partial(self._on_lost, trouble))
-            try:
-                await asyncio.wait_for(self._retry_now.wait(), pause)
-            except TimeoutError:
-                pause = min(2 * pause, _SLOWEST_RETRY)
-            self._retry_now.clear()
+            await self._rest(pause)
+            pause = min(2 * pause, _SLOWEST_RETRY)
+
+    async def _rest(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._retry_now.wait(), seconds)
+        self._retry_now.clear()
 
     def _on_inbox(self, inbox: Inbox) -> None:
         items: list[Item] = [*inbox.requests, *inbox.notices]

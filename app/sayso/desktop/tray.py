@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from sayso.core.text import one_line
 from sayso.desktop.alerts.pause import Pause
+from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import State, icon
-from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
 from sayso.desktop.widgets import literal
 
@@ -47,10 +47,10 @@ def empty(menu: QMenu) -> None:
 
 class Tray(QObject):
     def __init__(
-        self, link: HubLink, pause: Pause, preferences: Preferences, commands: Commands
+        self, hubs: Hubs, pause: Pause, preferences: Preferences, commands: Commands
     ) -> None:
         super().__init__()
-        self._link = link
+        self._hubs = hubs
         self._pause = pause
         self._preferences = preferences
         self._commands = commands
@@ -61,16 +61,17 @@ class Tray(QObject):
         # A burst of changes redraws once, and after the notification has gone out.
         self._redraw = QTimer(self, singleShot=True, interval=30)
         self._redraw.timeout.connect(self._refresh)
-        for changed in (link.changed, pause.changed, preferences.changed):
+        for changed in (hubs.changed, pause.changed, preferences.changed):
             changed.connect(self._on_changed)
         self._refresh()
 
     @property
     def state(self) -> State:
-        if not self._link.is_online:
-            return State.UNREACHABLE
-        if self._link.waiting:
+        links = self._hubs.links
+        if any(link.is_online and link.waiting for link in links):
             return State.WAITING
+        if not all(link.is_online for link in links):
+            return State.UNREACHABLE
         return State.PAUSED if self._pause.is_paused else State.IDLE
 
     def _on_changed(self) -> None:
@@ -78,7 +79,7 @@ class Tray(QObject):
             self._redraw.start()
 
     def _refresh(self) -> None:
-        waiting, warnings = list(self._link.waiting.values()), self._warnings()
+        waiting, warnings = list(self._hubs.waiting.values()), self._warnings()
         self.icon.setIcon(icon(self.state, min(len(waiting), 100)))
         summary = [
             f"{len(waiting)} waiting" if waiting else "Nothing waits",
@@ -88,9 +89,9 @@ class Tray(QObject):
         empty(self.menu)
         for warning in warnings:
             self.menu.addAction(literal(one_line(warning, 90)), self._commands.show_settings)
-        for item in waiting[:_MOST_LISTED]:
-            label = literal(f"{one_line(item.bot, 40)}: {one_line(item.gist, 50)}")
-            self.menu.addAction(label, partial(self._commands.show_inbox, item.id))
+        for entry in waiting[:_MOST_LISTED]:
+            label = literal(f"{one_line(entry.item.bot, 40)}: {one_line(entry.item.gist, 50)}")
+            self.menu.addAction(label, partial(self._commands.show_inbox, entry.key))
         if len(waiting) > _MOST_LISTED:
             more = f"and {len(waiting) - _MOST_LISTED} more…"
             self.menu.addAction(more, partial(self._commands.show_inbox, None))
@@ -99,7 +100,9 @@ class Tray(QObject):
         add_common_actions(self.menu, self._pause, self._commands)
 
     def _warnings(self) -> list[str]:
-        link, warnings = self._link, []
+        link, team, warnings = self._hubs.own, self._hubs.team, []
+        if team and team.trouble:
+            warnings.append("The team hub cannot be reached")
         if link.trouble:
             warnings.append("The hub cannot be reached")
         elif link.model and link.model.trouble:

@@ -54,7 +54,7 @@ def test_a_pause_delays_alerts_even_across_a_restart(screen, hub):
     hub.answer(settled)
     screen.restart()
     screen.receive(kept)
-    assert not screen.desktop.surfaces.shown
+    assert not screen.cards
     screen.desktop.pause.resume()
     announced(screen, kept)
     assert list(screen.cards) == [kept["id"]]
@@ -73,7 +73,7 @@ def test_quiet_hours_delay_alerts(screen, hub):
     screen.until(lambda: screen.desktop.pause.description.startswith("Quiet until"))
     request = screen.receive(hub.ask())
     screen.until(lambda: "1 waiting" in screen.desktop.tray.icon.toolTip())
-    assert not screen.desktop.surfaces.shown
+    assert not screen.cards
     hub.home.set("general.quiet_hours", None)
     assert announced(screen, request)
 

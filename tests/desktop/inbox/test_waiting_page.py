@@ -59,6 +59,7 @@ def test_the_buttons_ignore_input_whenever_the_shown_request_changes(screen, hub
 
 
 def test_the_keyboard_does_it_all_but_enter_never_allows(screen, hub):
+    screen.desktop.pause.begin(float("inf"))  # Off screen, a card would take the focus.
     first, second = hub.ask("First"), screen.receive(hub.ask("Second"))
     screen.open(first)
     screen.until(screen.page.list.hasFocus)

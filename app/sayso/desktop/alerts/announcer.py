@@ -25,7 +25,7 @@ _LONGEST_WAIT_SECONDS = 10  # or has gone on this long.
 
 
 class Announcer(QObject):
-    review_wanted = Signal(object)  # An item's id, or None for the whole inbox.
+    review_wanted = Signal(object)  # An item's key, or None for the whole inbox.
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Announcer(QObject):
         self._pause = pause
         self._preferences = preferences
         self._memory = memory
-        self._latest = self.announced_up_to = int(memory.number("announced"))
+        self._latest = self.announced_up_to = int(memory.number(link.key("announced")))
         self._due: dict[str, Item] = {}
         self._due_since = 0.0
         self._recent: dict[str, tuple[Item, float]] = {}
@@ -58,6 +58,13 @@ class Announcer(QObject):
         link.updated.connect(self._on_updated)
         pause.changed.connect(self._announce)
         surfaces.chosen.connect(self._on_chosen)
+
+    def retire(self) -> None:
+        """Its hub has been left. The next one counts its events afresh."""
+        self._surfaces.clear()
+        self._memory.keep(self._link.key("announced"), 0)
+        self._surfaces.deleteLater()
+        self.deleteLater()
 
     def _on_caught_up(self, seq: int) -> None:
         if seq < self._latest:  # Another database, which counts afresh.
@@ -113,7 +120,7 @@ class Announcer(QObject):
         self._due.clear()
         if self.announced_up_to != self._latest:
             self.announced_up_to = self._latest
-            self._memory.keep("announced", self._latest)
+            self._memory.keep(self._link.key("announced"), self._latest)
 
     def _show(self, item: Item) -> None:
         self._surfaces.remove(item.id)  # A reminder takes the place of the alert before it.
@@ -139,7 +146,7 @@ class Announcer(QObject):
         alert, request = self._surfaces.shown.get(key), self._link.waiting.get(key)
         self._surfaces.remove(key)
         if choice is Choice.REVIEW:
-            self.review_wanted.emit(None if "-" in key else key)
+            self.review_wanted.emit(None if "-" in key else self._link.key(key))
         elif alert and choice in alert.choices and isinstance(request, Request):
             answer = request.plain_answer(choice is Choice.ALLOW, "notification")
             answering = self._link.approver.answer(request, answer)

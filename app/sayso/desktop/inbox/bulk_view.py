@@ -31,10 +31,9 @@ _LONGEST_TEXT = 3_000
 class BulkView(QWidget):
     answered = Signal()
 
-    def __init__(self, requests: Sequence[Request], link: HubLink) -> None:
+    def __init__(self, requests: Sequence[tuple[HubLink, Request]]) -> None:
         super().__init__()
-        self.requests = [request for request in requests if not _needs_its_own_look(request)]
-        self._link = link
+        self.requests = [(link, each) for link, each in requests if not _needs_its_own_look(each)]
         self._unsettled = 0
         self._failures: list[str] = []
         title = Label(f"{plural(len(self.requests), 'request')} to answer together")
@@ -50,7 +49,7 @@ class BulkView(QWidget):
         self.no, self.yes = QPushButton(f"&Deny {count}"), QPushButton(f"&Allow {count}")
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
-        entries = scrolling(column(*map(_entry, self.requests), None, spacing=14))
+        entries = scrolling(column(*(_entry(each) for _, each in self.requests), None, spacing=14))
         buttons = row(None, self.no, self.yes)
         self.setLayout(column(title, entries, self.banner, self.note, buttons, margin=16))
         self._guard = InputGuard(self)
@@ -62,17 +61,21 @@ class BulkView(QWidget):
             button.setEnabled(bool(self.requests) and not (self._guard.is_up or self._unsettled))
 
     def _answer(self, yes: bool) -> None:
-        link, note = self._link, storable(self.note.text().strip())
+        note = storable(self.note.text().strip())
         self._unsettled = len(self.requests)
         self._failures.clear()
         self._update_buttons()
-        for request in self.requests:
+        for link, request in self.requests:
             answering = link.approver.answer(request, request.plain_answer(yes, "window", note))
-            link.background.run(answering, self._on_taken, self._on_refused, owner=self)
+            link.background.run(
+                answering, partial(self._on_taken, link), self._on_refused, owner=self
+            )
 
-    def _on_taken(self, request: Request) -> None:
-        self._link.absorb(request)
-        self.requests = [other for other in self.requests if other.id != request.id]
+    def _on_taken(self, link: HubLink, request: Request) -> None:
+        link.absorb(request)
+        self.requests = [
+            (hub, other) for hub, other in self.requests if (hub, other.id) != (link, request.id)
+        ]
         self._settle()
 
     def _on_refused(self, error: SaysoError) -> None:

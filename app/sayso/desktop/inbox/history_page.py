@@ -12,6 +12,7 @@ from sayso.core.errors import SaysoError
 from sayso.core.events import HistoryRow, Item
 from sayso.core.kinds import Kind
 from sayso.core.text import plural
+from sayso.desktop.hubs import Entry
 from sayso.desktop.inbox.detail import Detail, side_by_side
 from sayso.desktop.inbox.insight_view import InsightView
 from sayso.desktop.inbox.rows import Row, RowList
@@ -44,7 +45,7 @@ class HistoryPage(QWidget):
         charts = QPushButton("&Insight")
         charts.clicked.connect(self._show_insight)
         self.insight = InsightView(link)
-        self.detail = Detail(link, self.insight)
+        self.detail = Detail(self.insight)
         top, bottom = row(self.search), column(self.status, row(charts, None, export), spacing=2)
         for line in (top, bottom):
             line.setContentsMargins(8, 8, 8, 8)
@@ -82,7 +83,7 @@ class HistoryPage(QWidget):
             self._show_insight()  # Evidence can be large.
 
     def _show_insight(self) -> None:
-        self.detail.show_item(None)
+        self.detail.show_entry(None)
         self.list.select(None)
 
     def _load(self, before: int | None = None) -> None:
@@ -97,8 +98,8 @@ class HistoryPage(QWidget):
             return
         self._rows |= {each.id: each for each in found}
         self.list.show_rows(list(map(_row, sorted(self._rows.values(), key=lambda r: -r.seq))))
-        if (shown := self.detail.item) is not None:
-            self.list.select(shown.id)
+        if shown := self.detail.entry:
+            self.list.select(shown.item.id)
         empty = "No match. Try fewer words." if text else "Nothing yet."
         self.status.say("" if self._rows else empty, "muted")
 
@@ -110,13 +111,14 @@ class HistoryPage(QWidget):
         if self._rows and position == self.list.verticalScrollBar().maximum() > 0:
             self._load(min(each.seq for each in self._rows.values()))
 
-    def _on_updated(self) -> None:
+    def _on_updated(self, item: Item) -> None:
+        self.detail.update_entry(Entry(self._link, item))
         if self.isVisible() and not self._reload.isActive():
             self._reload.start()
 
     def _on_fetched(self, item: Item) -> None:
         if item.id == self._wanted:
-            self.detail.show_item(item)
+            self.detail.show_entry(Entry(self._link, item))
             self.detail.mark_opened()
             self.list.select(item.id)
 

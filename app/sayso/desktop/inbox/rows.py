@@ -32,12 +32,13 @@ class Row:
     gist: str
     flag: str = ""
     tone: Tone = "muted"
+    hub: str = ""
 
     @property
     def lines(self) -> tuple[str, str, str]:
         name, _, project = one_line(self.bot).partition(" · ")
         age = roughly((datetime.now(UTC) - self.since).total_seconds())
-        return name, " · ".join(filter(None, (project, age))), one_line(self.gist)
+        return name, " · ".join(filter(None, (self.hub, project, age))), one_line(self.gist)
 
 
 class RowList(QListWidget):

@@ -5,10 +5,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from sayso.desktop.alerts.native import NativeAlerts
-from sayso.desktop.link import HubLink
+from sayso.desktop.hubs import Hubs
 from sayso.desktop.preferences import Memory, Preferences
 from sayso.desktop.settings.bots_page import BotsPage
 from sayso.desktop.settings.general_page import GeneralPage
+from sayso.desktop.settings.hub_page import HubPage
 from sayso.desktop.settings.model_page import ModelPage
 from sayso.desktop.settings.notes_page import NotesPage
 from sayso.desktop.settings.phone_page import PhonePage
@@ -18,22 +19,25 @@ from sayso.desktop.windows import Window
 
 class SettingsWindow(Window):
     def __init__(
-        self, link: HubLink, native: NativeAlerts, preferences: Preferences, memory: Memory
+        self, hubs: Hubs, native: NativeAlerts, preferences: Preferences, memory: Memory
     ) -> None:
         super().__init__(memory, "settings", QSize(680, 620))
         self.setWindowTitle("Sayso Settings")
         self._preferences = preferences
+        link = hubs.own
         self.general = GeneralPage(native, preferences)
         self.bots = BotsPage(link, preferences)
         self.model = ModelPage(link, preferences)
         self.phone = PhonePage(link, preferences)
         self.notes = NotesPage(link, preferences)
+        self.hub = HubPage(hubs, preferences)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.general, "General")
         self.tabs.addTab(self.bots, "Bots")
         self.tabs.addTab(self.model, "Decision model")
         self.tabs.addTab(self.phone, "Phone")
         self.tabs.addTab(self.notes, "Notes and skills")
+        self.tabs.addTab(self.hub, "Hub")
         self.banner = Banner()
         self.setLayout(layout := column(self.tabs, self.banner, spacing=0))
         layout.setContentsMargins(0, 6, 0, 0)

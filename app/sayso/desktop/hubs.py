@@ -1,0 +1,91 @@
+"""The tray's own hub and, where the settings name one, a team's: one inbox for both."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from sayso.client.approver import Approver
+from sayso.client.connection import Connection
+from sayso.client.team_hub import Membership
+from sayso.core.events import Item
+from sayso.desktop.link import HubLink
+from sayso.desktop.preferences import Preferences
+
+_TEAM = "team"
+# With no token at all, a connection would offer this machine's own.
+_NOT_SIGNED_IN = "none"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An item, with the hub that it came from."""
+
+    link: HubLink
+    item: Item
+
+    @property
+    def key(self) -> str:
+        return self.link.key(self.item.id)
+
+    @property
+    def place(self) -> tuple[datetime, int]:
+        return self.item.created_at, self.item.seq
+
+
+class Hubs(QObject):
+    changed = Signal()
+    updated = Signal(object)  # An Entry.
+    joined = Signal(object, object)  # A team's HubLink, yet to be started, and its Membership.
+    left = Signal(object)  # That HubLink, stopped.
+
+    def __init__(self, own: HubLink, preferences: Preferences) -> None:
+        super().__init__()
+        self.own = self._listened_to(own)
+        self.team: HubLink | None = None
+        self._preferences = preferences
+        preferences.changed.connect(self._on_settings_changed)
+
+    @property
+    def links(self) -> list[HubLink]:
+        return [self.own] if self.team is None else [self.own, self.team]
+
+    @property
+    def waiting(self) -> dict[str, Entry]:
+        """By key, the oldest first."""
+        entries = (Entry(link, item) for link in self.links for item in link.waiting.values())
+        return {entry.key: entry for entry in sorted(entries, key=lambda entry: entry.place)}
+
+    @property
+    def count(self) -> int:
+        return sum(len(link.waiting) for link in self.links)
+
+    def locate(self, key: str) -> tuple[HubLink, str]:
+        name, _, item_id = key.rpartition("/")
+        return (self.team if name and self.team else self.own), item_id
+
+    def join_team(self) -> None:
+        """Connect afresh to the team hub that the settings name, or to none."""
+        if gone := self.team:
+            self.team = None
+            gone.stop()
+            self.left.emit(gone)
+        if url := self._preferences.current.team_hub.url:
+            approver = Approver(Connection(url, _NOT_SIGNED_IN, self._preferences.paths))
+            self.team = self._listened_to(HubLink(approver, self.own.background, _TEAM))
+            self.joined.emit(self.team, Membership(self._preferences.paths, url))
+        self.changed.emit()
+
+    def _listened_to(self, link: HubLink) -> HubLink:
+        link.changed.connect(self.changed)
+        link.updated.connect(partial(self._on_updated, link))
+        return link
+
+    def _on_updated(self, link: HubLink, item: Item) -> None:
+        self.updated.emit(Entry(link, item))
+
+    def _on_settings_changed(self) -> None:
+        in_use = self.team.approver.hub.url if self.team else ""
+        if self._preferences.current.team_hub.url != in_use:
+            self.join_team()

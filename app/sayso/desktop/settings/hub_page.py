@@ -1,0 +1,97 @@
+"""Settings → Hub."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
+
+from sayso.client.team_hub import Membership
+from sayso.core.errors import SaysoError
+from sayso.desktop.hubs import Hubs
+from sayso.desktop.preferences import Preferences
+from sayso.desktop.settings.controls import section
+from sayso.desktop.widgets import Banner, Label, column, row
+
+_EXPLANATION = (
+    "Bots on your team's servers ask through a hub that the team runs. Connect to it, and their "
+    "requests arrive in the same inbox as those from this computer."
+)
+_ABOUT_TOKENS = (
+    "Whoever runs the hub makes your token with “sayso token create YOUR-NAME --role approver”. "
+    "It is kept in the keyring."
+)
+_URL = ("team_hub", "url")
+
+
+class HubPage(QWidget):
+    def __init__(self, hubs: Hubs, preferences: Preferences) -> None:
+        super().__init__()
+        self._hubs = hubs
+        self._preferences = preferences
+        self._is_busy = False
+        self.url = QLineEdit(preferences.current.team_hub.url)
+        self.url.setPlaceholderText("https://sayso.example.com")
+        self.token = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.join, self.leave = QPushButton("&Connect"), QPushButton("&Disconnect")
+        self.status = Label(wrap=True)
+        self.banner = Banner()
+        fields = QFormLayout()
+        fields.addRow("&Address", self.url)
+        fields.addRow("&Token", self.token)
+        fields.addRow("", Label(_ABOUT_TOKENS, "muted", wrap=True))
+        fields.addRow("", row(self.join, self.leave, None))
+        about = (section("Team hub"), Label(_EXPLANATION, "muted", wrap=True))
+        self.setLayout(
+            column(*about, self.status, fields, self.banner, None, spacing=12, margin=18)
+        )
+        for field in (self.url, self.token):
+            field.textChanged.connect(self._refresh)
+            field.returnPressed.connect(self.join.click)
+        self.join.clicked.connect(self._join)
+        self.leave.clicked.connect(self._leave)
+        hubs.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        team = self._hubs.team
+        is_filled = bool(self.url.text().strip() and self.token.text().strip())
+        self.join.setEnabled(is_filled and not self._is_busy)
+        self.leave.setEnabled(team is not None and not self._is_busy)
+        self.token.setPlaceholderText("Saved; paste another to replace it" if team else "")
+        if team is None:
+            self.status.say("Not connected.", "plain")
+        elif team.trouble:
+            self.status.say(f"Offline, and trying again: {team.trouble}", "danger")
+        elif team.is_online:
+            self.status.say(f"Connected to {team.approver.hub.url}", "good")
+        else:
+            self.status.say("Connecting…", "muted")
+
+    def _join(self) -> None:
+        membership = Membership(self._preferences.paths, self.url.text().strip())
+        self._set_busy(True)
+        joining = membership.begin(self.token.text().strip())
+        joined = partial(self._on_joined, membership.url)
+        self._hubs.own.background.run(joining, joined, self._on_failed, owner=self)
+
+    def _on_joined(self, url: str, _: None) -> None:
+        self.token.setText("")  # Unlike `clear`, this leaves nothing to undo.
+        self._set_busy(False)
+        if url == self._preferences.current.team_hub.url:
+            self._hubs.join_team()  # With the new token.
+        else:
+            self._preferences.set(_URL, url)
+
+    def _leave(self) -> None:
+        membership = Membership(self._preferences.paths, self._preferences.current.team_hub.url)
+        self._preferences.set(_URL, None)
+        self.banner.say(None)
+        self._hubs.own.background.run(membership.end(), failed=self._on_failed, owner=self)
+
+    def _on_failed(self, error: SaysoError) -> None:
+        self._set_busy(False)
+        self.banner.say(str(error), "danger")
+
+    def _set_busy(self, is_busy: bool) -> None:
+        self._is_busy = is_busy
+        self.banner.say(None)
+        self._refresh()
