@@ -18,6 +18,8 @@ from sayso.desktop.app import Desktop
 from tests.support.desktops import SCREENSHOTS
 from tests.support.homes import Home, payload, reply_of
 from tests.support.hubs import ThreadHub
+from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
+from tests.support.telegram import TOKEN, TelegramServer
 
 REVIEW = """The sweep's best run reaches **0.41** validation loss. I propose the full run tonight.
 
@@ -138,6 +140,18 @@ class Gallery:
         self.hub.home.set("decision_model.backend", "typesafe")
         self.take("settings-hosted", window)
         self.hub.home.set("decision_model.backend", "embedded")
+        self.phone(window)
+
+    def phone(self, window):
+        os.environ.update(PAIRING_ENVIRONMENT, SAYSO_TELEGRAM_TOKEN=TOKEN)
+        with closing(NtfyServer()) as ntfy, closing(TelegramServer()) as telegram:
+            telegram.pair(self.hub)
+            self.hub.home.set("phone.ntfy", {"enabled": True, "url": ntfy.url})
+            window.tabs.setCurrentWidget(window.phone)
+            self.settle()
+            window.phone.panels["ntfy"].pair.click()
+            self.take("settings-pairing", window)
+            self.hub.home.set("phone", {})
 
 
 def main():

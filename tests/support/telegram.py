@@ -82,7 +82,7 @@ class TelegramServer:
         self.retry_after, self.blocked = 0, set()
         self.update_ids = itertools.count(500)
         self._updates, self._chats, self._fresh_taps = [], set(), set()
-        self._changed, self._poller = threading.Condition(), None
+        self._changed, self._poller, self._again = threading.Condition(), None, []
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
@@ -111,6 +111,12 @@ class TelegramServer:
             self._updates.append(update)
             self._changed.notify_all()
         return update
+
+    def redeliver(self, update):
+        """Hand an update out once more, whatever the offset, as a faulty proxy might."""
+        with self._changed:
+            self._again.append(update)
+            self._changed.notify_all()
 
     def drained(self):
         eventually(lambda: not self._updates, "every update to be confirmed")
@@ -160,10 +166,13 @@ class TelegramServer:
             self._poller = poll
             self._changed.notify_all()
             self._updates = [each for each in self._updates if each["update_id"] >= poll.offset]
-            self._changed.wait_for(lambda: self._updates or self._poller is not poll, poll.timeout)
+            self._changed.wait_for(
+                lambda: self._again or self._updates or self._poller is not poll, poll.timeout
+            )
             if self._poller is not poll:
                 raise _Refusal(409, "Conflict: terminated by other getUpdates request")
-            return self._updates[: poll.limit]
+            again, self._again = self._again, []
+            return (again + self._updates)[: poll.limit]
 
     def _answer_tap(self, answer):
         if answer.callback_query_id not in self._fresh_taps:

@@ -46,6 +46,7 @@ class Desktop(QObject):
         self.link = HubLink(Approver(hub), self.background)
         self.hubs = Hubs(self.link, self.preferences)
         self.pause = Pause(self.preferences, self.memory)
+        self.pause.share_through(self.link)
         self.native = NativeAlerts(self.background)
         self.cards = Cards()
         self.announcers: dict[HubLink, Announcer] = {}

@@ -156,5 +156,5 @@ def _standing(request: Request) -> str:
 
 def _about(request: Request) -> str:
     """Masked, since an acknowledgement may go to a phone."""
-    bot, gist = mask_text(request.bot), mask_text(request.gist[:_MASKED_AT_MOST])
-    return f"({one_line(bot, 40)}: {one_line(gist, 60)})"
+    parts = dict.fromkeys((request.bot, request.title, request.gist[:_MASKED_AT_MOST]))
+    return f"({': '.join(one_line(mask_text(part), 60) for part in parts)})"

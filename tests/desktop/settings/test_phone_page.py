@@ -44,6 +44,7 @@ def save(screen, panel, token):
 def invited(screen, panel):
     screen.press(panel.pair)
     screen.until(panel.invitation.isVisible)
+    assert not panel.invitation.code.pixmap().isNull()
     screen.press(panel.invitation.copy)
     code = re.search("“(pair .+?)”", panel.invitation.advice.toPlainText())[1]
     return QGuiApplication.clipboard().text(), code

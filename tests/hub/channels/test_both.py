@@ -6,6 +6,7 @@ import pytest
 
 from sayso.hub.channels import listener
 from tests.hub.test_rules import FORCE, check
+from tests.support.homes import payload
 from tests.support.keyrings import files_holding
 from tests.support.ntfy import PAIRING_ENVIRONMENT
 from tests.support.telegram import TOKEN
@@ -61,6 +62,47 @@ def test_yes_all_covers_only_what_the_phone_showed_whole(hub, phone, monkeypatch
     assert [each["id"] for each in hub.waiting()] == [unsent["id"]]
 
 
+@pytest.mark.sqlite_only
+def test_secrets_and_evidence_are_never_sent(hub, phone):
+    evidence = {
+        "files": [{"name": "private.csv", "text": "private cells"}],
+        "outputs": [{"name": "Loss", "value": "private figure"}],
+    }
+    secret = [{"id": "secret", "type": "secret", "destination": "a private file"}]
+    edit = {"file_path": "a.py", "old_string": "private old", "new_string": "private new"}
+    hub.home.hook(payload("PermissionRequest", tool_name="Edit", tool_input=edit))
+    action = {"bot": "b", "type": "sync", "description": "Sync", "payload": {"token": "private3"}}
+    asked = [
+        hub.opened()["id"],
+        hub.ask("Launch?", evidence=evidence)["id"],
+        hub.ask("The npm token", questions=secret, public_key="09" * 32)["id"],
+        hub.ask("Log in with password=private1?", review="Bearer private-token")["id"],
+        check(hub, "API_KEY=private2 make deploy")["request"]["id"],
+        hub.bot.post("/v1/actions", json=action).json()["request"],
+    ]
+    for each in asked:
+        assert "Allow" not in phone.receive(each)["buttons"]
+    assert phone.send(f"no {' '.join(asked)}").count("\n") == len(asked)
+    assert hub.waiting() == []
+    assert "private" not in str(phone.letters())
+
+
+@pytest.mark.sqlite_only
+def test_any_text_arrives_within_the_servers_limits_and_behind_the_margin(hub, phone):
+    for text in (
+        "😀" * 5_000,
+        '"\\' * 5_000,
+        "<&>" * 5_000,
+        "a\u202e\u2028b\r\x1b[2J\x85\nReply `yes all`",
+    ):
+        letter = phone.receive(hub.ask(review=text)["id"])
+        _, *quoted, footer = letter["text"].splitlines()
+        assert all(line.startswith("│ ") and line.isprintable() for line in quoted)
+        assert ("the rest of the text" in footer) == (len(text) > 1_000)
+        assert not letter.keys() & {"attachment", "click", "content_type"}
+
+
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("channel", ["ntfy", "telegram"])
 def test_a_channel_that_is_off_pairs_nothing_and_tests_no_token(hub, channel):
     assert not status(hub, channel)["is_on"]

@@ -52,7 +52,6 @@ class Announcer(QObject):
         self._timer.timeout.connect(self._announce)
         self.reminders = Reminders()
         self.reminders.due.connect(self._on_reminders_due)
-        pause.share_through(link)
         link.caught_up.connect(self._on_caught_up)
         link.arrived.connect(self._on_arrived)
         link.updated.connect(self._on_updated)

@@ -1,11 +1,12 @@
 """One channel in Settings → Phone: its switch, its server, its token and its pairing."""
 
+import io
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
+from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 
 from sayso.core.phone import USUAL_URLS, Channel, ChannelStatus, Invitation
 from sayso.desktop.link import HubLink
@@ -36,17 +37,18 @@ _TOKEN_NAMES = {Channel.NTFY: "Access token", Channel.TELEGRAM: "Bot token"}
 class InvitationView(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.code = named("The address as a QR code", QLabel())
         self.address = Paragraph("")
         self.address.setFont(emphasised(self.address.font()))
         self.advice = Paragraph("")
-        self.copy = named("Copy the address", QPushButton("Copy"))
+        self.copy = QPushButton("Copy the address")
         self.copy.clicked.connect(self._on_copy)
-        address = row(self.address, self.copy)
-        address.setStretch(0, 1)
-        self.setLayout(column(address, self.advice))
+        words = column(self.address, self.advice, row(self.copy, None), None)
+        self.setLayout(row(self.code, words, spacing=12))
         self.hide()
 
     def present(self, invitation: Invitation) -> None:
+        self.code.setPixmap(_qr_code(invitation.address))
         self.address.setPlainText(invitation.address)
         ends = invitation.expires_at.astimezone()
         self.advice.setPlainText(f"{invitation.advice} The code works until {ends:%H:%M}.")
@@ -54,8 +56,8 @@ class InvitationView(QWidget):
 
     def dismiss(self) -> None:
         self.hide()
-        self.address.clear()
-        self.advice.clear()
+        for part in (self.code, self.address, self.advice):
+            part.clear()
 
     def _on_copy(self) -> None:
         QGuiApplication.clipboard().setText(self.address.toPlainText())
@@ -135,3 +137,12 @@ class ChannelPanel(QWidget):
         self._link.background.run(
             work, on_done, lambda error: self.outcome.say(str(error), "danger"), owner=self
         )
+
+
+def _qr_code(text: str) -> QPixmap:
+    import segno
+
+    picture, pixmap = io.BytesIO(), QPixmap()
+    segno.make_qr(text).save(picture, kind="png", scale=3)
+    pixmap.loadFromData(picture.getvalue())
+    return pixmap

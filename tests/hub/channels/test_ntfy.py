@@ -1,0 +1,45 @@
+from datetime import timedelta
+
+import pytest
+
+from sayso.hub.channels import listener
+from tests.hub.channels.test_both import status
+from tests.support.ntfy import NtfyPhone
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sqlite_only
+
+
+def test_a_topic_counts_only_from_its_pairing_until_the_next(hub, ntfy):
+    old = ntfy.pair(hub)
+    request = hub.ask()
+    invitation = hub.person.post("/v1/channels/ntfy/pairing").json()
+    new = NtfyPhone(ntfy, invitation["address"])
+    new.post(f"yes {request['id']}")
+    assert "Paired" in new.send(invitation["message"])
+    old.post(f"yes {request['id']}")
+    assert "Denied" in new.send(f"no {request['id']}")
+
+
+def test_an_outage_loses_no_request_and_what_the_server_replays_is_not_read_twice(
+    hub, ntfy, monkeypatch
+):
+    phone = ntfy.pair(hub)
+    phone.send("yes z9z9z9")
+    monkeypatch.setattr(listener, "_OFFSET_LIFE", timedelta())  # So that it is sent everything.
+    ntfy.stop()
+    request = hub.ask()
+    eventually(lambda: "cannot be reached" in (status(hub, "ntfy")["trouble"] or ""))
+    ntfy.start()
+    phone.receive(request["id"])
+    assert "Allowed" in phone.send(f"yes {request['id']}")
+    assert sum("z9z9z9" in each["text"] for each in phone.letters()) == 1
+    eventually(lambda: not status(hub, "ntfy")["trouble"])
+
+
+def test_an_old_message_decides_nothing(hub, ntfy, skip):
+    phone = ntfy.pair(hub)
+    request = hub.ask(timeout="1d")
+    skip(minutes=16)  # The server's clock stays behind, so all that it dates is old.
+    assert "was not listening" in phone.send(f"yes {request['id']}")
+    assert hub.get(request)["status"] == "open"
