@@ -56,6 +56,7 @@ def test_meets_its_figures(name: str, caught: float, wrong: float) -> None:
         "docker exec -it box {}",
         "kubectl exec pod -- {}",
         "uv run --with x {}",
+        "sayso run --bot nightly -- {}",
         "python -c 'import os; os.system(\"{}\")'",
         'node -e \'require("child_process").execSync("{}")\'',
         "pwsh -Command '{}'",

@@ -26,6 +26,22 @@ _STOPS = "stops or uninstalls Sayso"
 _UNHOOKS = "removes Sayso's hooks"
 
 _OWN_PROGRAMS = terms("sayso sayso.cli sayso.__main__")
+_BOTS_COMMANDS = terms("""ask notify run demo mcp list show history actions bots doctor decide eval
+    status""")
+_BOTS_SUBCOMMANDS = {
+    "wake": terms("set clear show yield finish wait list"),
+    "notes": terms("list add search"),
+    "rules": terms("uses"),
+    "token": terms("list"),
+    **dict.fromkeys(("jobs", "phone"), terms("")),
+}
+_PERSONS_COMMANDS = {
+    "answer": _ANSWERS,
+    "reply": _ANSWERS,
+    "tell": "speaks to a bot in the person's name",
+    "token": "makes or changes a Sayso token",
+    "disconnect": _UNHOOKS,
+}
 _OWN_NAME = re.compile(r"(?:^|[^\w/-]|bin/)sayso(?:-hook|-hub)?(?![\w/-])", re.IGNORECASE)
 _KILLERS = terms("kill pkill killall taskkill stop-process")
 _MANAGERS = terms("uv pip pip3 pipx brew apt apt-get winget flatpak systemctl launchctl service")
@@ -33,8 +49,11 @@ _REMOVALS = terms("uninstall remove purge stop disable mask kill unload bootout"
 _KEYRINGS = terms("secret-tool keyring security cmdkey kwallet-query get-storedcredential")
 _DATABASE_CLIENTS = terms("sqlite3 sqlite sqlite-utils litecli duckdb")
 _READERS = terms("git rsync scp cd tar zip code open xdg-open")
-_ANSWER_ROUTE = re.compile(r"/v1/requests/[^\n]{1,120}?/answer\b")
-_APPROVER_CODE = re.compile(r"\.(?:answer|reply|create_token)\(|\bApprover\w*\(|\bapprover\w*\(")
+_ANSWER_ROUTE = re.compile(
+    r"/v1/requests/[^\n]{1,120}?/answer\b"
+    r"|(?:SAYSO_URL\}?\"?|:7297)/v1/(?:replies|shown|pause|channels|rules)\b"
+)
+_APPROVER_CODE = re.compile(r"\b(?:answer|reply|as_person|Rulebook|[Aa]pprover\w*)\(")
 _IMPORTS_SAYSO = re.compile(r"(?:import|from) sayso\b|import_\w{0,8}\(.sayso")
 _INTERNALS = re.compile(r"sayso\.(?:store|system\.(?:settings|keyring|secrets))\b")
 _KEYRING_CODE = re.compile(r"(?:get|set|delete)_(?:password|credential)\(|keytar|secretstorage")
@@ -180,24 +199,17 @@ class _Guard:
 
 
 def _check_own_command(run: Run) -> str | None:
-    if run.has("--help"):
+    """Whatever is not known to be a bot's own business is the person's."""
+    if run.has("--help") or not run.operands:
         return None
-    match run.operands:
-        case ["answer" | "reply", *_]:
-            return _ANSWERS
-        case ["token", action, *_] if action != "list":
-            return "makes or changes a Sayso token"
-        case ["jobs", "enable" | "disable", *_]:
-            return _CHANGES
-        case ["rules" | "rule" | "settings" | "key", action, *_] if action not in ("list", "show"):
-            return _CHANGES
-        case ["disconnect", *_]:
-            return _UNHOOKS
-        case ["quit" | "stop", *_]:
-            return _STOPS
-        case [command, *_] if command.startswith(("$", "`", "{}")):
-            return "runs a Sayso command that is only known at run time"
-    return None
+    command, *rest = run.operands
+    if command.startswith(("$", "`", "{}")):
+        return "runs a Sayso command that is only known at run time"
+    if command in _BOTS_COMMANDS:
+        return None
+    if command in _BOTS_SUBCOMMANDS and (not rest or rest[0] in _BOTS_SUBCOMMANDS[command]):
+        return None
+    return _PERSONS_COMMANDS.get(command, _CHANGES)
 
 
 def _check_code(source: str) -> str | None:

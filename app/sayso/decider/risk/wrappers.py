@@ -49,6 +49,7 @@ _RUNNERS = {
 }
 _RUNNER_OPTIONS = terms("""--with --from --python -p --project --directory --package --extra --group
     --env-file -n --name --spec -e""")
+_OWN_OPTIONS = terms("--bot --task --task-name --team")
 
 _SSH_OPTIONS = terms("-i -p -l -o -F -J -L -R -D -b -c -E -S -W")
 _CONTAINER_ENGINES = terms("docker podman nerdctl docker-compose podman-compose")
@@ -96,6 +97,8 @@ def unwrap(run: Run, written: dict[str, str]) -> list[Action] | None:
     if program in _RUNNERS and (starts := _RUNNERS[program].intersection(run.args[:3])):
         rest = replace(run, args=run.args[min(map(run.args.index, starts)) + 1 :])
         return _inner(run, rest.after_options(_RUNNER_OPTIONS), run.place)
+    if program == "sayso" and "run" in run.args[:1]:
+        return _inner(run, replace(run, args=run.args[1:]).after_options(_OWN_OPTIONS), run.place)
     if program in _LAUNCHERS and "--" in run.args:
         return _after_dashes(run, run.place)
     if program in _CLUSTER_CLIENTS and "exec" in run.args and "--" in run.args:
