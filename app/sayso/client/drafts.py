@@ -37,6 +37,7 @@ class File:
 class AskOptions(TypedDict, total=False):
     bot: str | None
     run: str | None
+    project: str  # If not the one that the program works in.
     key: str | None
     timeout: float | str | timedelta | None
     review: str | None

@@ -10,10 +10,11 @@ from langchain_core.tools import StructuredTool, tool
 from langgraph.checkpoint.memory import InMemorySaver
 
 import sayso
-from sayso.client.adapters.langchain import ToolGuard, TurnPlanner, current_place
+from sayso.client.adapters.langchain import Hints, ToolGuard, TurnPlanner, current_place
 from sayso.client.adapters.langgraph import Interrupts
-from tests.support.chat_models import calls, scripted, tool_results
+from tests.support.chat_models import Scripted, calls, scripted, tool_results
 from tests.support.frameworks import NO, RISKY, person
+from tests.support.rosters import live, tell
 from tests.support.turns import SKILLS, TURN_JOBS, favour, scripted_judge, write_skills
 
 MESSAGE = "Deploy the PDF export."
@@ -133,7 +134,7 @@ def test_the_plan_is_applied_and_on_a_failure_the_fallback(turn, judge, invoke):
 def test_with_the_jobs_off_or_no_hub_the_prompt_is_unchanged_to_the_byte(build, request, has_hub):
     if has_hub:
         request.getfixturevalue("hub")
-    bot, plain = build("Done."), scripted("Done.")
+    bot, plain = build("Done.", also=[Hints()]), scripted("Done.")
     bot.agent.invoke(SAID)
     create_agent(plain, [*OPTIONAL, where], system_prompt=SYSTEM).invoke(SAID)
     assert (bot.usual.prompts, bot.usual.offered) == (plain.prompts, plain.offered)
@@ -174,6 +175,22 @@ def test_the_guard_holds_a_risky_call_and_tells_the_model_of_a_no(hub, invoke):
         harmless, denied, allowed = tool_results(invoke(agent))
     assert (harmless, allowed) == ("ran ls", f"ran {RISKY}")
     assert NO[1] in denied
+
+
+@either_way
+def test_a_hint_joins_the_turn_at_its_next_step_and_the_task_stays(hub, invoke):
+    def script():
+        tell(hub, "Use the EU bucket.", to="ops")
+        yield from (calls(("shell", {"command": command})) for command in ("ls", "pwd"))
+        yield "Done."
+
+    with sayso.Client(bot="ops") as client:
+        client.messages.begin(MESSAGE)
+    model = Scripted(messages=script())
+    invoke(create_agent(model, [shell], middleware=[Hints(bot="ops"), ToolGuard(bot="ops")]))
+    assert [str(prompt).count("EU bucket") for prompt in model.prompts] == [0, 1, 1]
+    assert model.prompts[1][-1][1].startswith("The person sent you a hint")
+    assert live(hub)["ops"]["task"] == MESSAGE
 
 
 def test_the_guard_feeds_the_stuck_check(hub):

@@ -33,9 +33,9 @@ class Launch(BaseModel):
 
 
 @tool
-def publish(page: str):
-    """Publish a page."""
-    return f"published {page}"
+def preview(page: str):
+    """Preview a page."""
+    return f"previewed {page}"
 
 
 def graph_of(**nodes):
@@ -48,9 +48,9 @@ def graph_of(**nodes):
 
 
 def reviewed(*pages, mode="batched", review=True):
-    model = scripted(calls(*(("publish", {"page": page}) for page in pages)), "Done.")
-    middleware = HumanInTheLoopMiddleware({"publish": review}, interrupt_mode=mode)
-    return create_agent(model, [publish], middleware=[middleware], checkpointer=InMemorySaver())
+    model = scripted(calls(*(("preview", {"page": page}) for page in pages)), "Done.")
+    middleware = HumanInTheLoopMiddleware({"preview": review}, interrupt_mode=mode)
+    return create_agent(model, [preview], middleware=[middleware], checkpointer=InMemorySaver())
 
 
 @pytest.mark.parametrize("mode", ["batched", "per_call"])
@@ -60,8 +60,8 @@ def test_the_middleware_s_calls_are_each_allowed_or_denied(hub, mode):
 
     with person(hub, reply, reply):
         output = Interrupts().invoke(reviewed("about", "prices", mode=mode), GO, THREAD)
-    denied, published = sorted(tool_results(output), key=lambda text: text.startswith("pub"))
-    assert (published, output["messages"][-1].text) == ("published about", "Done.")
+    denied, previewed = sorted(tool_results(output), key=lambda text: text.startswith("prev"))
+    assert (previewed, output["messages"][-1].text) == ("previewed about", "Done.")
     assert NO[1] in denied
 
 
@@ -71,8 +71,8 @@ def test_a_rule_answers_but_only_with_a_decision_that_is_allowed(hub, mode):
         agent = reviewed("about", mode=mode, review={"allowed_decisions": list(allowed)})
         return tool_results(Interrupts().invoke(agent, GO, THREAD))
 
-    add_rule(hub, "allow", "tool:publish")
-    assert run("approve") == ["published about"]
+    add_rule(hub, "allow", "tool:preview")
+    assert run("approve") == ["previewed about"]
     assert "only once edited" in run("edit", "reject")[0]
     with person(hub, {"answer": ["It is up already."]}):
         assert run("respond") == ["It is up already."]

@@ -37,8 +37,11 @@ class HubOptions(TypedDict, total=False):
     token: str | None
 
 
-class AskingOptions(HubOptions, total=False):
+class RunOptions(HubOptions, total=False):
     run: str | None
+
+
+class AskingOptions(RunOptions, total=False):
     timeout: float | str | timedelta | None
 
 

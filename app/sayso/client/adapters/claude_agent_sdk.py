@@ -17,6 +17,7 @@ from claude_agent_sdk import (
 )
 
 from sayso.client.adapters.checks import Checks, Options, why_not
+from sayso.client.notes import project_named
 from sayso.core.actions import ToolCall
 from sayso.core.errors import SaysoError
 from sayso.core.permissions import permission_for
@@ -89,7 +90,8 @@ class _Gate:
         questions = [_question(key, each) for key, each in asked.items()]
         title = questions[0]["prompt"] if len(questions) == 1 else f"{len(questions)} questions"
         try:
-            result = await self._checks.ask(title, questions=questions)
+            project = project_named(self._folder)
+            result = await self._checks.ask(title, questions=questions, project=project)
         except SaysoError as error:
             return PermissionResultDeny(message=f"The person could not be asked: {error}.")
         if not result:

@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Unpack
 
 from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
-from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.messages import ToolMessage
 from langgraph.types import Command
 
 from sayso.client.adapters.checks import Checks, Options, Ruling, wait_for
+from sayso.client.adapters.langchain.steering import turn_start, words_of
 
 Outcome = ToolMessage | Command[Any]
 
@@ -52,5 +53,5 @@ def refused(request: ToolCallRequest, why: str) -> ToolMessage:
 
 
 def _task(request: ToolCallRequest) -> str | None:
-    said = (each for each in reversed(request.state["messages"]) if isinstance(each, HumanMessage))
-    return next((message.text for message in said), None)
+    messages = request.state["messages"]
+    return None if (at := turn_start(messages)) is None else words_of(messages[at])

@@ -22,6 +22,7 @@ from langgraph.runtime import Runtime
 
 from sayso.client.adapters.checks import Checks, HubOptions, wait_for
 from sayso.client.adapters.langchain.guarding import Outcome, refused
+from sayso.client.adapters.langchain.steering import turn_start, words_of
 from sayso.client.notes import Project
 from sayso.client.places import Place, Workplace, aconnect, connect
 from sayso.client.turns import Folder, Turn
@@ -112,15 +113,15 @@ class TurnPlanner(AgentMiddleware[_State, Any]):
             return await handler(request)
 
     async def _start(self, messages: Sequence[AnyMessage]) -> Turn:
-        at = _last_said(messages)
+        at = turn_start(messages)
         recent = [
-            {"role": "user" if isinstance(each, HumanMessage) else "assistant", "text": each.text}
+            {"role": "user" if each.type == "human" else "assistant", "text": words_of(each)}
             for each in messages[:at]
             if isinstance(each, HumanMessage | AIMessage) and each.text
         ]
         async with self._checks.client() as client:
             return await client.turns.start(
-                "" if at is None else messages[at].text,
+                "" if at is None else words_of(messages[at]),
                 recent_messages=recent,
                 project=self._project,
                 skills=self._skills,
@@ -132,7 +133,7 @@ class TurnPlanner(AgentMiddleware[_State, Any]):
             )
 
     def _begun(self, state: _State, turn: Turn, workplace: Workplace | None) -> dict[str, Any]:
-        at = _last_said(state["messages"])
+        at = turn_start(state["messages"])
         kept = turn.model_dump(include={"system", "preface", "model", "label"}) | {
             "message": None if at is None else state["messages"][at].id,
             "withheld": [tool.name for tool in self.tools if tool.name not in turn.tools],
@@ -170,11 +171,6 @@ class TurnPlanner(AgentMiddleware[_State, Any]):
 
 def _turn_in(state: Any) -> dict[str, Any]:
     return state.get("sayso_turn") or {}
-
-
-def _last_said(messages: Sequence[AnyMessage]) -> int | None:
-    said = (at for at, each in enumerate(messages) if isinstance(each, HumanMessage))
-    return max(said, default=None)
 
 
 def _around(message: Said, before: str = "", after: str = "") -> Said:
