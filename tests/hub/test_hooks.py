@@ -183,3 +183,4 @@ def test_what_is_too_large_to_show_is_left_to_the_terminal(hub, claude):
     plan = {"plan": "a" * 1_000_001}
     assert claude.send("PermissionRequest-ExitPlanMode", tool_input=plan) is None
     assert hub.waiting() == []
+    assert "terminal: a call of ExitPlanMode, too large" in hub.posted()["body"]

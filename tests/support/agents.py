@@ -36,7 +36,7 @@ class CodingAgent:
         self.project.mkdir(exist_ok=True)
         self._cleanup = ExitStack()
         self.model = self._cleanup.enter_context(MockModel(steps))
-        self._cleanup.callback(self._end_leftovers)
+        self._cleanup.callback(self.end_leftovers)
         self.environment = {"NO_PROXY": "127.0.0.1", "TERM": "xterm", "MOCK_URL": self.model.url}
         self.environment |= self._set_up()
 
@@ -81,7 +81,7 @@ class CodingAgent:
         path.write_text(content if isinstance(content, str) else json.dumps(content, indent=2))
         return path
 
-    def _end_leftovers(self):
+    def end_leftovers(self):
         """Such as Codex's daemon. Only what this agent started has its model's address."""
         for process in psutil.process_iter():
             with suppress(psutil.Error):
@@ -204,7 +204,7 @@ class Terminal:
     """A program in a tmux server of its own."""
 
     def __init__(self, agent, command):
-        self._agent = agent
+        self._agent, self._is_open = agent, True
         self._tmux("new-session", "-d", "-x", "160", "-y", "50", *command)
 
     @property
@@ -223,7 +223,9 @@ class Terminal:
         self._tmux("send-keys", *keys)
 
     def close(self):
-        self._tmux("kill-server")
+        if self._is_open:
+            self._is_open = False
+            self._tmux("kill-server")
 
     def _tmux(self, *words):
         home = self._agent.home

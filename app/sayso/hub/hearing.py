@@ -35,9 +35,14 @@ class Hearing:
             self.chores.queue(self._note, scene)
         if is_landmark or turn.is_at_prompt:
             self.chores.queue(self._close_prompts, scene)
-        turn.was_heard, turn.is_at_prompt = True, isinstance(what, PromptShown)
+        turn.was_heard, turn.is_at_prompt = True, False
         if isinstance(what, PromptShown):
-            self.chores.queue(self._post_prompt, scene, what.text)
+            self.at_prompt(scene, what.text)
+
+    def at_prompt(self, scene: Scene, text: str) -> None:
+        """Alert the person to what only the terminal can answer, until the next event."""
+        scene.turn.is_at_prompt = True
+        self.chores.queue(self._post_prompt, scene, text)
 
     def heard(self, caller: Caller) -> list[Heard]:
         with self.ledger.read() as db:

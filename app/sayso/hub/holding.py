@@ -12,6 +12,7 @@ from sayso.core.actions import ToolCall
 from sayso.core.errors import Unavailable
 from sayso.core.permissions import permission_for
 from sayso.core.requests import Ask, Request
+from sayso.hub.hearing import Hearing
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
 from sayso.hub.racing import unless
@@ -39,6 +40,7 @@ class Holder:
     requests: Requests
     leases: Leases
     settings: SettingsFile
+    hearing: Hearing
 
     async def ask(
         self, scene: Scene, asked: Asked, call: ToolCall, pending: PendingCall, line: HookLine
@@ -83,6 +85,8 @@ class Holder:
         try:
             request = await asyncio.to_thread(open_request)
         except ValidationError:  # Past the limits of a request, so it could not be shown whole.
+            if isinstance(asked, PermissionAsked):
+                self.hearing.at_prompt(scene, f"a call of {call.tool}, too large to show here")
             return _without_answer(scene.agent, asked)
         request = await self._wait(scene, request, line)
         _remember(pending, asked, request)

@@ -68,7 +68,7 @@ class Hooks:
 
     @property
     def hearing(self) -> Hearing:
-        return Hearing(self.ledger, self.chores)
+        return self.holder.hearing
 
     async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
         """The agent waits for this, so what cannot change the reply is left to a chore."""

@@ -12,6 +12,7 @@ from sayso.hub.chores import Chores
 from sayso.hub.evidence import EvidenceFiles
 from sayso.hub.feed import Feed
 from sayso.hub.gate import Gate
+from sayso.hub.hearing import Hearing
 from sayso.hub.holding import Holder
 from sayso.hub.hooks import Hooks
 from sayso.hub.leases import Leases
@@ -67,6 +68,7 @@ class Hub:
         self.briefing = Briefing(self.ledger, decider, self.settings)
         self.wakes = Wakes(self.ledger, self.settings, self.rouser)
         self.channels = Channels(self.ledger, self.requests, self.settings, paths)
+        hearing = Hearing(self.ledger, self.chores)
         self.hooks = Hooks(
             self.ledger,
             self.chores,
@@ -74,7 +76,7 @@ class Hub:
             self.requests,
             self.runs,
             self.watcher,
-            Holder(self.ledger, self.requests, self.leases, self.settings),
+            Holder(self.ledger, self.requests, self.leases, self.settings, hearing),
             self.gate,
             self.roster,
             self.messages,

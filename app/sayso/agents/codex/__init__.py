@@ -39,4 +39,5 @@ class Codex(Agent):
         return [self.program, "exec", "resume", "--skip-git-repo-check", "--", run, "-"]
 
     def queue_command(self, run: str, text: str) -> list[str]:
-        return [self.program, "queue", f"--thread={run}", f"--message={marked(text)}"]
+        # With no `--resume` it would lie unread once its terminal has closed.
+        return [self.program, "queue", "--resume", f"--thread={run}", f"--message={marked(text)}"]

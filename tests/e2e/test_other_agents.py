@@ -1,0 +1,128 @@
+"""Prompts and wakes in the real Codex, Gemini CLI and OpenCode, each in its own way."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.support.agents import Codex, Gemini, OpenCode, output_of
+from tests.support.mock_models import shell, text, tool
+from tests.support.waiting import eventually
+
+NOTES = "See whether CI passed; $(touch injected) stays text"
+WAITS_AND_WAKES = (
+    tool("set_wake", {"at": "in 20m", "notes": NOTES}),
+    text("I will look again later."),
+    text("CI is green."),
+)
+
+
+@pytest.fixture
+def agent(request, home, hub, monkeypatch):
+    with closing(request.param(home)) as agent:
+        agent.connect()
+        agent.lend_environment(monkeypatch)
+        yield agent
+
+
+def using(*kinds):
+    return pytest.mark.parametrize("agent", kinds, ids=lambda kind: kind.name, indirect=True)
+
+
+def made(agent):
+    return sorted(path.name for path in agent.project.iterdir())
+
+
+def check_wake(hub, agent, nth=1):
+    hub.event("run.ended", 2 * nth - 1)
+    (wake,) = hub.person.get("/v1/wakes").json()
+    hub.person.post(f"/v1/wakes/{wake['id']}/run")
+    notice = hub.posted(nth)
+    assert (notice["kind"], notice["body"], notice["run"]) == ("done", "CI is green.", wake["task"])
+    last_turn = str(agent.model.turns[-1].body)
+    assert NOTES in last_turn
+    assert "I will look again later." in last_turn  # It is the same conversation.
+    assert "injected" not in made(agent)
+    eventually(lambda: hub.person.get("/v1/wakes").json() == [])
+
+
+@using(Codex)
+def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, agent):
+    outside = {"sandbox_permissions": "require_escalated", "justification": "It writes."}
+    agent.model.add(*(shell(f"touch {name}", **outside) for name in "abc"), *WAITS_AND_WAKES)
+    terminal = agent.terminal()
+    terminal.shows("Hooks need review")
+    assert hub.bot.get("/v1/agents").json() == []
+    terminal.press("2")
+    terminal.shows("› 2. Trust all")
+    terminal.press("Enter")
+
+    hub.answer(hub.opened())
+    hub.answer(hub.opened(2), "no", note="Not that one.")
+    left = hub.opened(3)
+    assert agent.model.saw("Not that one.")
+    assert "Would you like to run" not in terminal.screen
+    hub.person.post(f"/v1/requests/{left['id']}/withdraw")  # "Answer in terminal"
+    terminal.shows("Would you like to run")
+    assert made(agent) == ["a"]
+    terminal.press("y")
+
+    check_wake(hub, agent)
+    terminal.shows("CI is green.")
+    assert made(agent) == ["a", "c"]
+
+    # Its daemon outlives the terminal. The conversation is woken there, and once that has gone.
+    for nth, end in enumerate((terminal.close, agent.end_leftovers), 2):
+        agent.model.add(*WAITS_AND_WAKES)
+        output_of(agent.start("queue", "--resume", f"--thread={left['run']}", "--message=again"))
+        hub.event("run.ended", 2 * nth - 1)
+        end()
+        check_wake(hub, agent, nth)
+
+
+@using(Gemini)
+def test_a_prompt_of_gemini_cli_alerts_until_it_is_answered_in_the_terminal(hub, agent):
+    agent.model.add(shell("touch a"), text("That was all."))
+    terminal = agent.terminal()
+    terminal.shows("Allow once")
+    alert = hub.posted()
+    assert alert["body"] == "Waits for you in its terminal: touch a"
+    assert hub.waiting() == []
+    terminal.press("Enter")
+    hub.posted(2)
+    waiting = hub.person.get("/v1/inbox").json()["notices"]
+    assert ([each["body"] for each in waiting], made(agent)) == (["That was all."], ["a"])
+
+
+@using(OpenCode)
+def test_opencode_asks_in_both_places_and_is_woken(hub, agent):
+    options = [{"label": name, "description": ""} for name in ("SQLite", "PostgreSQL")]
+    question = {"question": "Which database?", "header": "Database", "options": options}
+    agent.model.add(
+        *(shell(f"touch asked-{name}") for name in "abc"),
+        tool("question", {"questions": [question]}),
+        *WAITS_AND_WAKES,
+    )
+    terminal = agent.terminal()
+    terminal.shows("Permission required")
+    hub.answer(hub.opened())
+    hub.answer(hub.opened(2), "no", note="Not that one.")
+    overtaken = hub.opened(3)
+    assert agent.model.saw("Not that one.")
+    terminal.shows("touch asked-c")
+    terminal.shows("Permission required")
+    terminal.press("Enter")
+    assert hub.ended(overtaken)["status"] == "withdrawn"
+    asked = hub.opened(4)
+    hub.answer(asked, {asked["questions"][0]["id"]: ["PostgreSQL"]})
+
+    check_wake(hub, agent)
+    terminal.shows("CI is green.")
+    assert agent.model.saw('"Which database?"="PostgreSQL"')
+    assert made(agent) == ["asked-a", "asked-c"]
+
+
+@using(Gemini, OpenCode)
+def test_a_closed_conversation_is_resumed(hub, agent):
+    agent.model.add(*WAITS_AND_WAKES)
+    output_of(agent.headless(*agent.UNASKED))
+    check_wake(hub, agent)
