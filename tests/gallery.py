@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
 from tests.support.desktops import SCREENSHOTS
-from tests.support.homes import Home, payload, reply_of
+from tests.support.homes import ROOT, Home, payload, reply_of
 from tests.support.hubs import ThreadHub
 from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
 from tests.support.telegram import TOKEN, TelegramServer
@@ -130,6 +130,16 @@ class Gallery:
             reply_of(self.hub.home.hook(payload("PostToolUseFailure", **step)))
         self.show("stuck", self.hub.posted(2))
 
+    def welcome(self):
+        self.desktop.show_welcome()
+        window = self.desktop.welcome
+        self.take("welcome", window)
+        for step in (*list(window.agents.values())[:2], window.notification):
+            step.button.click()
+            self.settle()
+        self.take("welcome-used", window)
+        self.desktop.cards.clear()
+
     def settings(self):
         self.desktop.show_settings()
         window = self.desktop.settings
@@ -159,12 +169,14 @@ def main():
     folder.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, closing(Home(Path(scratch))) as home:
         os.environ.update(home.environment, QT_QPA_PLATFORM="offscreen")
+        os.environ["PATH"] += f"{os.pathsep}{ROOT / '.tools/agents/node_modules/.bin'}"
         app = QApplication([])
         hub = ThreadHub(home)
         gallery = Gallery(hub, folder)
         gallery.desktop.show_inbox()
         gallery.desktop.inbox.resize(960, 640)
         gallery.take("empty")
+        gallery.welcome()
         gallery.requests()
         gallery.take("card", next(iter(gallery.desktop.cards.showing.values())))
         gallery.notices()

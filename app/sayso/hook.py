@@ -64,7 +64,7 @@ def agent_pid() -> int:
 
 
 def connect(url: str, socket_path: str) -> _socket.socket:
-    if socket_path:
+    if sys.platform != "win32" and socket_path:
         return connect_to(_socket.AF_UNIX, socket_path)
     scheme, _, rest = url.partition("://")
     host, colon, port = rest.partition("/")[0].rpartition(":")

@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     *(f"PySide6.QtWebEngine{part}" for part in ("Core", "Widgets")),
     *(f"sqlalchemy.{part}" for part in ("testing", "ext.mypy")),
     *("alembic.testing", "onnx.reference", "onnx.backend", "numpy.f2py", "numpy.testing"),
-    *("readline", "tkinter"),
+    *("hf_xet", "readline", "tkinter"),
 ]
 _UNUSED_QT = re.compile(
     r"Qt6?(Pdf|Qml|Quick|VirtualKeyboard|EglFS)|qpdf|virtualkeyboard|egldevice|qeglfs|qvnc"

@@ -12,7 +12,15 @@ def test_the_menu_lists_what_waits_as_plain_text_and_opens_it(screen, hub):
     request = hub.ask("Tom & <b>Jerry</b>\nagain")
     label = "nightly: Tom && <b>Jerry</b> again"
     screen.until(lambda: label in actions(screen))
-    assert list(actions(screen)) == ["nightly: First", label, "Inbox", "Pause", "Settings", "Quit"]
+    assert list(actions(screen)) == [
+        "nightly: First",
+        label,
+        "Inbox",
+        "Pause",
+        "Connect agents",
+        "Settings",
+        "Quit",
+    ]
     pauses = [each.text() for each in actions(screen)["Pause"].menu().actions()]
     assert pauses == ["For 30 minutes", "For 1 hour", "Until resumed"]
     actions(screen)[label].trigger()

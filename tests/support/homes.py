@@ -29,7 +29,7 @@ def payload(name, agent="claude-code", **changes):
 
 
 class Home:
-    """The jobs that need the language model start off, so that only their own tests load it."""
+    """The welcome page and the language model's jobs are left to their own tests."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -37,6 +37,7 @@ class Home:
         self.user.mkdir()
         self.paths = Paths.under(folder / "sayso")
         self.paths.create()
+        (self.paths.data / "tray.ini").write_text("[General]\nwelcomed=1\n")
         self.database = self.paths.database
         self.environment = {
             **{name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)},

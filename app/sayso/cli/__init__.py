@@ -1,8 +1,10 @@
 """The `sayso` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from sayso.cli import (
     agents,
@@ -22,8 +24,32 @@ from sayso.cli import (
 from sayso.cli.output import Exit, warn
 from sayso.core.errors import HubUnreachable, InvalidInput, NotFound, SaysoError
 
+_HELP = """Sayso gets a person's decision for AI agents.
+
+\b
+To begin:
+  sayso                      start it in the tray
+  sayso demo                 answer a sample bot
+  sayso connect claude-code  plug it into a coding agent
+  sayso doctor               check that everything works
+"""
+
+
+class _Commands(TyperGroup):
+    """Lists each command with its whole first paragraph, where Typer would cut it short."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        commands = list(self.commands.values())
+        for command in commands:
+            command.short_help = " ".join((command.help or "").split("\n\n")[0].split())
+            commands.extend(getattr(command, "commands", {}).values())
+
+
 app = typer.Typer(
-    help="Sayso gets a person's decision for AI agents. With no command, it starts the tray.",
+    cls=_Commands,
+    help=_HELP,
+    epilog="`sayso COMMAND --help` tells more of each.",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},

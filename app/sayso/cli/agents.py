@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sayso.cli.completion import agent_names
 from sayso.cli.output import Exit, say, warn
 from sayso.core.errors import InvalidInput
 
@@ -15,7 +16,12 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 AgentName = Annotated[
-    str, typer.Argument(metavar="AGENT", help="claude-code, codex, gemini-cli or opencode")
+    str,
+    typer.Argument(
+        metavar="AGENT",
+        help="claude-code, codex, gemini-cli or opencode",
+        autocompletion=agent_names,
+    ),
 ]
 Remote = Annotated[
     Path | None,

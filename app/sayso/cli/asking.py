@@ -130,7 +130,9 @@ def notify(
 
 @commands.command(context_settings={"allow_interspersed_args": False})
 def run(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
+    command: Annotated[
+        list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")
+    ],
     bot: Bot = None,
     task: Annotated[str | None, typer.Option(help="What the command is meant to do.")] = None,
     task_name: Annotated[

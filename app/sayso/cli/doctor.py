@@ -9,7 +9,10 @@ commands = typer.Typer()
 
 @commands.command()
 def doctor() -> None:
-    """Check each part, and give the cure for each fault. Exits with 1 if there is one."""
+    """Check each part, and give the cure for each fault.
+
+    Exits with 1 if there is a fault. A note marks a part without which Sayso still works.
+    """
     from sayso.cli.checks import Health, findings
     from sayso.system.paths import Paths
 

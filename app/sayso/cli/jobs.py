@@ -5,20 +5,24 @@ from typing import Annotated, Literal
 
 import typer
 
+from sayso.cli.completion import job_names
 from sayso.cli.output import Exit, say, warn
 from sayso.core.errors import InvalidInput
 
 commands = typer.Typer()
 
-JobName = Annotated[
-    str, typer.Argument(metavar="JOB", help="One of those that `sayso jobs` lists.")
-]
+_JOB_HELP = "One of those that `sayso jobs` lists."
+JobName = Annotated[str, typer.Argument(metavar="JOB", help=_JOB_HELP, autocompletion=job_names)]
 
 
 @commands.command()
 def jobs(
-    change: Annotated[Literal["enable", "disable"] | None, typer.Argument()] = None,
-    name: Annotated[str | None, typer.Argument(metavar="[JOB]")] = None,
+    change: Annotated[
+        Literal["enable", "disable"] | None, typer.Argument(help="Without it, the jobs are listed.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[JOB]", help=_JOB_HELP, autocompletion=job_names)
+    ] = None,
 ) -> None:
     """List the decision model's jobs, or switch one on or off."""
     from sayso.decider.jobs import JOBS, job_named

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from sayso.cli.output import say
+from sayso.core.errors import Unavailable
 
 
 def start(
@@ -19,7 +20,7 @@ def start(
     if context.invoked_subcommand not in (None, "serve"):
         return
 
-    from sayso.system.display import why_no_display
+    from sayso.system.display import missing_library, why_no_display
     from sayso.system.paths import Paths
     from sayso.system.programs import follow_upgrade
 
@@ -32,6 +33,8 @@ def start(
         from sayso.cli.headless import run_headless
 
         run_headless(paths, why)
+    elif missing := missing_library():
+        raise Unavailable(missing)
     else:
         from sayso.desktop.app import run_tray
 

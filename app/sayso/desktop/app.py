@@ -33,6 +33,7 @@ from sayso.system.paths import Paths
 if TYPE_CHECKING:
     from sayso.desktop.inbox.window import InboxWindow
     from sayso.desktop.settings.window import SettingsWindow
+    from sayso.desktop.welcome import WelcomeWindow
 
 
 class Desktop(QObject):
@@ -50,7 +51,9 @@ class Desktop(QObject):
         self.native = NativeAlerts(self.background)
         self.cards = Cards()
         self.announcers: dict[HubLink, Announcer] = {}
-        self.commands = Commands(self.show_inbox, self.show_settings, QApplication.quit)
+        self.commands = Commands(
+            self.show_inbox, self.show_settings, self.show_welcome, QApplication.quit
+        )
         self.tray = Tray(self.hubs, self.pause, self.preferences, self.commands)
         self.hubs.joined.connect(self._follow)
         self.hubs.left.connect(lambda link: self.announcers.pop(link).retire())
@@ -69,12 +72,28 @@ class Desktop(QObject):
 
         return SettingsWindow(self.hubs, self.native, self.preferences, self.memory)
 
+    @cached_property
+    def welcome(self) -> "WelcomeWindow":
+        from sayso.desktop.welcome import WelcomeWindow
+
+        return WelcomeWindow(
+            self.link, self.native, self.surfaces, self.preferences, self.memory, self.show_inbox
+        )
+
     def show_inbox(self, key: str | None = None) -> None:
         self.inbox.go_to(key)
         self.inbox.present()
 
     def show_settings(self) -> None:
         self.settings.present()
+
+    def show_welcome(self) -> None:
+        self.welcome.present()
+
+    def welcome_once(self) -> None:
+        if not self.memory.number("welcomed"):
+            self.memory.keep("welcomed", 1)
+            self.welcome.show_quietly()
 
     def show_hub_failure(self, why: str) -> None:
         """A hub that cannot start is worth a window, once: nothing else would tell."""
@@ -84,7 +103,7 @@ class Desktop(QObject):
             self.inbox.show_quietly()
 
     def close(self) -> None:
-        for name in ("inbox", "settings"):
+        for name in ("inbox", "settings", "welcome"):
             if window := vars(self).get(name):
                 window.close()
         self.cards.clear()
@@ -94,6 +113,8 @@ class Desktop(QObject):
 
     def _follow(self, link: HubLink, membership: Membership | None = None) -> None:
         surfaces = Surfaces(link, self.native, self.cards, self.preferences)
+        if link is self.link:
+            self.surfaces = surfaces
         announcer = Announcer(link, surfaces, self.pause, self.preferences, self.memory)
         announcer.review_wanted.connect(self.show_inbox)
         self.announcers[link] = announcer
@@ -123,6 +144,7 @@ def run_tray(paths: Paths) -> int:
     desktop.tray.icon.show()  # Also with no tray: one may yet appear, as happens at login.
     if not QSystemTrayIcon.isSystemTrayAvailable():
         desktop.inbox.show_quietly()
+    desktop.welcome_once()
 
     with _quitting_on_signals():
         status = app.exec()

@@ -6,8 +6,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
-_GRID = 64
-_SIZES = (16, 22, 32, 48, 64)
+_GRID = 64  # Straight edges lie on multiples of 4, which are whole pixels at 16 px.
+_SIZES = (16, 22, 24, 32, 48, 64, 128)
 
 
 class State(Enum):
@@ -20,11 +20,11 @@ class State(Enum):
 
 # Mid tones, which stand out from light and dark panels alike.
 _COLOURS = {
-    State.IDLE: "#2f6fde",
-    State.WORKING: "#2f6fde",
-    State.WAITING: "#d1410c",
-    State.PAUSED: "#6b7280",
-    State.UNREACHABLE: "#6b7280",
+    State.IDLE: "#3a7df0",
+    State.WORKING: "#3a7df0",
+    State.WAITING: "#e5500f",
+    State.PAUSED: "#79818f",
+    State.UNREACHABLE: "#79818f",
 }
 
 
@@ -44,10 +44,11 @@ def icon(state: State = State.IDLE, count: int = 0) -> QIcon:
 
 
 def _bubble() -> QPainterPath:
-    body, tail = QPainterPath(), QPainterPath(QPointF(14, 48))
-    body.addRoundedRect(QRectF(2, 3, 60, 49), 13, 13)
-    tail.lineTo(14, 63)
-    tail.lineTo(33, 48)
+    body, tail = QPainterPath(), QPainterPath(QPointF(12, 48))
+    body.addRoundedRect(QRectF(0, 0, 64, 52), 14, 14)
+    tail.lineTo(12, 64)
+    tail.lineTo(16, 64)
+    tail.lineTo(36, 48)
     return body.united(tail)
 
 
@@ -56,20 +57,22 @@ def _draw_sign(painter: QPainter, state: State, count: int) -> None:
     painter.setPen(pen)
     match state:
         case State.IDLE:
-            painter.drawPolyline([QPointF(18, 29), QPointF(28, 38), QPointF(46, 18)])
+            painter.drawPolyline([QPointF(17, 27), QPointF(27, 37), QPointF(47, 16)])
         case State.WORKING:
-            for x in (17, 32, 47):
-                painter.drawEllipse(QPointF(x, 28), 1, 1)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("white"))
+            for x in (14, 32, 50):
+                painter.drawEllipse(QPointF(x, 26), 6, 6)
         case State.PAUSED:
             for x in (24, 40):
-                painter.drawLine(x, 16, x, 39)
+                painter.drawLine(x, 16, x, 36)
         case State.UNREACHABLE:
-            painter.drawLine(21, 17, 43, 39)
-            painter.drawLine(43, 17, 21, 39)
+            painter.drawLine(21, 15, 43, 37)
+            painter.drawLine(43, 15, 21, 37)
         case State.WAITING:
             text = str(count) if count < 100 else "99+"
             font = QFont()
             font.setBold(True)
-            font.setPixelSize((46, 38, 26)[len(text) - 1])
+            font.setPixelSize((44, 38, 26)[len(text) - 1])
             painter.setFont(font)
-            painter.drawText(QRectF(0, 2, _GRID, 51), Qt.AlignmentFlag.AlignCenter, text)
+            painter.drawText(QRectF(0, 2, _GRID, 52), Qt.AlignmentFlag.AlignCenter, text)

@@ -39,6 +39,11 @@ class SingleInstance(QObject):
             QThread.msleep(_PAUSE_MS)
         return False
 
+    def is_claimed(self) -> bool:
+        is_free = self._lock.tryLock(0)
+        self._lock.unlock()
+        return not is_free and self._lock.error() == QLockFile.LockError.LockFailedError
+
     def release(self) -> None:
         self._server.close()
         self._lock.unlock()

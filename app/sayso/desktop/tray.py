@@ -24,6 +24,7 @@ class Commands:
 
     show_inbox: Callable[[str | None], None]
     show_settings: Callable[[], None]
+    show_welcome: Callable[[], None]
     quit: Callable[[], None]
 
 
@@ -34,6 +35,7 @@ def add_common_actions(menu: QMenu, pause: Pause, commands: Commands) -> None:
         pauses = menu.addMenu("Pause")
         for label, seconds in _PAUSES:
             pauses.addAction(label, partial(pause.begin, seconds))
+    menu.addAction("Connect agents", commands.show_welcome)
     menu.addAction("Settings", commands.show_settings)
     menu.addSeparator()
     menu.addAction("Quit", commands.quit)

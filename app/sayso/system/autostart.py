@@ -16,6 +16,9 @@ from sayso.system.files import write_atomically
 from sayso.system.paths import Paths
 from sayso.system.programs import BUNDLE_ID, IS_BUNDLE, WINDOWED_PROGRAM, installed_program
 
+# How a desktop's own settings switch an entry off.
+_SWITCHED_OFF = re.compile(rb"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)", re.MULTILINE)
+
 
 class Autostart(Protocol):
     def is_on(self) -> bool: ...
@@ -64,7 +67,10 @@ class _LoginFile:
     content_for: Callable[[Sequence[str]], bytes]
 
     def is_on(self) -> bool:
-        return self.path.exists()
+        try:
+            return not _SWITCHED_OFF.search(self.path.read_bytes())
+        except OSError:
+            return False
 
     def set(self, on: bool) -> None:
         try:
@@ -80,6 +86,7 @@ if sys.platform == "win32":
     import winreg
 
     _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
+    _LONGEST_LINE = 260
 
     class _RunKey:
         def is_on(self) -> bool:
@@ -89,6 +96,11 @@ if sys.platform == "win32":
 
         def set(self, on: bool) -> None:
             line = subprocess.list2cmdline(_login_command())
+            if on and len(line) > _LONGEST_LINE:
+                raise Unavailable(
+                    f"Windows starts no command of over {_LONGEST_LINE} characters at login; "
+                    "install Sayso in a folder with a shorter path"
+                )
             try:
                 with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN) as key:
                     if on:

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from sayso.decider.jobs import JOBS
-from sayso.system.programs import sayso_command
+from sayso.system.programs import installed_program
 from tests.support.keyrings import files_holding
 from tests.support.screens import texts
 from tests.support.systemone import SystemOneServer
@@ -49,7 +49,7 @@ def test_start_at_login_writes_and_removes_a_desktop_entry(window, home):
     window.general.at_login.click()
     parsed = configparser.ConfigParser(interpolation=None)
     parsed.read(entry)
-    assert shlex.split(parsed["Desktop Entry"]["Exec"])[-len(sayso_command()) :] == sayso_command()
+    assert shlex.split(parsed["Desktop Entry"]["Exec"])[-1] == str(installed_program("sayso"))
     window.general.at_login.click()
     assert not entry.exists()
 

@@ -1,0 +1,50 @@
+"""What `sayso doctor` checks."""
+
+from collections.abc import Iterator
+
+from sayso.agents.standing import State, standings
+from sayso.cli.checks.desktop import tray_and_notifications
+from sayso.cli.checks.finding import Finding, Health, fault, note, ok
+from sayso.cli.checks.hub import ask_hub
+from sayso.cli.checks.model import model
+from sayso.core.errors import SaysoError
+from sayso.system.paths import Paths
+from sayso.system.settings_file import SettingsFile
+from sayso.system.vault import APPROVER_TOKEN, Vault
+
+__all__ = ["Health", "findings"]
+
+_KEYRING_SECONDS = 5
+_KEYRING_CURE = (
+    "the tray works without it, but keys cannot be saved, and `sayso answer` needs a token from "
+    "`sayso token create` in SAYSO_TOKEN; on Linux, start GNOME Keyring, KWallet or KeePassXC"
+)
+_AGENT_HEALTH = {State.CONNECTED: Health.OK, State.FAULTY: Health.FAULT}
+
+
+def findings(paths: Paths) -> Iterator[Finding]:
+    file = SettingsFile(paths.settings)
+    yield _settings(file)
+    yield from tray_and_notifications(file.current.general)
+    token, keyring = _keyring(paths)
+    yield keyring
+    hub = ask_hub(token)
+    yield hub.finding
+    yield model(paths, file.current.decision_model, hub.model)
+    for each in standings(paths, hub.heard):
+        yield Finding(each.agent.title, _AGENT_HEALTH.get(each.state, Health.NOTE), each.text)
+
+
+def _settings(file: SettingsFile) -> Finding:
+    if file.problem:
+        return fault("Settings", file.problem, cure=f"mend or delete {file.path}")
+    return ok("Settings", str(file.path))
+
+
+def _keyring(paths: Paths) -> tuple[str | None, Finding]:
+    """The approver token too, so that a locked keyring is asked only once."""
+    try:
+        token = Vault(paths, patience=_KEYRING_SECONDS).get(APPROVER_TOKEN)
+    except SaysoError as error:
+        return None, note("Keyring", str(error), cure=_KEYRING_CURE)
+    return token, ok("Keyring", "answers")
