@@ -13,7 +13,9 @@ commands = typer.Typer()
 phone = typer.Typer()
 commands.add_typer(phone, name="phone")
 
-ChannelName = Annotated[Literal["ntfy", "telegram"], typer.Argument(metavar="ntfy|telegram")]
+ChannelName = Annotated[
+    Literal["ntfy", "telegram"], typer.Argument(metavar="ntfy|telegram", help="The channel.")
+]
 
 
 @commands.command()

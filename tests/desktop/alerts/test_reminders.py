@@ -16,9 +16,9 @@ def after(screen, monkeypatch):
     screen.hub.home.set("general.native_notifications", False)
 
     def after(minutes):
-        screen.desktop.surfaces.cards.clear()
+        screen.desktop.cards.clear()
         skipped.append(minutes)
-        screen.desktop.announcer.reminders.review()
+        screen.desktop.announcers[screen.desktop.link].reminders.review()
         return list(screen.cards)
 
     return after

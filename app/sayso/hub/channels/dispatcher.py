@@ -57,7 +57,7 @@ class Dispatcher:
         """Returns the seconds until it must be done again."""
         pairings = await to_thread(self.pairings.live)
         lines = [line for each in Channel if (line := await self._line(each, pairings))]
-        if lines and await to_thread(lease.claim):
+        if bool(lines) and await to_thread(lease.claim):
             await self._keep_only(lines)
         else:
             await self._keep_only([])

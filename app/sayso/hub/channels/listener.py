@@ -9,6 +9,7 @@ from datetime import timedelta
 
 from sayso.core.errors import Unavailable
 from sayso.core.replies import READING_TIME
+from sayso.core.requests import Via
 from sayso.hub.channels import wording
 from sayso.hub.channels.carrier import Account, Carrier, Incoming, Letter
 from sayso.hub.channels.pairings import Pairings
@@ -95,7 +96,7 @@ class Listener:
         with self.ledger.read() as db:
             is_whole = channels.delivered_by(db, pairing, message.sent_at - READING_TIME)
         whole = {request_id for request_id in is_whole if is_whole[request_id]}
-        via = self.account.channel.value
+        via: Via = self.account.channel.value
         writer = Writer(
             pairing.caller, via, message.sent_at, whole, saw_part=is_whole.keys() - whole
         )

@@ -62,7 +62,7 @@ def _fields(request: Request) -> Iterator[str | None]:
     yield f"{request.bot}: {request.title}"
     if request.kind is Kind.SECRET:
         return
-    yield request.risk and request.risk.shown
+    yield request.risk.shown if request.risk else None
     if action := request.action:
         yield from (action.text, action.options, action.folder and f"in {action.folder}")
         yield action.purpose and f"“{action.purpose}”"
