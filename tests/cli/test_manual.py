@@ -1,4 +1,4 @@
-"""The examples in the pages on asking and on the decision model run as written."""
+"""The examples of the README and of the general pages run as written."""
 
 import re
 import runpy
@@ -9,10 +9,11 @@ import pytest
 from sayso.system.settings_file import SettingsFile
 from tests.support.homes import ROOT
 
+FOR_BOTS = ("README.md", "docs/asking.md", "docs/decision-model.md")
 
-def examples(language):
-    pages = [ROOT / "docs" / name for name in ("asking.md", "decision-model.md")]
-    text = "".join(page.read_text() for page in pages)
+
+def examples(language, pages=FOR_BOTS):
+    text = "".join((ROOT / page).read_text() for page in pages)
     found = re.findall(f"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert found
     return [pytest.param(example, id=str(number)) for number, example in enumerate(found)]
@@ -52,7 +53,29 @@ def test_a_shell_example_runs_cleanly(hub, agreeable_person, example):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("example", examples("toml"))
+@pytest.mark.parametrize("example", examples("toml", [*FOR_BOTS, "docs/desktop.md"]))
 def test_a_settings_example_is_valid(home, example):
     home.paths.settings.write_text(example)
     assert SettingsFile(home.paths.settings).problem is None
+
+
+def test_the_examples_on_rules_make_rules_and_queue_an_action(hub, capsys):
+    [commands], [program] = (examples(each, ["docs/rules.md"]) for each in ("sh", "python"))
+    done = hub.home.run("sh", "-ec", *commands.values, env={"SAYSO_TOKEN": hub.approver_token})
+    assert done.stdout.count("deny   shell:terraform destroy …") == 2, done.stderr
+    exec(*program.values, {})
+    assert capsys.readouterr().out == "Count the open issues\n1 done, 1 pending\n"
+    hub.answer(hub.opened())
+    assert hub.person.get("/v1/history").json()[0]["gist"] == "Label issue 41 as a bug"
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_every_link_between_pages_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]

@@ -187,7 +187,10 @@ class Request(Content):
     @property
     def gist(self) -> str:
         """What tells it from its neighbours in a list."""
-        return self.action.text if self.action else self.title
+        if self.action is None:
+            return self.title
+        is_arguments = self.action.text.startswith("{\n")  # These say little by themselves.
+        return self.title if is_arguments else self.action.text
 
     def plain_answer(self, yes: bool, via: Via, note: str = "") -> Answer:
         """A bare yes or no. Only an approval or a call for help can be given a bare yes."""

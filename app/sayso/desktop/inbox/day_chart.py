@@ -41,7 +41,7 @@ class DayChart(QWidget):
         step = plot.width() / len(self._days)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme().shade)
+            painter.setPen(theme().rule)
             painter.drawLine(plot.topLeft(), plot.topRight())
             painter.drawLine(plot.bottomLeft(), plot.bottomRight())
             painter.setPen(ink("muted"))

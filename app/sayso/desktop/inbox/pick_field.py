@@ -14,6 +14,8 @@ from sayso.desktop.widgets import Elided, column, named, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 
+_GAP = 3
+
 
 class _Entries(QAbstractListModel):
     """What is chosen is kept apart from what is listed, so that a search loses no choice."""
@@ -76,7 +78,9 @@ class PickField(Field):
         self.list.setLayoutMode(QListView.LayoutMode.Batched)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._entries)
-        self.list.setFixedHeight(min(len(question.options), 6) * self.list.sizeHintForRow(0) + 6)
+        self.list.setSpacing(_GAP)
+        row_height = self.list.sizeHintForRow(0) + 2 * _GAP
+        self.list.setFixedHeight(min(len(question.options), 6) * row_height + 6)
         self.list.clicked.connect(self._on_clicked)
         self._summary = Elided(tone="muted")
         self.setLayout(column(self.search, self.list, self._summary, spacing=4))

@@ -24,7 +24,6 @@ from sayso.desktop.widgets import (
     Paragraph,
     column,
     emphasised,
-    holding,
     row,
     scrolling,
 )
@@ -112,7 +111,8 @@ class RuleView(QWidget):
         what, about = CommandBox(rule.what, "What it covers"), Paragraph(" ".join(facts), "muted")
         body = scrolling(column(what, about, self._count, self.uses, None, spacing=10))
         self.revoke = QPushButton("&Revoke")
-        heading = holding(row(title, Label(rule.id, "muted")))
+        heading = row(title, Label(rule.id, "muted"))
+        heading.setStretch(0, 1)
         self.setLayout(column(heading, body, row(None, self.revoke), margin=16))
         # After one is revoked the next takes its place, under the same pointer.
         guard = InputGuard(self)

@@ -56,7 +56,7 @@ class HubPage(QWidget):
         is_filled = bool(self.url.text().strip() and self.token.text().strip())
         self.join.setEnabled(is_filled and not self._is_busy)
         self.leave.setEnabled(team is not None and not self._is_busy)
-        self.token.setPlaceholderText("Saved; paste another to replace it" if team else "")
+        self.token.setPlaceholderText("Paste another to replace it" if team else "")
         if team is None:
             self.status.say("Not connected.", "plain")
         elif team.trouble:
