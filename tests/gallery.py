@@ -15,11 +15,13 @@ from PySide6.QtWidgets import QApplication
 
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
+from sayso.desktop.settings.notes_page import NotesPage
 from tests.support.desktops import SCREENSHOTS
 from tests.support.homes import ROOT, Home, payload, reply_of
 from tests.support.hubs import ThreadHub
 from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
 from tests.support.telegram import TOKEN, TelegramServer
+from tests.support.turns import write_skills
 
 REVIEW = """The sweep's best run reaches **0.41** validation loss. I propose the full run tonight.
 
@@ -140,6 +142,21 @@ class Gallery:
         self.take("welcome-used", window)
         self.desktop.cards.clear()
 
+    def notes(self):
+        home, shop = self.hub.home, "/home/me/code/shop-api"
+        for text in ("Staging deploys need the VPN.", "Prices are kept in cents.\n" * 40):
+            note = {"bot": "Claude Code · shop-api", "project": shop, "text": text}
+            self.hub.bot.post("/v1/notes", json=note)
+        skills = str(write_skills(home.user / "skills"))
+        home.set("folders.skills", [skills, "/media/backup/skills"])
+        home.set("folders.notes", {shop: [skills]})
+        self.desktop.show_settings()
+        window = self.desktop.settings
+        window.tabs.setCurrentWidget(page := window.findChild(NotesPage))
+        self.settle()
+        page.list.setCurrentRow(0)
+        self.take("settings-notes-filled", window)
+
     def settings(self):
         self.desktop.show_settings()
         window = self.desktop.settings
@@ -181,6 +198,7 @@ def main():
         gallery.take("card", next(iter(gallery.desktop.cards.showing.values())))
         gallery.notices()
         gallery.settings()
+        gallery.notes()
         for number in range(200):
             last = hub.ask(f"Retry job {number}?", bot=f"worker-{number % 7}")
         gallery.show("many", last)

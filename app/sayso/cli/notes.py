@@ -48,7 +48,11 @@ def list_notes(
 
 
 @notes.command()
-def add(text: str, project: Project = None, bot: str = "you") -> None:
+def add(
+    text: Annotated[str, typer.Argument(help="What bots should know.")],
+    project: Project = None,
+    bot: Annotated[str, typer.Option(help="Whose note it is shown as.")] = "you",
+) -> None:
     """Save a note, and print its id."""
     from sayso.client.blocking import Client
 
@@ -57,7 +61,11 @@ def add(text: str, project: Project = None, bot: str = "you") -> None:
 
 
 @notes.command()
-def search(query: str, project: Project = None, as_json: AsJson = False) -> None:
+def search(
+    query: Annotated[str, typer.Argument(help="The words to look for.")],
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
     """Search a project's notes, answers and folders, as a bot would."""
     from sayso.client.blocking import Client
 
@@ -67,7 +75,11 @@ def search(query: str, project: Project = None, as_json: AsJson = False) -> None
 
 
 @notes.command()
-def delete(note_ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
+def delete(
+    note_ids: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="As `sayso notes` lists them.")
+    ],
+) -> None:
     """Delete notes. An answer stays in History, but is recalled no more."""
     from sayso.client.notes import NoteKeeper
     from sayso.client.person import as_person
@@ -78,8 +90,10 @@ def delete(note_ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> N
 
 @notes.command()
 def folders(
-    change: Annotated[Literal["add", "remove"] | None, typer.Argument()] = None,
-    folder: Annotated[str | None, typer.Argument()] = None,
+    change: Annotated[
+        Literal["add", "remove"] | None, typer.Argument(help="Leave it out to list.")
+    ] = None,
+    folder: Annotated[str | None, typer.Argument(help="The folder to add or remove.")] = None,
     skills: Annotated[bool, typer.Option("--skills", help="It holds skills, not notes.")] = False,
     project: Project = None,
 ) -> None:
