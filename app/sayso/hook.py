@@ -28,7 +28,7 @@ GLANCE_SECONDS = 2.0  # How often a waiting hook looks whether its agent is stil
 # What an agent tells its hooks through the environment instead of the payload.
 FORWARDED = (
     *("CLAUDE_CODE_ENTRYPOINT", "DISPLAY", "WINDOWID", "TMUX", "TMUX_PANE", "TERM_PROGRAM"),
-    *("ITERM_SESSION_ID", "__CFBundleIdentifier", "WT_SESSION"),
+    *("ITERM_SESSION_ID", "__CFBundleIdentifier", "WT_SESSION", "SAYSO_TEAM", "SAYSO_TO_TEAM"),
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import stat
+from itertools import takewhile
 
 import httpx
 import pytest
@@ -9,88 +10,92 @@ import pytest
 from sayso.core.errors import InvalidInput
 from sayso.hub.api import ENDPOINTS
 from sayso.hub.api.origins import Hosts
+from tests.support.teams import OWNER, Company
 
+# Before the colon: the roles that a route lets in, where `local` is the hub's own person alone.
+# After it: who gets to see or change the things of a run that is the owner's and team ops's.
+# The member, the stranger and the maintainer's own bot (`other-agent`) never do.
 ROLES = {
     "POST /v1/hooks/{agent}": "agent",
     "GET /v1/agents": "agent approver",
     "POST /v1/requests": "agent approver",
-    "GET /v1/requests": "approver",
-    "GET /v1/requests/{request}": "agent approver",
-    "POST /v1/requests/{request}/answer": "approver",
-    "POST /v1/requests/{request}/withdraw": "agent approver",
-    "GET /v1/requests/{request}/audit": "approver",
+    "GET /v1/requests": "approver: owner maintainer",
+    "GET /v1/requests/{request}": "agent approver: owner maintainer run agent",
+    "POST /v1/requests/{request}/answer": "approver: owner maintainer",
+    "POST /v1/requests/{request}/withdraw": "agent approver: owner maintainer run agent",
+    "GET /v1/requests/{request}/audit": "approver: owner maintainer",
     "POST /v1/files": "agent approver",
-    "GET /v1/requests/{request}/files/{file}": "approver",
+    "GET /v1/requests/{request}/files/{file}": "approver: owner maintainer",
     "POST /v1/notices": "agent approver",
-    "GET /v1/notices/{notice}": "approver",
-    "POST /v1/notices/{notice}/open": "approver",
-    "GET /v1/inbox": "approver",
-    "GET /v1/events": "approver",
-    "GET /v1/history": "approver",
-    "GET /v1/bots": "approver",
+    "GET /v1/notices/{notice}": "approver: owner",
+    "POST /v1/notices/{notice}/open": "approver: owner",
+    "GET /v1/inbox": "approver: owner maintainer",
+    "GET /v1/events": "approver: owner maintainer",
+    "GET /v1/history": "approver: owner maintainer",
+    "GET /v1/bots": "approver: owner",
     "POST /v1/runs": "agent",
-    "GET /v1/runs/{run}": "agent approver",
-    "GET /v1/runs/{run}/hold": "agent",
-    "POST /v1/runs/{run}/exit": "agent",
+    "GET /v1/runs/{run}": "agent approver: owner maintainer run agent",
+    "GET /v1/runs/{run}/hold": "agent: run agent",
+    "POST /v1/runs/{run}/exit": "agent: run agent",
     "POST /v1/calls": "agent",
     "POST /v1/permissions/check": "agent",
     "POST /v1/steps": "agent",
-    "GET /v1/roster": "approver",
-    "GET /v1/roster/detail": "approver",
-    "PUT /v1/stops": "approver",
-    "DELETE /v1/stops": "approver",
-    "POST /v1/messages": "agent approver",
-    "POST /v1/messages/begin": "agent",
-    "POST /v1/messages/hints": "agent",
-    "POST /v1/messages/next": "agent",
-    "GET /v1/rooms": "agent approver",
-    "PUT /v1/rooms": "approver",
-    "DELETE /v1/rooms": "approver",
-    "GET /v1/rooms/posts": "approver",
-    "POST /v1/rooms/posts": "agent approver",
     "POST /v1/jobs/{job}": "agent approver",
     "GET /v1/model": "approver",
-    "POST /v1/model/test": "approver",
-    "PUT /v1/model/credentials/{slot}": "approver",
-    "DELETE /v1/model/credentials/{slot}": "approver",
+    "POST /v1/model/test": "local",
+    "PUT /v1/model/credentials/{slot}": "local",
+    "DELETE /v1/model/credentials/{slot}": "local",
     "POST /v1/systemone": "relay",
-    "GET /v1/rules": "approver",
+    "GET /v1/rules": "approver: owner",
     "GET /v1/insight": "approver",
     "POST /v1/rules": "approver",
-    "GET /v1/rules/{rule}/uses": "approver",
-    "DELETE /v1/rules/{rule}": "approver",
+    "GET /v1/rules/{rule}/uses": "approver: owner",
+    "DELETE /v1/rules/{rule}": "approver: owner",
     "POST /v1/actions": "agent",
-    "GET /v1/actions": "agent approver",
-    "POST /v1/actions/claim": "agent",
-    "GET /v1/actions/{action}": "agent approver",
-    "POST /v1/actions/{action}/renew": "agent",
-    "POST /v1/actions/{action}/result": "agent",
+    "GET /v1/actions": "agent approver: owner run agent",
+    "POST /v1/actions/claim": "agent: run agent",
+    "GET /v1/actions/{action}": "agent approver: owner run agent",
+    "POST /v1/actions/{action}/renew": "agent: run agent",
+    "POST /v1/actions/{action}/result": "agent: run agent",
     "PUT /v1/tasks/{task}/wake": "agent",
-    "DELETE /v1/tasks/{task}/wake": "agent",
-    "GET /v1/tasks/{task}": "agent approver",
-    "POST /v1/tasks/{task}/yield": "agent",
-    "POST /v1/tasks/{task}/finish": "agent",
-    "POST /v1/tasks/{task}/give": "approver",
+    "DELETE /v1/tasks/{task}/wake": "agent: run agent",
+    "GET /v1/tasks/{task}": "agent approver: owner run agent",
+    "POST /v1/tasks/{task}/yield": "agent: run agent",
+    "POST /v1/tasks/{task}/finish": "agent: run agent",
+    "POST /v1/tasks/{task}/give": "approver: owner",
     "GET /v1/current-task": "agent",
-    "GET /v1/wakes": "agent approver",
+    "GET /v1/wakes": "agent approver: owner run agent",
     "POST /v1/wakes/claim": "agent",
     "POST /v1/wakes/{wake}/ack": "agent",
-    "POST /v1/wakes/{wake}/run": "approver",
-    "POST /v1/wakes/{wake}/cancel": "approver",
-    "POST /v1/replies": "approver",
+    "POST /v1/wakes/{wake}/run": "approver: owner",
+    "POST /v1/wakes/{wake}/cancel": "approver: owner",
+    "POST /v1/replies": "approver: owner maintainer",
     "POST /v1/shown": "approver",
     "GET /v1/pause": "approver",
     "PUT /v1/pause": "approver",
     "GET /v1/channels": "approver",
     "POST /v1/channels/{channel}/pairing": "approver",
     "DELETE /v1/channels/{channel}/pairing": "approver",
-    "PUT /v1/channels/{channel}/token": "approver",
-    "DELETE /v1/channels/{channel}/token": "approver",
-    "POST /v1/notes": "agent approver",
-    "POST /v1/notes/search": "agent approver",
-    "GET /v1/notes": "approver",
-    "DELETE /v1/notes/{note}": "approver",
-    "GET /v1/folders": "approver",
+    "PUT /v1/channels/{channel}/token": "local",
+    "DELETE /v1/channels/{channel}/token": "local",
+    "GET /v1/roster": "approver: owner",
+    "GET /v1/roster/detail": "approver: owner",
+    "PUT /v1/stops": "approver: owner",
+    "DELETE /v1/stops": "approver: owner",
+    "POST /v1/messages": "agent approver: owner run agent",
+    "POST /v1/messages/begin": "agent",
+    "POST /v1/messages/hints": "agent: agent",
+    "POST /v1/messages/next": "agent: run agent",
+    "GET /v1/rooms": "agent approver: owner run agent",
+    "PUT /v1/rooms": "approver",
+    "DELETE /v1/rooms": "approver: owner",
+    "GET /v1/rooms/posts": "approver: owner",
+    "POST /v1/rooms/posts": "agent approver: owner run agent",
+    "POST /v1/notes": "agent approver: owner run agent",
+    "POST /v1/notes/search": "agent approver: owner run agent",
+    "GET /v1/notes": "approver: owner",
+    "DELETE /v1/notes/{note}": "approver: owner",
+    "GET /v1/folders": "local",
     "POST /v1/turns": "agent approver",
     "GET /health": "agent approver relay nobody",
     "GET /metrics": "approver relay",
@@ -98,23 +103,68 @@ ROLES = {
 }
 
 
-def test_every_route_admits_just_its_roles(hub, home):
+KINDS = {
+    "agent": ("other-agent", "agent", "run"),
+    "approver": ("stranger", "member", "maintainer", "owner"),
+    "relay": ("relay",),
+    "nobody": ("nobody",),
+}
+# Their replies hold nothing of hers, so their success is what shows that they reached her.
+SHOWING_NOTHING = ("GET /v1/runs/{run}/hold", "DELETE /v1/notes/{note}", "DELETE /v1/rooms")
+LAST_WORD = "That is all of "  # Everyone sees it, so it shows that a stream has no more.
+
+
+def changes_things(endpoint):
+    is_of_a_thing = "{" in endpoint.path or endpoint.path == "/v1/replies"
+    return endpoint.method != "GET" and is_of_a_thing
+
+
+def call(client, endpoint, things):
+    """The status and text of a call that names the owner's things wherever it can."""
+    path = re.sub(
+        r"{(\w+).*?}", lambda name: (things | {"channel": "ntfy"}).get(name[1], "x"), endpoint.path
+    )
+    known = things | {"after": 0, "all": 1, "project": "/shop"}
+    params = {name: known[name] for name in endpoint.query if name in known}
+    known |= {"answers": {"approve": ["yes"]}, "query": OWNER, "code": 0, "ok": True, "secret": "x"}
+    known |= {"to": things["run"], "text": f"yes {things['request']}", "task": None}
+    known |= {"bot": "heir"} if endpoint.path.endswith("/give") else {}
+    fields = endpoint.takes.model_fields if endpoint.takes else ()
+    body = {name: known[name] for name in fields if known.get(name) is not None}
+    with client.stream(endpoint.method, path, params=params, json=body) as response:
+        if not response.is_success or endpoint.path not in ("/v1/events", "/v1/runs/{run}/hold"):
+            return response.status_code, response.read().decode()
+        lines = takewhile(
+            lambda line: line != "held" and LAST_WORD + things["run"] not in line,
+            response.iter_lines(),
+        )
+        return response.status_code, "".join(lines)
+
+
+def test_every_route_against_every_role(hub, home):
     home.set("decision_model.model_folder", str(home.user))  # So that its test fetches nothing.
-    clients = {
-        "agent": hub.bot,
-        "approver": hub.person,
-        "relay": hub.client(home.token("relay")),
-        "nobody": hub.client("sayso_unknown"),
-    }
-    admitted = {}
+    company, found, things = Company(hub), {}, None
     for endpoint in ENDPOINTS:
-        roles = []
-        for role, client in clients.items():
-            with client.stream(endpoint.method, re.sub("{.*?}", "x", endpoint.path)) as response:
-                if response.status_code != (401 if role == "nobody" else 403):
-                    roles.append(role)
-        admitted[f"{endpoint.method} {endpoint.path}"] = " ".join(roles)
-    assert admitted == ROLES
+        route, admitted, reaching = f"{endpoint.method} {endpoint.path}", [], []
+        for kind, callers in KINDS.items():
+            for who in callers:
+                if things is None:
+                    things = company.belongings()
+                    hub.notify(LAST_WORD + things["run"])
+                status, text = call(company[who], endpoint, things)
+                assert status < 500, text
+                if status not in (401, 403):
+                    admitted.append(kind)
+                is_silent = status < 300 and route in SHOWING_NOTHING
+                if OWNER in text or is_silent:
+                    reaching.insert(0, who)
+                    if status < 300 and (is_silent or changes_things(endpoint)):
+                        things = None
+        if not admitted and call(hub.person, endpoint, things)[0] != 403:
+            admitted.append("local")
+        row = " ".join(dict.fromkeys(admitted)) + f": {' '.join(reaching)}" * bool(reaching)
+        found[route] = row
+    assert found == ROLES
 
 
 @pytest.mark.parametrize("header", ["", "Bearer", "Basic abc", b"Bearer \xff"])

@@ -12,6 +12,8 @@ from sayso.hub.api import streaming
 from sayso.store import database as databases
 from sayso.store import sqlite
 from sayso.store.database import Database
+from tests.support.homes import reply_of
+from tests.support.hubs import Conversation
 from tests.support.waiting import eventually
 
 
@@ -66,12 +68,17 @@ def impatient(monkeypatch):
         monkeypatch.setattr(module, "BUSY_SECONDS", 1)
 
 
-def test_a_locked_database_is_named_and_can_still_be_read(impatient, hub, home):
+def test_a_locked_database_is_named_and_can_still_be_read(impatient, hub, home, caplog):
     request = hub.ask()
+    hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make deploy"})
     with closing(Database(home.database)) as other, other.write():
         assert "locked by another program" in refusal(hub.answer(request))
         assert hub.waiting() == [request]
+        said = reply_of(Conversation(hub).start("PreToolUse", "make deploy"))
+        assert said["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert hub.answer(request).status_code == 200
+    hub.settle()
+    caplog.clear()  # What could not be stored meanwhile is rightly logged as an error.
 
 
 @pytest.mark.sqlite_only

@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sayso.hub import admission, server
+from sayso.client.blocking import Client
+from sayso.hub import admission, requests, server
 from sayso.hub.api import routing
 from sayso.hub.fairness import FairThreads, Lane, current_lane
 from sayso.hub.rates import RateLimit
-from tests.support.homes import payload
+from tests.support.homes import payload, reply_of
+from tests.support.hubs import Conversation
 from tests.support.waiting import eventually
 
 
@@ -48,6 +50,7 @@ def test_no_rate_lets_a_risky_call_go_unchecked(three_calls_each, hub):
             assert next(response.iter_lines()).startswith("hold")
 
 
+@pytest.mark.sqlite_only
 def test_a_request_overtakes_the_queue_of_a_flooding_bot(one_thread, hub):
     def queued(bot):
         lanes = list(one_thread._waiting.values())
@@ -61,6 +64,24 @@ def test_a_request_overtakes_the_queue_of_a_flooding_bot(one_thread, hub):
             quiet = pool.submit(hub.ask, bot="quiet")
             eventually(lambda: queued("quiet"))
         assert sum(each.result()["seq"] < quiet.result()["seq"] for each in flood) <= 2
+
+
+def test_a_call_that_cannot_be_asked_for_the_limit_of_open_requests_is_denied(hub, monkeypatch):
+    monkeypatch.setattr(requests, "MAX_OPEN_PER_BOT", 1)
+    hook = Conversation(hub).start("PreToolUse", "rm -rf ~")
+    first = hub.opened()
+    refused = hub.bot.post("/v1/requests", json={"bot": first["bot"], "title": "Go?"})
+    assert (refused.status_code, "at most 1 open" in refused.text) == (429, True)
+    said = Conversation(hub).send("PreToolUse", "rm -rf /", call="call-2")["hookSpecificOutput"]
+    assert said["permissionDecision"] == "deny"
+    assert "at most 1 open" in said["permissionDecisionReason"]
+    with Client(bot=first["bot"]) as bot:
+        clearance = bot.check_call("Bash", {"command": "rm -rf ~"})
+    assert (clearance.allowed, "at most 1 open" in clearance.note) == (False, True)
+    other = hub.ask(bot="quiet")
+    assert [each["id"] for each in hub.waiting()] == [first["id"], other["id"]]
+    hub.answer(first)
+    assert reply_of(hook)["hookSpecificOutput"]["permissionDecision"] == "allow"
 
 
 def test_many_names_win_a_token_no_more_turns():

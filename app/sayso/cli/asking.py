@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Bot = Annotated[str | None, typer.Option(help="The name under which the person knows this bot.")]
+Team = Annotated[
+    str | None,
+    typer.Option(envvar="SAYSO_TEAM", help="The team whose maintainers may answer too."),
+]
 
 
 def _many(metavar: str, help: str) -> Any:
@@ -46,6 +50,8 @@ def ask(
     bot: Bot = None,
     run: Annotated[str | None, typer.Option(help="The run that this belongs to.")] = None,
     key: Annotated[str | None, typer.Option(help="Makes a retry find the first request.")] = None,
+    team: Team = None,
+    to_team: Annotated[bool, typer.Option("--to-team", help="Notify its maintainers.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Ask the person, and wait.
@@ -66,6 +72,8 @@ def ask(
         "bot": bot,
         "run": run,
         "key": key,
+        "team": team,
+        "to_team": to_team or None,
     }
     options |= {name: value for name, value in given.items() if value is not None}
     questions = [
@@ -138,6 +146,7 @@ def run(
     task_name: Annotated[
         str | None, typer.Option(help="The task that this is a run of, whose wake it may set.")
     ] = None,
+    team: Team = None,
     claim: Annotated[str | None, typer.Option(hidden=True)] = None,  # From the hub, for a wake.
 ) -> None:
     """Run a program as a bot, and tell the person how it ended.
@@ -154,7 +163,7 @@ def run(
     from sayso.core.values import parse
 
     task = task or clip(mask_text(storable(shlex.join(command))), 500)
-    names = {"bot": bot or Path(command[0]).name, "task_name": task_name}
+    names = {"bot": bot or Path(command[0]).name, "task_name": task_name, "team": team}
     started = parse(Launch, names | {"task": task, "claim": claim})
     status = asyncio.run(launch(command, started, warn))
     raise typer.Exit(status if status >= 0 else 128 - status)

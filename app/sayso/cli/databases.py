@@ -1,10 +1,15 @@
 """The `--db` option, of the commands that open the database themselves."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from sayso.hub.ledger import Ledger
 
 DatabaseUrl = Annotated[
     str | None,
@@ -26,6 +31,15 @@ def chosen(url: str | None) -> str | Path:
     paths = Paths.from_environment()
     paths.create()
     return paths.database
+
+
+@contextmanager
+def ledger_of(url: str | None) -> Iterator["Ledger"]:
+    from sayso.hub.ledger import Ledger
+    from sayso.store.database import Database
+
+    with closing(Database(chosen(url))) as database:
+        yield Ledger(database)
 
 
 def keep_from_children(url: str | None) -> str | None:

@@ -9,10 +9,12 @@ import typer
 
 from sayso.cli.databases import DatabaseUrl, keep_from_children
 from sayso.cli.output import AsJson, Exit, say, say_json, warn
+from sayso.cli.teams import commands as team_commands
 from sayso.cli.tokens import commands as token_commands
 
 commands = typer.Typer()
 commands.add_typer(token_commands, name="token")
+commands.add_typer(team_commands, name="team")
 
 
 @commands.command()

@@ -1,13 +1,13 @@
 """`sayso token`. It works on the database itself, so it needs neither a hub nor a token."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sayso.cli.databases import DatabaseUrl, chosen
+from sayso.cli.databases import DatabaseUrl, ledger_of
 from sayso.cli.output import AsJson, say, say_json
 from sayso.core.callers import Role
 from sayso.core.durations import parse_duration
@@ -73,12 +73,10 @@ def revoke(token_id: TokenId, database: DatabaseUrl = None) -> None:
 
 @contextmanager
 def _tokens(url: str | None) -> Iterator["Tokens"]:
-    from sayso.hub.ledger import Ledger
     from sayso.hub.tokens import Tokens
-    from sayso.store.database import Database
 
-    with closing(Database(chosen(url))) as database:
-        yield Tokens(Ledger(database))
+    with ledger_of(url) as ledger:
+        yield Tokens(ledger)
 
 
 def _tell_local_hub() -> None:

@@ -26,6 +26,7 @@ def notice_line(notice: Notice) -> str:
 
 def show_request(request: Request, *, every_option: bool = False) -> None:
     say(f"{request.id}  {one_line(request.bot)}  {_standing(request)}", bold=True)
+    _block(request.team and f"for {one_line(request.ownership)}", "  ")
     _block(request.title, "  ")
     if request.risk:
         say(f"  {request.risk.shown}", color="red" if request.risk.level == "high" else None)

@@ -40,10 +40,15 @@ class AsyncClient:
     """Finds the local hub and its token, unless told of another. Use it with `async with`."""
 
     def __init__(
-        self, url: str | None = None, token: str | None = None, *, bot: str | None = None
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        bot: str | None = None,
+        team: str | None = None,
     ) -> None:
         self._hub = Connection(url, token)
-        self._line = BotLine(self._hub, bot)
+        self._line = BotLine(self._hub, bot, team)
         self.actions = AsyncActions(self._line)
         self.wakes = AsyncWakes(self._line)
         self.notes = AsyncNotes(self._line)

@@ -30,9 +30,14 @@ class Client(Wrapper[AsyncClient]):
     """Finds the local hub and its token, unless told of another. Threads may share one."""
 
     def __init__(
-        self, url: str | None = None, token: str | None = None, *, bot: str | None = None
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        bot: str | None = None,
+        team: str | None = None,
     ) -> None:
-        inner = AsyncClient(url, token, bot=bot)
+        inner = AsyncClient(url, token, bot=bot, team=team)
         super().__init__(inner, Runner(inner.close))
         self.actions = Actions(inner.actions, self._runner)
         self.wakes = Wakes(inner.wakes, self._runner)

@@ -131,7 +131,7 @@ class Connection:
             parts = urlsplit(address.url)
             # Loading certificates is slow, and each waiting bot needs a connection of its own.
             options: dict[str, Any] = {
-                "verify": parts.scheme == "https",
+                "verify": parts.scheme == "https" and httpx.create_ssl_context(),
                 "limits": httpx.Limits(max_connections=None, max_keepalive_connections=20),
             }
             if address.socket:

@@ -39,6 +39,8 @@ class AskOptions(TypedDict, total=False):
     run: str | None
     project: str  # If not the one that the program works in.
     key: str | None
+    team: str | None
+    to_team: bool | None
     timeout: float | str | timedelta | None
     review: str | None
     questions: Sequence[Question | Mapping[str, Any]] | None

@@ -14,6 +14,7 @@ from sayso.client.connection import Connection
 from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError
 from sayso.core.runs import Exit, Launch, Launched
+from sayso.core.teams import TEAM_VARIABLE
 from sayso.core.text import storable
 from sayso.system.threads import in_daemon_thread, start_daemon
 
@@ -38,7 +39,10 @@ async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None
             return (await _run(command, {}, warn)).code
         launched = Launched.model_validate(response.json())
         holding = asyncio.create_task(_hold(hub, launched.id))
-        ending = await _run(command, {"SAYSO_TOKEN": launched.token}, warn)
+        variables = {"SAYSO_TOKEN": launched.token} | (
+            {TEAM_VARIABLE: run.team} if run.team else {}
+        )
+        ending = await _run(command, variables, warn)
         try:
             path = f"/v1/runs/{launched.id}/exit"
             await hub.send("POST", path, json=ending.to_json(), patience=_REPORT_PATIENCE)

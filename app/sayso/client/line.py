@@ -1,5 +1,6 @@
 """A bot's line to the hub: its connection, and the name that it goes by."""
 
+import os
 import socket
 import sys
 from collections.abc import Mapping
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso.client.connection import Connection
+from sayso.core.teams import team_fields
 from sayso.core.text import storable
 from sayso.core.values import Value, parse
 from sayso.system.paths import project_of
@@ -15,10 +17,11 @@ RESTART_PATIENCE = 30.0
 
 
 class BotLine:
-    def __init__(self, hub: Connection, bot: str | None) -> None:
+    def __init__(self, hub: Connection, bot: str | None, team: str | None = None) -> None:
         self.hub = hub
         # A token of the bot's own names it, so the program's name is only for the shared one.
         self.bot = bot or (None if hub.token else _program_name())
+        self._team_fields = team_fields(os.environ) | ({"team": team} if team else {})
 
     def place(self, folder: Path | None = None) -> dict[str, str | None]:
         """The project that this program works in, and its machine if that is not the hub's."""
@@ -31,6 +34,8 @@ class BotLine:
     def checked(self, kind: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
         """Refuse here what the hub would refuse, and make the rest plain JSON."""
         given = {name: value for name, value in fields.items() if value is not None}
+        if "to_team" in kind.model_fields:
+            given = self._team_fields | given
         bot = given.get("bot", self.bot)
         value = parse(kind, given | {"bot": "unnamed" if bot is None else bot})
         return value.model_dump(mode="json", exclude_unset=True) | {"bot": bot}

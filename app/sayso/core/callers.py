@@ -40,10 +40,17 @@ class Caller:
 
     @property
     def visible_people(self) -> tuple[str, ...] | None:
-        """Whose requests and notices this caller may see. None means everyone's."""
+        """Whose things this caller may see, teams aside. None means everyone's."""
         if self.role is not Role.APPROVER:
             return (self.person,)
         return None if self.is_local else (self.person, LOCAL_PERSON)
+
+    def is_notified_of(self, person: str, team: str | None, *, to_team: bool) -> bool:
+        """Whether a request that this caller can see is also meant to alert them."""
+        if person in (self.person, LOCAL_PERSON):
+            return True
+        # On a desktop, a token's name is often a bot's, with no person but the local one behind it.
+        return team is None if self.is_local else to_team
 
     def require(self, *roles: Role) -> None:
         if self.role not in roles:

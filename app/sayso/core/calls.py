@@ -20,6 +20,8 @@ class CallCheck(Value):
     folder: Text | None = None
     project: Text | None = None
     machine: Name | None = None
+    team: Name | None = None
+    to_team: Flag = False
     tier: Tier = Tier.TRIVIAL
     permission: Key | None = None  # In place of the key that the call itself gives.
     timeout: Seconds = DEFAULT_TIMEOUT

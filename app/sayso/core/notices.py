@@ -61,5 +61,9 @@ class Notice(Report):
         return self.kind.blocked and self.opened_at is None
 
     @property
+    def notifies(self) -> bool:
+        return self.loudness is not Loudness.UNSHOWN
+
+    @property
     def gist(self) -> str:
         return self.body

@@ -42,6 +42,8 @@ class Proposal(Value):
     run: Name | None = None
     project: Text | None = None
     machine: Name | None = None
+    team: Name | None = None
+    to_team: Flag = False
 
 
 class QueuedAction(Value):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from sayso.core.actions import Action, Risk
+from sayso.core.callers import LOCAL_PERSON
 from sayso.core.errors import InvalidInput
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
@@ -43,6 +44,8 @@ class Content(Value):
     permission: Permission | None = None
     project: Text | None = None
     machine: Name | None = None
+    team: Name | None = None  # Its maintainers may answer too,
+    to_team: Flag = False  # and with this they are notified as well.
     # The agent hides its own prompt while this waits, and shows it once this is withdrawn.
     hides_prompt: Flag = False
 
@@ -138,6 +141,8 @@ class Request(Content):
     kind: Kind
     digest: str
     status: Status
+    person: str = LOCAL_PERSON  # For whom it was asked.
+    notifies: bool = True  # False for a reader who may answer it, but is not to be alerted.
     run: str | None = None
     key: str | None = None
     public_key: str | None = None
@@ -152,6 +157,13 @@ class Request(Content):
     @property
     def is_open(self) -> bool:
         return self.status is Status.OPEN
+
+    @property
+    def ownership(self) -> str:
+        """Whose it is, in a few words, if it is a team's."""
+        if not self.team:
+            return ""
+        return f"{self.person}, {'to' if self.to_team else 'in'} team {self.team}"
 
     @property
     def place(self) -> Place:

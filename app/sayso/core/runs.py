@@ -23,6 +23,7 @@ class Run(Value):
     bot: str
     task: str | None = None  # What it was asked to do, in words.
     task_name: str | None = None
+    team: str | None = None
     waiting_until: datetime | None = None  # The time of the wake that was set during it.
     status: RunStatus
     outcome: Outcome | None = None
@@ -48,6 +49,7 @@ class Launch(Value):
     bot: Name
     task: Text | None = None
     task_name: TaskName | None = None
+    team: Name | None = None  # It owns the run, and so every request of the run.
     claim: Name | None = None  # Of a wake, which the run's start consumes.
 
 

@@ -32,6 +32,7 @@ from sayso.hub.gate import Attempt, Clearance, Gate
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.hub.notices import Findings
 from sayso.hub.rules import deciders, record_use
+from sayso.hub.teams import with_team
 from sayso.store import actions, rules
 from sayso.store.actions import Stored
 from sayso.store.scope import slot_of
@@ -141,7 +142,9 @@ class Actions:
                 return first, False
             request = None
             if clearance.verdict == "ask":
-                request = requests.add(change, caller.person, _ask(proposal, clearance))
+                run = caller.own_run(proposal.run)
+                ask = with_team(change.db, caller.person, run, _ask(proposal, clearance))
+                request = requests.add(change, caller.person, ask)
             action = QueuedAction(
                 **proposal.model_dump(include={"bot", "type", "description", "payload"}),
                 id=long_id(),
@@ -173,7 +176,7 @@ def _ask(proposal: Proposal, clearance: Clearance) -> Ask:
     """It belongs to no run, so that it stays open when its bot has exited."""
     call = ToolCall(proposal.type, proposal.payload)
     return Ask(
-        **proposal.model_dump(include={"bot", "project", "machine", "timeout"}),
+        **proposal.model_dump(include={"bot", "project", "machine", "team", "to_team", "timeout"}),
         title=proposal.description,
         action=None if call.input is None else any_call(call, "").action,
         risk=clearance.judgement.risk,

@@ -15,11 +15,11 @@ class EvidenceFiles:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def upload(self, data: bytes) -> str:
+    def upload(self, person: str, data: bytes) -> str:
         """Keep a file for a request that is about to name it by the hash returned."""
         sha256 = hashlib.sha256(data).hexdigest()
         with self._ledger.change() as change:
-            files.add(change.db, sha256, data, change.now)
+            files.add(change.db, sha256, data, person, change.now)
         return sha256
 
     def read(self, request: Request, sha256: str) -> bytes:
@@ -34,9 +34,9 @@ class EvidenceFiles:
 
 def attach_files(change: Change, request: Request, uploads: Mapping[str, bytes]) -> None:
     for sha256, data in uploads.items():
-        files.add(change.db, sha256, data, change.now)
+        files.add(change.db, sha256, data, request.person, change.now)
     for file in request.evidence.files:
-        if files.size_of(change.db, file.sha256) != file.size:
+        if files.size_of(change.db, file.sha256, request.person) != file.size:
             raise InvalidInput(
                 f"evidence: no file with the hash and size of {file.name} was uploaded"
             )

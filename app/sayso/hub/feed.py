@@ -6,7 +6,8 @@ from datetime import timedelta
 from typing import Any
 
 from sayso.core.callers import Caller
-from sayso.core.events import Event, HistoryRow, Inbox
+from sayso.core.errors import Conflict
+from sayso.core.events import Event, EventKind, HistoryRow, Inbox
 from sayso.core.requests import Request
 from sayso.hub.bus import ANYTHING
 from sayso.hub.ledger import Ledger
@@ -52,20 +53,25 @@ class Feed:
         with self._ledger.read() as db:
             return journal.last_seq(db)
 
-    async def follow(self, caller: Caller, after: int) -> AsyncIterator[Event | None]:
+    async def follow(
+        self, caller: Caller, after: int, connected_at: int
+    ) -> AsyncIterator[Event | None]:
         """Every event after `after`, until the hub stops. None is a heartbeat."""
         bus = self._ledger.bus
         await asyncio.to_thread(self._life.expire_due)
         with bus.watch(ANYTHING) as watch:
             while not bus.is_closed:
-                events = await asyncio.to_thread(self.events, caller, after)
+                events, after = await asyncio.to_thread(self._batch, caller, after)
                 for event in events:
                     yield event
-                    after = event.seq
+                    if event.seq > connected_at and _moves(event, caller):
+                        # What they may see has changed in ways that no event tells of.
+                        raise Conflict("your teams have changed; read the inbox again")
                 if len(events) < _BATCH and not await watch.wait(HEARTBEAT_SECONDS):
                     yield None
 
-    def events(self, caller: Caller, after: int) -> list[Event]:
+    def _batch(self, caller: Caller, after: int) -> tuple[list[Event], int]:
+        """With the number to go on from, so that other people's events are passed only once."""
         with self._ledger.read() as db:
             found = []
             for row in journal.events_after(db, caller, after, _BATCH):
@@ -81,4 +87,9 @@ class Feed:
                         notice=notice.notice if notice else None,
                     )
                 )
-            return found
+            is_full = len(found) == _BATCH
+            return found, found[-1].seq if is_full else max(after, journal.last_seq(db))
+
+
+def _moves(event: Event, caller: Caller) -> bool:
+    return event.kind is EventKind.TEAMS_CHANGED and event.subject == caller.person

@@ -2,11 +2,13 @@
 
 from asyncio import to_thread
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from sayso.core import rulings
 from sayso.core.actions import Risk, ToolCall
+from sayso.core.errors import Unavailable
 from sayso.core.permissions import key_of, permission_for, raised
 from sayso.core.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.text import one_line
@@ -47,7 +49,9 @@ class Judgement:
     @property
     def refusal(self) -> str | None:
         """What the bot is told, if a rule denies the call."""
-        return self.denial and (
+        if self.denial is None:
+            return None
+        return (
             f"The person has a rule against this, in Sayso: {one_line(self.denial.what)}. "
             "Do not reach the same effect another way."
         )
@@ -100,11 +104,15 @@ class Gate:
 
     def _consult(self, attempt: Attempt) -> tuple[Rule | None, Rule | None]:
         """The rule that denies it, and the one that spares it the risk check."""
-        if not (rules := self.rules.reaching(attempt.person, attempt.place)):
+        rules: list[Rule] = []
+        with suppress(Unavailable):  # With no database, the risk check must still have its say.
+            rules = self.rules.reaching(attempt.person, attempt.place)
+        if not rules:
             return None, None
         for key in {attempt.key, attempt.own_key}:
             if denial := rulings.denying(rules, key):
-                self._record(attempt, [denial])
+                with suppress(Unavailable):  # A denial stands even if it cannot be counted.
+                    self._record(attempt, [denial])
                 return denial, None
         return None, rulings.excusing(rules, attempt.own_key)
 

@@ -9,14 +9,15 @@ from sayso.agents.agent import Agent, Reply
 from sayso.agents.diffs import read_local_file
 from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.actions import ToolCall
-from sayso.core.errors import Unavailable
+from sayso.core.errors import Forbidden, InvalidInput, RateLimited, Unavailable
 from sayso.core.permissions import permission_for
 from sayso.core.requests import Ask, Request
+from sayso.core.teams import team_fields
 from sayso.hub.hearing import Hearing
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
 from sayso.hub.racing import unless
-from sayso.hub.requests import Requests
+from sayso.hub.requests import Requests, could_not_ask
 from sayso.hub.scene import HookLine, Scene
 from sayso.hub.turns import PendingCall
 from sayso.system.settings_file import SettingsFile
@@ -79,6 +80,7 @@ class Holder:
                 # Never for a held call: with no opinion from the hook, that would run.
                 hides_prompt=isinstance(asked, PermissionAsked) and asked.hides_prompt,
                 timeout=timeout,
+                **team_fields(line.environment),
             )
             return self.requests.open(scene.caller, ask, hooked=call)[0]
 
@@ -88,6 +90,8 @@ class Holder:
             if isinstance(asked, PermissionAsked):
                 self.hearing.at_prompt(scene, f"a call of {call.tool}, too large to show here")
             return _without_answer(scene.agent, asked)
+        except (RateLimited, Forbidden, InvalidInput) as error:
+            return _without_answer(scene.agent, asked, could_not_ask(error))
         request = await self._wait(scene, request, line)
         _remember(pending, asked, request)
         return _reply(scene.agent, asked, request)
@@ -143,6 +147,6 @@ def _reply(agent: Agent, asked: Asked, request: Request) -> Reply:
     return agent.deny(asked, f"The person said no to this, in Sayso.{note}")
 
 
-def _without_answer(agent: Agent, asked: Asked) -> Reply:
+def _without_answer(agent: Agent, asked: Asked, why: str = _UNANSWERED) -> Reply:
     """A held call is denied; a permission prompt is left to the agent's terminal."""
-    return agent.deny(asked, _UNANSWERED) if isinstance(asked, CallProposed) else None
+    return agent.deny(asked, why) if isinstance(asked, CallProposed) else None

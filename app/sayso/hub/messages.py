@@ -1,9 +1,11 @@
 """Messages as running bots meet them: at a call, after a step and at a turn's end. And Stop."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sayso.core.callers import Caller
+from sayso.core.errors import Unavailable
 from sayso.core.events import EventKind
 from sayso.core.messages import Message
 from sayso.core.presence import MOST_SEQUELS, Phase, Presence
@@ -39,8 +41,10 @@ class Messages:
         """What to tell a run that the person has stopped, in place of making its call."""
 
         def is_stopped() -> bool:
-            with self.ledger.read() as db:
+            # An error here would let the call run with no risk check.
+            with suppress(Unavailable), self.ledger.read() as db:
                 return roster.is_stopped(db, person, run)
+            return False
 
         return _STOPPED if await asyncio.to_thread(is_stopped) else None
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sayso.core.callers import Caller, Role
 from sayso.core.credentials import mask_text
-from sayso.core.errors import Conflict, InvalidInput, NotFound
+from sayso.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from sayso.core.kinds import Kind
 from sayso.core.replies import (
     HOW_TO_REPLY,
@@ -130,7 +130,7 @@ class Replies:
             try:
                 ended = self._life.answer(writer.caller, request.id, lasting)
                 return f"{ended.outcome}, and remembered"
-            except InvalidInput as error:  # Whoever says "always" plainly means this time too.
+            except (InvalidInput, Forbidden) as error:  # Whoever says "always" means this time too.
                 caveat = f" this once, and not remembered: {str(error).rstrip('.')}"
         return self._life.answer(writer.caller, request.id, answer).outcome + caveat
 

@@ -6,7 +6,14 @@ from datetime import datetime, timedelta
 
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller, Role
-from sayso.core.errors import Conflict, InvalidInput, NotFound, RateLimited, Unauthorized
+from sayso.core.errors import (
+    Conflict,
+    InvalidInput,
+    NotFound,
+    RateLimited,
+    SaysoError,
+    Unauthorized,
+)
 from sayso.core.events import EventKind
 from sayso.core.questions import UNCERTAIN, Answers, check_answers, score_positions
 from sayso.core.requests import MAX_OPEN_PER_BOT, Answer, Ask, Decision, Request, Status
@@ -16,6 +23,7 @@ from sayso.hub.evidence import attach_files
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.hub.rules import remember
+from sayso.hub.teams import with_team
 from sayso.store import leases, requests, runs, tokens
 from sayso.store.requests import Owned
 
@@ -44,6 +52,7 @@ class Requests:
             db = change.db
             if caller.run and tokens.find(db, caller.token_hash) is None:
                 raise Unauthorized("this token's run has ended")  # Since the token was checked.
+            ask = with_team(db, caller.person, run, ask)
             if ask.key and (
                 first := requests.find_by_key(db, caller.person, ask.bot, run, ask.key)
             ):
@@ -139,12 +148,17 @@ def add(change: Change, person: str, ask: Ask, hooked: ToolCall | None = None) -
     request = Request.model_validate(
         dict(ask)
         | {"id": request_id, "seq": seq, "kind": ask.kind, "digest": digest}
-        | {"status": Status.OPEN, "created_at": change.now}
+        | {"person": person, "status": Status.OPEN, "created_at": change.now}
         | {"expires_at": change.now + timedelta(seconds=ask.timeout)}
     )
     requests.add(db, request, person, hooked)
     runs.note_bot(db, person, ask.bot, change.now)
     return request
+
+
+def could_not_ask(error: SaysoError) -> str:
+    """What a bot is told of a held call whose request was refused."""
+    return f"This call needs the person's approval, and Sayso could not ask for it: {error}."
 
 
 def withdraw(change: Change, owned: Owned, remark: str) -> Request:

@@ -15,6 +15,7 @@ from sayso.hub.ledger import Change, Ledger
 from sayso.hub.notices import Findings
 from sayso.hub.requests import withdraw
 from sayso.hub.scene import Scene
+from sayso.hub.teams import require_member
 from sayso.hub.wakes import life
 from sayso.store import conversations, requests, runs, tokens, wakes
 
@@ -32,6 +33,8 @@ class Runs:
         run_id, token = long_id(), new_token()
         holder = Caller(caller.person, Role.AGENT, hash_token(token), run_id, launch.bot)
         with self._ledger.change() as change:
+            if launch.team:
+                require_member(change.db, caller.person, launch.team)
             if launch.claim:
                 life.consume_claim(change, caller.person, launch.bot, launch.claim)
             if launch.task_name:
@@ -44,6 +47,7 @@ class Runs:
                 bot=launch.bot,
                 task=launch.task,
                 task_name=launch.task_name,
+                team=launch.team,
                 status=RunStatus.WORKING,
                 leased_until=change.now + LEASE,
             )

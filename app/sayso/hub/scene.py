@@ -15,6 +15,7 @@ class HookLine(Protocol):
     key: str
     is_resumed: bool
     origin: Origin
+    environment: dict[str, str]
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
 

@@ -33,6 +33,8 @@ __all__ = ["AlreadyRunning", "Options", "Server", "serve"]
 
 logger = logging.getLogger(__name__)
 
+_GOODBYE_SECONDS = 1.0
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -152,6 +154,16 @@ class Server(uvicorn.Server):
         self._on_ready()
         await self._stop.wait()
         self._hub.ledger.bus.close()
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self._drop_closing)
+        await super().shutdown(sockets)
+
+    def _drop_closing(self) -> None:
+        """TLS waits for the client's goodbye, which an idle client never sends."""
+        for connection in list(self.server_state.connections):
+            if connection.transport.is_closing():
+                connection.transport.abort()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

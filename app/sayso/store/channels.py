@@ -10,7 +10,7 @@ from sayso.core.callers import Caller, Role
 from sayso.store.requests import IS_OPEN
 from sayso.store.schema.channels import deliveries, pairings, receipts
 from sayso.store.schema.requests import requests
-from sayso.store.scope import visible_to
+from sayso.store.scope import answerable_by
 from sayso.store.showings import OPEN_IDS
 from sayso.store.upsert import upsert
 
@@ -67,12 +67,17 @@ def remove_pairings(db: sa.Connection, **having: str) -> bool:
 def waiting_for(db: sa.Connection, pairing: Pairing) -> list[Waiting]:
     sent = (deliveries.c.request_id == requests.c.id) & (deliveries.c.pairing_id == pairing.id)
     query = (
-        sa.select(requests.c["id", "bot", "created_at"], deliveries.c["alerts", "remind_at"])
+        sa.select(*requests.c["id", "bot", "created_at"], *deliveries.c["alerts", "remind_at"])
+        .add_columns(*requests.c["person", "team", "to_team"])
         .select_from(requests.outerjoin(deliveries, sent))
-        .where(IS_OPEN, visible_to(pairing.caller, requests))
+        .where(IS_OPEN, answerable_by(pairing.caller, requests))
         .order_by(requests.c.seq)
     )
-    return [Waiting(*row) for row in db.execute(query)]
+    return [
+        Waiting(*waiting)
+        for *waiting, person, team, to_team in db.execute(query)
+        if pairing.caller.is_notified_of(person, team, to_team=to_team)
+    ]
 
 
 def add_delivery(
@@ -97,7 +102,7 @@ def add_reminder(db: sa.Connection, pairing: Pairing, request_id: str, next_at: 
 
 def delivered_by(db: sa.Connection, pairing: Pairing, time: datetime) -> dict[str, bool]:
     """The requests that the phone had by then, each with whether it was shown whole."""
-    query = sa.select(deliveries.c["request_id", "is_whole"]).filter_by(pairing_id=pairing.id)
+    query = sa.select(*deliveries.c["request_id", "is_whole"]).filter_by(pairing_id=pairing.id)
     rows = db.execute(query.where(deliveries.c.delivered_at <= time))
     return {row.request_id: row.is_whole for row in rows}
 

@@ -5,19 +5,23 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.store.schema.requests import files, request_files, requests
+from sayso.store.schema.requests import files, request_files, requests, uploads
 
 
-def add(db: sa.Connection, sha256: str, data: bytes, now: datetime) -> None:
+def add(db: sa.Connection, sha256: str, data: bytes, person: str, now: datetime) -> None:
     if not db.execute(
         sa.update(files).where(files.c.sha256 == sha256), {"stored_at": now}
     ).rowcount:
         row = {"sha256": sha256, "size": len(data), "stored_at": now, "data": data}
         db.execute(sa.insert(files), row)
+    if size_of(db, sha256, person) is None:
+        db.execute(sa.insert(uploads), {"sha256": sha256, "person": person})
 
 
-def size_of(db: sa.Connection, sha256: str) -> int | None:
-    size: int | None = db.scalar(sa.select(files.c.size).where(files.c.sha256 == sha256))
+def size_of(db: sa.Connection, sha256: str, person: str) -> int | None:
+    """None unless that person's bots have uploaded it."""
+    query = sa.select(files.c.size).join(uploads).where(uploads.c.person == person)
+    size: int | None = db.scalar(query.where(files.c.sha256 == sha256))
     return size
 
 
@@ -40,4 +44,8 @@ def prune(db: sa.Connection, ended_before: datetime, stored_before: datetime) ->
     )
     db.execute(sa.delete(request_files).where(ended.exists()))
     unused = files.c.sha256.not_in(sa.select(request_files.c.sha256))
-    db.execute(sa.delete(files).where(unused, files.c.stored_at < stored_before))
+    stale = (unused, files.c.stored_at < stored_before)
+    db.execute(
+        sa.delete(uploads).where(uploads.c.sha256.in_(sa.select(files.c.sha256).where(*stale)))
+    )
+    db.execute(sa.delete(files).where(*stale))

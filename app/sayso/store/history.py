@@ -7,7 +7,7 @@ from sayso.core.events import HistoryRow
 from sayso.core.kinds import Kind
 from sayso.core.requests import Status
 from sayso.store.schema.requests import notices, requests
-from sayso.store.scope import visible_to
+from sayso.store.scope import answerable_by, visible_to
 
 _SEARCHED_LENGTH = 4_000
 _LABELS = {kind.value: kind.label for kind in Kind}
@@ -27,7 +27,7 @@ def search(
         table: sa.Table, label: str, *conditions: sa.ColumnElement[bool]
     ) -> list[HistoryRow]:
         columns = table.c["id", "seq", "bot", "gist", "created_at", label]
-        query = sa.select(*columns).where(visible_to(caller, table), *conditions)
+        query = sa.select(*columns).where(*conditions)
         for word in text.casefold().split():
             query = query.where(table.c.words.contains(word, autoescape=True))
         if before is not None:
@@ -45,5 +45,7 @@ def search(
             for row in db.execute(query.order_by(table.c.seq.desc()).limit(limit))
         ]
 
-    rows = newest(requests, "outcome", requests.c.status != Status.OPEN) + newest(notices, "kind")
+    has_ended = requests.c.status != Status.OPEN
+    rows = newest(requests, "outcome", answerable_by(caller, requests), has_ended)
+    rows += newest(notices, "kind", visible_to(caller, notices))
     return sorted(rows, key=lambda row: -row.seq)[:limit]

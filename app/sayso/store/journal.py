@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from sayso.core.callers import Caller
 from sayso.store.schema.journal import audit, events
-from sayso.store.scope import visible_to
+from sayso.store.schema.requests import requests
+from sayso.store.scope import maintained_by, may_maintain, visible_to
 
 _ADD_EVENT = sa.insert(events).returning(events.c.seq)
 _ADD_AUDIT = sa.insert(audit)
@@ -37,7 +38,13 @@ def last_seq(db: sa.Connection) -> int:
 
 
 def events_after(db: sa.Connection, caller: Caller, seq: int, limit: int) -> Sequence[sa.Row[Any]]:
-    query = sa.select(events).where(events.c.seq > seq, visible_to(caller, events))
+    visible = visible_to(caller, events)
+    if may_maintain(caller):
+        of_team = sa.exists().where(
+            requests.c.id == events.c.subject, maintained_by(caller, requests)
+        )
+        visible |= events.c.kind.startswith("request.") & of_team
+    query = sa.select(events).where(events.c.seq > seq, visible)
     return db.execute(query.order_by(events.c.seq).limit(limit)).all()
 
 

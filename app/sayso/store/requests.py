@@ -13,7 +13,7 @@ from sayso.core.requests import Request, Status
 from sayso.core.text import one_line
 from sayso.store.history import searchable
 from sayso.store.schema.requests import requests
-from sayso.store.scope import slot_of, visible_to
+from sayso.store.scope import answerable_by, slot_of
 
 IS_OPEN = requests.c.status == Status.OPEN
 
@@ -44,6 +44,8 @@ def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None)
             "person": person,
             "bot": request.bot,
             "run": request.run,
+            "team": request.team,
+            "to_team": request.to_team,
             "project": request.project,
             "key": request.key,
             "slot": slot_of(person, request.bot, request.run, request.key),
@@ -70,7 +72,7 @@ def update(db: sa.Connection, request: Request) -> None:
 
 
 def find(db: sa.Connection, caller: Caller, request_id: str) -> Owned | None:
-    return _first(db, requests.c.id == request_id, visible_to(caller, requests))
+    return next(iter(_for(db, caller, requests.c.id == request_id)), None)
 
 
 def find_by_key(
@@ -80,14 +82,14 @@ def find_by_key(
 
 
 def waiting(db: sa.Connection, caller: Caller) -> list[Request]:
-    return [owned.request for owned in _all(db, IS_OPEN, visible_to(caller, requests))]
+    return [owned.request for owned in _for(db, caller, IS_OPEN)]
 
 
 def page(
     db: sa.Connection, caller: Caller, after: int, limit: int, *, ended_too: bool
 ) -> list[Request]:
     wanted = sa.true() if ended_too else IS_OPEN
-    found = _all(db, wanted, requests.c.seq > after, visible_to(caller, requests), limit=limit)
+    found = _for(db, caller, wanted, requests.c.seq > after, limit=limit)
     return [owned.request for owned in found]
 
 
@@ -135,6 +137,18 @@ def _in_run(person: str, run: str) -> sa.ColumnElement[bool]:
     return (requests.c.person == person) & (requests.c.run == run)
 
 
+def _for(
+    db: sa.Connection, caller: Caller, *conditions: sa.ColumnElement[bool], limit: int | None = None
+) -> list[Owned]:
+    """Those that the caller may see, each saying whether it should alert them."""
+    return [
+        Owned(request, person)
+        if caller.is_notified_of(person, request.team, to_team=request.to_team)
+        else Owned(request.model_copy(update={"notifies": False}), person)
+        for request, person in _all(db, *conditions, answerable_by(caller, requests), limit=limit)
+    ]
+
+
 def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Owned | None:
     return next(iter(_all(db, *conditions, limit=1)), None)
 
@@ -162,6 +176,7 @@ def _changing_columns(request: Request) -> dict[str, Any]:
         "words": searchable(
             request.id,
             request.bot,
+            request.ownership,
             request.title,
             request.outcome,
             request.note,

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sayso.core.callers import Caller
 from sayso.core.runs import Run, RunStatus
 from sayso.store.schema.runs import bots, runs
-from sayso.store.scope import visible_to
+from sayso.store.scope import answerable_by, visible_to
 from sayso.store.upsert import upsert
 
 
@@ -16,8 +16,8 @@ def save(db: sa.Connection, person: str, run_id: str, now: datetime, **columns: 
 
 
 def find(db: sa.Connection, caller: Caller, run_id: str) -> Run | None:
-    query = sa.select(runs).where(runs.c.id == run_id, visible_to(caller, runs))
-    row = db.execute(query).mappings().first()
+    query = sa.select(runs).where(runs.c.id == run_id, answerable_by(caller, runs))
+    row = db.execute(query.order_by(runs.c.person != caller.person)).mappings().first()
     return Run.model_validate(dict(row)) if row else None
 
 

@@ -9,7 +9,7 @@ from sayso.core.callers import Caller
 from sayso.store.requests import IS_OPEN
 from sayso.store.schema.channels import pauses, showings
 from sayso.store.schema.requests import requests
-from sayso.store.scope import visible_to
+from sayso.store.scope import answerable_by
 from sayso.store.upsert import upsert
 
 OPEN_IDS = sa.select(requests.c.id).where(IS_OPEN)
@@ -18,7 +18,7 @@ OPEN_IDS = sa.select(requests.c.id).where(IS_OPEN)
 def add(db: sa.Connection, caller: Caller, ids: Collection[str], counts_from: datetime) -> None:
     """Only of open requests that the caller may see. An earlier showing stands."""
     db.execute(sa.delete(showings).where(showings.c.request_id.not_in(OPEN_IDS)))
-    real = db.scalars(OPEN_IDS.where(requests.c.id.in_(ids), visible_to(caller, requests)))
+    real = db.scalars(OPEN_IDS.where(requests.c.id.in_(ids), answerable_by(caller, requests)))
     for request_id in set(real) - seen(db, caller.person, counts_from):
         key = {"person": caller.person, "request_id": request_id}
         upsert(db, showings, key, {"counts_from": counts_from})

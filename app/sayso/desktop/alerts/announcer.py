@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from sayso.core.errors import SaysoError
 from sayso.core.events import Item
-from sayso.core.notices import Loudness, Notice
 from sayso.core.requests import Request
 from sayso.core.text import one_line
 from sayso.desktop.alerts.pause import Pause
@@ -76,7 +75,7 @@ class Announcer(QObject):
         self._latest = item.seq
         if not self._due:
             self._due_since = time.monotonic()
-        if not (isinstance(item, Notice) and item.loudness is Loudness.UNSHOWN):
+        if item.notifies:
             self._due[item.id] = item
         may_wait = time.monotonic() - self._due_since < _LONGEST_WAIT_SECONDS
         self._timer.start(_LULL_MS if self._is_burst() and may_wait else 0)

@@ -5,11 +5,13 @@ from asyncio import to_thread
 from sayso.agents.showing import any_call
 from sayso.core.actions import Step, ToolCall
 from sayso.core.calls import CallCheck, CheckedCall, CheckedPermission, PermissionCheck, StepReport
+from sayso.core.errors import Forbidden, InvalidInput, RateLimited
 from sayso.core.requests import Ask
 from sayso.core.rules import Place, command_of
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS, Call, Routes
 from sayso.hub.gate import Attempt
+from sayso.hub.requests import could_not_ask
 
 routes = Routes()
 
@@ -37,12 +39,16 @@ async def check_call(call: Call) -> CheckedCall:
             return CheckedCall(risk=risk, refusal=clearance.judgement.refusal)
     ask = Ask(
         **vars(any_call(tool_call, folder)),
-        **check.model_dump(include={"bot", "run", "key", "machine", "timeout"}),
+        **check.model_dump(include={"bot", "run", "key", "machine", "team", "to_team", "timeout"}),
         project=place.project,
         risk=risk,
         permission=permission,
     )
-    request, _ = await to_thread(hub.requests.open, caller, ask)
+    try:
+        request, _ = await to_thread(hub.requests.open, caller, ask)
+    except (RateLimited, Forbidden, InvalidInput) as error:
+        # Not an error status, which a caller may take for leave to go ahead.
+        return CheckedCall(risk=risk, refusal=could_not_ask(error))
     return CheckedCall(risk=risk, request=request)
 
 

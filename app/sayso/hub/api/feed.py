@@ -20,11 +20,12 @@ async def get_inbox(call: Call) -> Inbox:
 async def follow_events(call: Call) -> Stream:
     """Server-sent events from now on, or replayed from `after` or `Last-Event-ID`."""
     given = call.number("after", call.http.headers.get("last-event-id"))
-    after = await to_thread(call.hub.feed.last_seq) if given is None else int(given)
+    latest = await to_thread(call.hub.feed.last_seq)
+    after = latest if given is None else int(given)
 
     async def relay(write: Write) -> None:
         await write(b": connected\n\n")
-        async for event in call.hub.feed.follow(call.caller, after):
+        async for event in call.hub.feed.follow(call.caller, after, latest):
             if event is None:
                 await write(b":\n\n")
             else:

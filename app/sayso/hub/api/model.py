@@ -23,7 +23,7 @@ class Credential(Value):
     secret: Line
 
 
-@routes.add("POST", "/v1/jobs/{job}", BOTS_AND_PEOPLE)
+@routes.add("POST", "/v1/jobs/{job}", BOTS_AND_PEOPLE, takes=JobCase)
 async def decide(call: Call) -> Verdict:
     """Ask one job. With its switch off, or on any failure, the result is its fallback."""
     job, given = job_named(call.path("job")), await call.value(JobCase)
@@ -43,7 +43,7 @@ async def test_backend(call: Call) -> None:
     await call.hub.model.test()
 
 
-@routes.add("PUT", "/v1/model/credentials/{slot}", PEOPLE)
+@routes.add("PUT", "/v1/model/credentials/{slot}", PEOPLE, takes=Credential)
 async def save_credential(call: Call) -> None:
     """Test the `key` or `relay` token, and keep it in the keyring if it works."""
     slot = _slot(call)

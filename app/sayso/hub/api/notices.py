@@ -12,7 +12,7 @@ from sayso.hub.api.routing import BOTS_AND_PEOPLE, PEOPLE, Call, Routes, respond
 routes = Routes()
 
 
-@routes.add("POST", "/v1/notices", BOTS_AND_PEOPLE)
+@routes.add("POST", "/v1/notices", BOTS_AND_PEOPLE, takes=Report, gives=Notice)
 async def post_notice(call: Call) -> Response:
     """Tell the person something. A `done` is checked first, and may become `needs-attention`."""
     hub, report = call.hub, parse(Report, await call.from_bot())

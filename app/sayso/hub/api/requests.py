@@ -77,7 +77,7 @@ async def get_audit(call: Call) -> list[dict[str, Any]]:
 async def upload_file(call: Call) -> Response:
     """Store the body as a file, for a request to name by its hash and size."""
     data = await call.body(MAX_FILE_BYTES)
-    sha256 = await to_thread(call.hub.evidence.upload, data)
+    sha256 = await to_thread(call.hub.evidence.upload, call.caller.person, data)
     return respond({"sha256": sha256, "size": len(data)}, 201)
 
 

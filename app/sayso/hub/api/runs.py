@@ -4,7 +4,7 @@ from asyncio import to_thread
 
 from starlette.responses import Response
 
-from sayso.core.runs import Exit, Launch, Run, RunStatus
+from sayso.core.runs import Exit, Launch, Launched, Run, RunStatus
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, Call, Routes, respond
 from sayso.hub.api.streaming import Stream, Write
@@ -14,7 +14,7 @@ from sayso.hub.runs import exit_report
 routes = Routes()
 
 
-@routes.add("POST", "/v1/runs", BOTS)
+@routes.add("POST", "/v1/runs", BOTS, takes=Launch, gives=Launched)
 async def launch_run(call: Call) -> Response:
     """Start a run, and get a token that is good for that run alone."""
     launch = parse(Launch, await call.from_bot())
@@ -47,7 +47,7 @@ async def hold_run(call: Call) -> Stream:
     return Stream(hold, "text/plain")
 
 
-@routes.add("POST", "/v1/runs/{run}/exit", BOTS)
+@routes.add("POST", "/v1/runs/{run}/exit", BOTS, takes=Exit)
 async def end_run(call: Call) -> Run:
     """End the run: its token is revoked, its requests are withdrawn, and the person is told."""
     report = exit_report(await _run(call), await call.value(Exit))

@@ -85,7 +85,8 @@ class Outbox:
         seconds_left = {
             each: ((each.remind_at or each.created_at + delay) - now).total_seconds()
             for each in waiting
-            if not settings.bot(each.bot).muted
+            # The settings file is the local person's, so its mutes are theirs alone.
+            if not (pairing.caller.is_local and settings.bot(each.bot).muted)
         }
         due = [each for each, seconds in seconds_left.items() if seconds <= 0]
         return pairing, due, min(seconds_left.values(), default=_LONGEST_SLEEP)

@@ -1,4 +1,4 @@
-"""Who may call."""
+"""Who may call, and who is in which team."""
 
 import sqlalchemy as sa
 
@@ -18,4 +18,13 @@ tokens = sa.Table(
     sa.Column("expires_at", UtcTime),
     # A revoked token is kept, so that a hub which finds it in its home does not adopt it anew.
     sa.Column("revoked_at", UtcTime),
+)
+
+# A team exists for as long as it has a member.
+memberships = sa.Table(
+    "memberships",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("team", sa.Text, primary_key=True),
+    sa.Column("is_maintainer", sa.Boolean, nullable=False),
 )

@@ -12,6 +12,8 @@ requests = sa.Table(
     sa.Column("person", sa.Text, nullable=False),
     sa.Column("bot", sa.Text, nullable=False),
     sa.Column("run", sa.Text, index=True),
+    sa.Column("team", sa.Text),
+    sa.Column("to_team", sa.Boolean, nullable=False, default=False),
     sa.Column("project", sa.Text, index=True),
     sa.Column("key", sa.Text),
     # A hash of person, run and key: one column, since NULLs are never equal in a constraint.
@@ -73,6 +75,14 @@ files = sa.Table(
     sa.Column("size", sa.Integer, nullable=False),
     sa.Column("stored_at", UtcTime, nullable=False),
     sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# Who has shown that they hold a file. Knowing its hash must not be enough to get at it.
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    sa.Column("sha256", sa.Text, sa.ForeignKey("files.sha256"), primary_key=True),
+    sa.Column("person", sa.Text, primary_key=True),
 )
 
 request_files = sa.Table(

@@ -12,6 +12,7 @@ runs = sa.Table(
     sa.Column("bot", sa.Text, nullable=False),
     sa.Column("task", sa.Text),
     sa.Column("task_name", sa.Text, index=True),
+    sa.Column("team", sa.Text),
     sa.Column("waiting_until", UtcTime),
     sa.Column("status", sa.Text, nullable=False, index=True),
     sa.Column("outcome", Json),

@@ -102,6 +102,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("request_id"),
     )
     op.create_table(
+        "memberships",
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("team", sa.Text(), nullable=False),
+        sa.Column("is_maintainer", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("person", "team"),
+    )
+    op.create_table(
         "messages",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -223,6 +230,8 @@ def upgrade() -> None:
         sa.Column("person", sa.Text(), nullable=False),
         sa.Column("bot", sa.Text(), nullable=False),
         sa.Column("run", sa.Text(), nullable=True),
+        sa.Column("team", sa.Text(), nullable=True),
+        sa.Column("to_team", sa.Boolean(), nullable=False),
         sa.Column("project", sa.Text(), nullable=True),
         sa.Column("key", sa.Text(), nullable=True),
         sa.Column("slot", sa.Text(), nullable=True),
@@ -298,6 +307,7 @@ def upgrade() -> None:
         sa.Column("bot", sa.Text(), nullable=False),
         sa.Column("task", sa.Text(), nullable=True),
         sa.Column("task_name", sa.Text(), nullable=True),
+        sa.Column("team", sa.Text(), nullable=True),
         sa.Column("waiting_until", sa.DateTime(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("outcome", sa.JSON(), nullable=True),
@@ -417,3 +427,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("request_id", "sha256"),
     )
     op.create_index("ix_request_files_sha256", "request_files", ["sha256"])
+    op.create_table(
+        "uploads",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["sha256"], ["files.sha256"]),
+        sa.PrimaryKeyConstraint("sha256", "person"),
+    )
