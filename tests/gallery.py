@@ -9,17 +9,22 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
+from sayso.desktop.bots.room_dialog import RoomDialog
+from sayso.desktop.bots.rows import room_key, run_key
 from sayso.desktop.settings.notes_page import NotesPage
+from tests.support.crowds import crowd
 from tests.support.desktops import SCREENSHOTS
 from tests.support.homes import ROOT, Home, payload, reply_of
 from tests.support.hubs import ThreadHub
 from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
+from tests.support.rosters import hosted_model
 from tests.support.telegram import TOKEN, TelegramServer
 from tests.support.turns import write_skills
 
@@ -47,6 +52,11 @@ FORM = [
     },
     {"id": "sure", "prompt": "How sure?", "type": "score", "options": ["Guess", "Likely", "Sure"]},
 ]
+POSTS = {
+    "@receipts is the VAT return ready?": 0.9,
+    "Why did the loss go up?": 0.84,
+    "Ship it.": 0.4,
+}
 
 
 def dark():
@@ -157,6 +167,32 @@ class Gallery:
         page.list.setCurrentRow(0)
         self.take("settings-notes-filled", window)
 
+    def bots(self):
+        inbox, page = self.desktop.inbox, self.desktop.inbox.bots
+        inbox.tabs.setCurrentWidget(page)
+        crowd(self.hub)
+        home = self.hub.home
+        with (
+            pytest.MonkeyPatch.context() as patch,
+            hosted_model(home, patch, "roomRouting") as model,
+        ):
+            model.favourite = "nightly-train"
+            for text, sureness in POSTS.items():
+                model.probability = sureness
+                self.hub.person.post("/v1/rooms/posts", json={"room": "Shop", "text": text})
+        home.set("decision_model.backend", "embedded")
+        home.switch("riskCheck", True)
+        self.hub.person.put("/v1/stops", json={"run": "circles"})
+        self.settle()
+        keys = {"working": run_key("conversation"), "stopped": run_key("circles")}
+        for name, key in (keys | {"room": room_key("Shop")}).items():
+            page.list.select(key)
+            page.list.picked.emit(key)
+            self.take(f"bots-{name}")
+        page.view.edit.click()
+        self.take("bots-room-dialog", dialog := page.findChild(RoomDialog))
+        dialog.reject()
+
     def settings(self):
         self.desktop.show_settings()
         window = self.desktop.settings
@@ -197,6 +233,7 @@ def main():
         gallery.requests()
         gallery.take("card", next(iter(gallery.desktop.cards.showing.values())))
         gallery.notices()
+        gallery.bots()
         gallery.settings()
         gallery.notes()
         for number in range(200):

@@ -69,6 +69,13 @@ def test_a_bots_steps_are_listed_and_a_hint_frees_it_when_it_is_stuck(hub, bot, 
     assert hub.posted(2)["kind"] == "stuck"
 
 
+def test_stop_refuses_the_calls_that_a_bot_has_checked(hub, bot):
+    bot("Iris").begin("Fix the crash")
+    hub.person.put("/v1/stops", json={"run": "Iris"})
+    checked = hub.bot.post("/v1/calls", json={"bot": "Iris", "tool": "ls"}).json()
+    assert "has stopped this run" in checked["refusal"]
+
+
 def test_a_waiting_bot_is_idle_until_a_message_makes_it_busy(hub, bot):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(bot("Iris").next, wait=25)

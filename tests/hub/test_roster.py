@@ -91,6 +91,7 @@ def test_a_run_is_stuck_until_it_does_something_else(hub, claude):
     assert states(hub) == {"conversation": "stuck"}
     for name in "abcd":
         claude.step(f"cat {name}.txt")
+    hub.event("roster.changed", 2)
     assert states(hub) == {"conversation": "working"}
 
 
@@ -113,9 +114,6 @@ def test_a_run_whose_process_was_killed_leaves_with_nobody_looking(hub, home):
     Talk(hub, pid=process.pid).prompt()
     assert states(hub) == {"conversation": "working"}
     process.kill()  # Nobody has collected it, so it is still there as a zombie.
-    process.stdout.read()
-    hub.clock.skip(seconds=10)
-    hub.ask()  # Any change wakes the timer.
     hub.event("roster.changed", 2)
     assert states(hub) == {}
 

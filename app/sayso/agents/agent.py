@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -40,6 +41,10 @@ class Agent(Protocol):
 
     def read_idle(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """The same for `sayso-hook --idle`. None where its waiting would hold the agent up."""
+        return None
+
+    def idle_since(self, pid: int, run: str) -> datetime | None:
+        """For an agent whose hooks are silent on an interrupt. None if it is busy, or unknown."""
         return None
 
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...

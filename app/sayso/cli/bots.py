@@ -32,7 +32,7 @@ def bots(as_json: AsJson = False) -> None:
 @commands.command()
 def tell(
     to: Annotated[str, typer.Argument(metavar="BOT|RUN|ROOM", help="As `sayso bots` lists it.")],
-    words: Annotated[list[str], typer.Argument(metavar="TEXT...")],
+    words: Annotated[list[str], typer.Argument(metavar="TEXT...", help="What to say.")],
     is_room: Annotated[bool, typer.Option("--room", help="Post in the room so named.")] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -36,6 +36,7 @@ class Entry:
 
 class Hubs(QObject):
     changed = Signal()
+    runs_changed = Signal()
     updated = Signal(object)  # An Entry.
     joined = Signal(object, object)  # A team's HubLink, yet to be started, and its Membership.
     left = Signal(object)  # That HubLink, stopped.
@@ -79,6 +80,7 @@ class Hubs(QObject):
 
     def _listened_to(self, link: HubLink) -> HubLink:
         link.changed.connect(self.changed)
+        link.runs.changed.connect(self.runs_changed)
         link.updated.connect(partial(self._on_updated, link))
         return link
 

@@ -13,6 +13,7 @@ from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
 from sayso.core.verdicts import ModelStatus
 from sayso.desktop.background import Background
+from sayso.desktop.bots.live import LiveRuns
 
 _FIRST_RETRY = 0.1
 _SLOWEST_RETRY = 3.0
@@ -43,6 +44,7 @@ class HubLink(QObject):
         self._after = 0
         self._retry_now = asyncio.Event()
         self._following: Future[None] = Future()
+        self.runs = LiveRuns(self)
 
     def key(self, item_id: str) -> str:
         """An id that stays apart from those of other hubs."""

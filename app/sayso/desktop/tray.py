@@ -7,7 +7,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from sayso.core.text import one_line
+from sayso.core.roster import RunState
+from sayso.core.text import one_line, plural
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import State, icon
@@ -63,7 +64,7 @@ class Tray(QObject):
         # A burst of changes redraws once, and after the notification has gone out.
         self._redraw = QTimer(self, singleShot=True, interval=30)
         self._redraw.timeout.connect(self._refresh)
-        for changed in (hubs.changed, pause.changed, preferences.changed):
+        for changed in (hubs.changed, hubs.runs_changed, pause.changed, preferences.changed):
             changed.connect(self._on_changed)
         self._refresh()
 
@@ -74,7 +75,15 @@ class Tray(QObject):
             return State.WAITING
         if not all(link.is_online for link in links):
             return State.UNREACHABLE
-        return State.PAUSED if self._pause.is_paused else State.IDLE
+        if self._pause.is_paused:
+            return State.PAUSED
+        return State.WORKING if self._working else State.IDLE
+
+    @property
+    def _working(self) -> int:
+        online = (link for link in self._hubs.links if link.is_online)
+        runs = (run for link in online for run in link.runs.shown(self._preferences.current))
+        return sum(run.state in (RunState.WORKING, RunState.STUCK) for run in runs)
 
     def _on_changed(self) -> None:
         if not self._redraw.isActive():
@@ -85,6 +94,7 @@ class Tray(QObject):
         self.icon.setIcon(icon(self.state, min(len(waiting), 100)))
         summary = [
             f"{len(waiting)} waiting" if waiting else "Nothing waits",
+            f"{plural(self._working, 'bot')} working" if self._working else "",
             self._pause.description,
         ]
         self.icon.setToolTip("\n".join(filter(None, ["Sayso", *summary, *warnings])))

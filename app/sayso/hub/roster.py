@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-import psutil
-
-from sayso.agents.events import Happening, Idling, PromptShown
+from sayso.agents import AGENTS
+from sayso.agents.events import Happening, Idling, Interrupted, PromptShown
 from sayso.core.actions import Step, ToolCall
-from sayso.core.callers import Caller
+from sayso.core.callers import Caller, Role
+from sayso.core.events import EventKind
 from sayso.core.origins import Origin
 from sayso.core.presence import MOST_SEQUELS, Phase, Presence, Process
 from sayso.core.roster import LiveRun, RunDetail, RunState
@@ -22,8 +22,10 @@ from sayso.hub.scene import Scene
 from sayso.hub.turns import Turns
 from sayso.store import messages, rooms, roster
 from sayso.store.runs import is_launched
+from sayso.system.processes import await_end, start_of
+from sayso.system.threads import start_daemon
 
-# A process that is killed tells nobody, so those at work are looked for this often.
+# A burst of changes costs one roll call in this long.
 _ROLL_CALL = timedelta(seconds=5)
 _PRUNING = timedelta(hours=1)
 # Where its process cannot be seen, a run is taken to have gone after this long without a word.
@@ -43,6 +45,8 @@ class Roster:
     def __post_init__(self) -> None:
         self._called_at: datetime | None = None
         self._pruned_at: datetime | None = None
+        self._awaited: set[Process] = set()
+        self._circling: set[tuple[str, str]] = set()  # Person and run.
 
     def heard(self, scene: Scene, what: Happening) -> None:
         """Called for every hook event, on the event loop, so it only queues work."""
@@ -56,7 +60,7 @@ class Roster:
             return presences.after(presence.but(bot=scene.bot, has_hooks=True, **where), what, now)
 
         if not isinstance(what, Idling | PromptShown):
-            self.chores.queue(self._amend, scene.caller.person, scene.run, scene.bot, edit)
+            self._queue(scene.caller.person, scene.run, scene.bot, edit)
 
     def step_reported(
         self, caller: Caller, bot: str, run: str, task: str | None, step: Step
@@ -70,7 +74,7 @@ class Roster:
             call = ToolCall(step.tool, step.input)
             return (begun if is_new else presence).with_step(presences.step_of(call, "ok", now))
 
-        self.chores.queue(self._amend, caller.person, run, bot, edit)
+        self._queue(caller.person, run, bot, edit)
 
     def live(self, caller: Caller) -> list[LiveRun]:
         """Those that need the person come first."""
@@ -100,12 +104,12 @@ class Roster:
             with self.ledger.change() as change:
                 for kept in (roster, messages, rooms):
                     kept.prune(change.db, now - standing.REMEMBERED)
-        # With nobody at work, it is enough to look whenever the timer wakes anyway.
-        self._called_at = now if self._call_roll() else None
-        return self._called_at and self._called_at + _ROLL_CALL
+        self._called_at = now
+        self._call_roll()
+        return None
 
-    def _call_roll(self) -> bool:
-        """Take those that have gone off the list. Returns whether any process is at work."""
+    def _call_roll(self) -> None:
+        """Take those that have gone off the list, and notice interrupts that no hook told of."""
         now = self.ledger.now()
         with self.ledger.read() as db:
             here = roster.here(db)
@@ -118,11 +122,52 @@ class Roster:
             with self.ledger.change() as change:
                 if roster.find(change.db, person, presence.run) == presence:
                     presences.leave(change, person, presence.run, presence.bot)
-        return any(each.process and each.phase is Phase.WORKING for each, _ in here)
+        for presence, person in here:
+            self._await_end(presence.process)
+            if at := _interrupted_at(presence):
+                self._rest(person, presence, at)
 
-    def _amend(self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence]) -> None:
+    def _rest(self, person: str, seen: Presence, at: datetime) -> None:
+        rested = presences.after(seen, Interrupted(), at)
         with self.ledger.change() as change:
-            presences.amend(change, person, run, bot, edit)
+            if roster.find(change.db, person, seen.run) == seen:
+                presences.amend(change, person, seen.run, seen.bot, lambda _: rested)
+
+    def _await_end(self, process: Process | None) -> None:
+        """A process that is killed tells nobody, but the system does."""
+
+        def wait(process: Process) -> None:
+            await_end(process.pid)
+            if not (_lives(process) or self.ledger.bus.is_closed):
+                self._awaited.discard(process)
+                self._call_roll()
+
+        is_new = process is not None and process not in self._awaited
+        if process and is_new and process.host == socket.gethostname() and _lives(process):
+            self._awaited.add(process)
+            start_daemon(wait, process)
+
+    def _queue(self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence]) -> None:
+        self.chores.queue(self._amend, person, run, bot, edit, self.turns.of(person, run).is_stuck)
+
+    def _amend(
+        self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence], circled: bool
+    ) -> None:
+        with self.ledger.change() as change:
+
+            def is_stuck() -> bool:
+                found = standing.find(change.db, Caller(person, Role.AGENT), run, change.now)
+                return found is not None and found.shown().state is RunState.STUCK
+
+            was_stuck = (circled or (person, run) in self._circling) and is_stuck()
+            presence = presences.amend(change, person, run, bot, edit)
+            if was_stuck and is_stuck():
+                self._circling.add((person, run))
+            else:
+                self._circling.discard((person, run))
+                if was_stuck:  # The one step that changes what the list shows.
+                    change.announce(EventKind.ROSTER_CHANGED, run, person)
+        self._await_end(presence.process)
 
     def _detail(self, caller: Caller, run: str) -> RunDetail:
         with self.ledger.read() as db:
@@ -143,20 +188,20 @@ def _has_gone(presence: Presence, now: datetime) -> bool:
     return now - presence.heard_at > (_SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else _SILENCE)
 
 
+def _interrupted_at(presence: Presence) -> datetime | None:
+    process = presence.process
+    if presence.phase is not Phase.WORKING or not process or process.host != socket.gethostname():
+        return None
+    times = (agent.idle_since(process.pid, presence.run) for agent in AGENTS.values())
+    return next((at for at in times if at and at > presence.heard_at), None)
+
+
 def _process_of(origin: Origin) -> Process | None:
-    if origin.machine or not origin.pid or (started := _start_of(origin.pid)) is None:
+    if origin.machine or not origin.pid or (started := start_of(origin.pid)) is None:
         return None
     return Process(host=socket.gethostname(), pid=origin.pid, started=started)
 
 
 def _lives(process: Process) -> bool:
-    started = _start_of(process.pid)
+    started = start_of(process.pid)
     return started is not None and abs(started - process.started) < _CLOCK_DRIFT
-
-
-def _start_of(pid: int) -> float | None:
-    try:
-        process = psutil.Process(pid)
-        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
-    except (psutil.Error, ValueError, OverflowError):
-        return None

@@ -1,7 +1,7 @@
 """Claude Code."""
 
 from sayso.agents.agent import Agent
-from sayso.agents.claude_code import calls, installer, payloads, replies
+from sayso.agents.claude_code import calls, installer, payloads, replies, sessions
 
 
 class ClaudeCode(Agent):
@@ -13,6 +13,7 @@ class ClaudeCode(Agent):
 
     read = staticmethod(payloads.read)
     read_idle = staticmethod(payloads.read_idle)
+    idle_since = staticmethod(sessions.idle_since)
     show = staticmethod(calls.show)
     allow = staticmethod(replies.allow)
     deny = staticmethod(replies.deny)

@@ -4,12 +4,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from sayso.core.actions import Step
+from sayso.core.messages import Message
 from sayso.core.notices import Notice
 from sayso.core.text import clip, one_line, reveal
+from sayso.desktop.bots.steering import Steering
 from sayso.desktop.evidence import file_view
 from sayso.desktop.inbox.heading import Heading
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Label, Paragraph, column, emphasised, row
+from sayso.desktop.widgets import Label, Paragraph, column, emphasised
 
 
 class NoticeView(QWidget):
@@ -40,7 +42,9 @@ class NoticeView(QWidget):
             layout.addWidget(file_view(name, notice.body.encode(), savable=False), 1)
         self.dismiss = QPushButton("&Got it")
         self.dismiss.clicked.connect(self._on_dismissed)
-        layout.addLayout(row(None, self.dismiss))
+        self.steering = Steering(link, notice.run or notice.bot, self.dismiss)
+        self.steering.composer.sent.connect(self._on_sent)
+        layout.addWidget(self.steering)
         self.dismiss.setVisible(notice.is_open)
 
     def update_item(self, notice: Notice) -> None:
@@ -51,6 +55,10 @@ class NoticeView(QWidget):
             self._link.background.run(
                 self._link.approver.open_notice(self.item.id), self._link.absorb
             )
+
+    def _on_sent(self, message: Message) -> None:
+        self.steering.composer.banner.say(f"Sent. {message.shown_status}.", "good")
+        self.mark_opened()
 
     def _on_dismissed(self) -> None:
         self.mark_opened()

@@ -14,6 +14,7 @@ from sayso.core.errors import Conflict, SaysoError
 from sayso.core.kinds import Kind
 from sayso.core.requests import Answer, Request
 from sayso.core.text import clip, one_line, plural, reveal, storable
+from sayso.desktop.bots.terminal_button import TerminalButton
 from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
 from sayso.desktop.inbox.form import Draft, Form
 from sayso.desktop.inbox.heading import Heading
@@ -72,7 +73,9 @@ class RequestView(QWidget):
         # Without Sayso's question a held call would simply run.
         is_held = request.risk is not None and request.risk.held
         asides = [self.to_terminal] if request.hides_prompt and not is_held else []
-        buttons = row(*asides, None, self._hint, self.no, self.yes)
+        self.terminal = TerminalButton(link, request.run, self)
+        self.terminal.failed.connect(self.banner.say)
+        buttons = row(self.terminal, *asides, None, self._hint, self.no, self.yes)
         self._controls = holding(column(*filter(None, [self.remembering]), self.note, buttons))
         self.setLayout(column(self._heading, scroller, self.banner, self._controls, margin=16))
 

@@ -94,6 +94,7 @@ class InboxWindow(Window):
     def _add_pages_of(self, link: HubLink) -> None:
         """Waiting is for all hubs, and these are for one."""
         self.bots = RosterPage(link, self._preferences)
+        self.bots.item_wanted.connect(self.go_to)
         self.wakes = WakesPage(link, self._preferences)
         self.rules = RulesPage(link)
         self.history = HistoryPage(link)

@@ -1,0 +1,66 @@
+"""The hub's live runs, kept up to date from its events."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from sayso.client.roster import RosterClient
+from sayso.core.events import Event, EventKind
+from sayso.core.roster import LiveRun
+from sayso.core.settings import Settings
+
+if TYPE_CHECKING:
+    from sayso.desktop.link import HubLink
+
+_TELLING = (
+    EventKind.ROSTER_CHANGED,
+    EventKind.RUN_STARTED,
+    EventKind.RUN_ENDED,
+    EventKind.WAKE_CHANGED,
+    EventKind.TASK_CHANGED,
+)
+
+
+class LiveRuns(QObject):
+    changed = Signal()
+
+    def __init__(self, link: "HubLink") -> None:
+        super().__init__(link)
+        self.client = RosterClient(link.approver.hub)
+        self.by_id: dict[str, LiveRun] = {}
+        self._background = link.background
+        self._is_loading = self._is_stale = False
+        # A burst of changes loads once, and after the notification has gone out.
+        self._soon = QTimer(self, singleShot=True, interval=150)
+        self._soon.timeout.connect(self._load)
+        link.event_seen.connect(self._on_event)
+        link.caught_up.connect(self.reload)
+
+    def shown(self, settings: Settings) -> list[LiveRun]:
+        return [run for run in self.by_id.values() if not settings.bot(run.bot).hidden]
+
+    def reload(self) -> None:
+        self._is_stale = True
+        if not (self._is_loading or self._soon.isActive()):
+            self._soon.start()
+
+    def _on_event(self, event: Event) -> None:
+        if event.item is not None or event.kind in _TELLING:
+            self.reload()
+
+    def _load(self) -> None:
+        self._is_loading, self._is_stale = True, False
+        self._background.run(
+            self.client.live(), self._on_loaded, lambda _: self._on_ended(), owner=self
+        )
+
+    def _on_loaded(self, runs: list[LiveRun]) -> None:
+        self._on_ended()
+        if runs != list(self.by_id.values()):
+            self.by_id = {run.id: run for run in runs}
+            self.changed.emit()
+
+    def _on_ended(self) -> None:
+        self._is_loading = False
+        if self._is_stale:
+            self.reload()
