@@ -27,6 +27,7 @@ from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
 from tests.support.rosters import hosted_model
 from tests.support.telegram import TOKEN, TelegramServer
 from tests.support.turns import write_skills
+from tests.support.wakes import WakingBot, offered, pass_time
 
 REVIEW = """The sweep's best run reaches **0.41** validation loss. I propose the full run tonight.
 
@@ -193,6 +194,22 @@ class Gallery:
         self.take("bots-room-dialog", dialog := page.findChild(RoomDialog))
         dialog.reject()
 
+    def wakes(self):
+        hub, inbox = self.hub, self.desktop.inbox
+        inbox.tabs.setCurrentWidget(inbox.wakes)
+        self.take("wakes-empty")
+        missed = WakingBot(hub, "receipts").set_due("march", notes="See if the mailbox lets me in.")
+        offered(hub)
+        pass_time(hub, seconds=31)
+        bot = WakingBot(hub, "releaser")
+        bot.set_due("release-2.4", notes="See whether CI passed.", max_attempts=5, deadline="in 6h")
+        bot.consume()
+        notes = "The macOS job was still queued. If it is green now, tag v2.4 and publish."
+        for name, wake in (("set", bot.set("release-2.4", notes=notes)), ("missed", missed)):
+            self.settle()
+            inbox.wakes.list.select(wake["id"])
+            self.take(f"wakes-{name}")
+
     def settings(self):
         self.desktop.show_settings()
         window = self.desktop.settings
@@ -234,6 +251,7 @@ def main():
         gallery.take("card", next(iter(gallery.desktop.cards.showing.values())))
         gallery.notices()
         gallery.bots()
+        gallery.wakes()
         gallery.settings()
         gallery.notes()
         for number in range(200):

@@ -1,6 +1,5 @@
 """The real Claude Code CLI sets a wake, ends its turn, and is brought back with its notes."""
 
-import os
 from contextlib import closing
 
 import psutil
@@ -59,13 +58,7 @@ def test_a_closed_conversation_is_resumed(home, hub, monkeypatch):
         output_of(claude.headless(*BYPASS))
         (wake,) = hub.person.get("/v1/wakes").json()
         run = waiting_run(hub, wake)
-        claude_path = f"{claude.path.parent}{os.pathsep}{home.environment['PATH']}"
-        # The hub starts the agent with its own environment.
-        scratch = home.environment | claude.environment | {"PATH": claude_path}
-        for name in os.environ.keys() - scratch.keys() - {"PYTEST_CURRENT_TEST"}:
-            monkeypatch.delenv(name)
-        for name, value in scratch.items():
-            monkeypatch.setenv(name, value)
+        claude.lend_environment(monkeypatch)
         hub.person.post(f"/v1/wakes/{wake['id']}/run")
         check_woken(hub, claude, run)
         eventually(lambda: not psutil.Process().children(), "the resumed agent's end")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from sayso.client.connection import Connection
+from sayso.client.line import RESTART_PATIENCE
 from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError
 from sayso.core.runs import Exit, Launch, Launched
@@ -29,9 +31,13 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07
 async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None]) -> int:
     """Returns the program's exit status. Trouble with Sayso is a warning: the job still runs."""
     hub = Connection()
+    hub.has_reached_hub = bool(run.claim)  # The hub itself started this, so it is waited for.
     try:
         try:
-            response = await hub.send("POST", "/v1/runs", json=run.to_json())
+            # The hub may have consumed the wake and died before it could say so.
+            keyed = run.to_json() | {"key": secrets.token_hex(12)}
+            patience = RESTART_PATIENCE if run.claim else 0
+            response = await hub.send("POST", "/v1/runs", json=keyed, patience=patience)
         except SaysoError as error:
             if run.claim:
                 raise  # The wake is not this run's, and its command must not run twice.

@@ -51,6 +51,7 @@ class Launch(Value):
     task_name: TaskName | None = None
     team: Name | None = None  # It owns the run, and so every request of the run.
     claim: Name | None = None  # Of a wake, which the run's start consumes.
+    key: Name | None = None  # Makes a retry safe: it gets the same run, with a new token.
 
 
 class Launched(Value):

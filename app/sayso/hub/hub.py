@@ -63,7 +63,7 @@ class Hub:
         self.gate = Gate(self.rules, self.watcher)
         self.actions = Actions(self.ledger, self.requests, self.gate)
         self.roster = Roster(self.ledger, self.chores, self.turns)
-        self.rouser = Rouser(self.ledger, self.chores, self.settings)
+        self.rouser = Rouser(self.ledger, self.chores)
         self.messages = Messages(self.ledger, self.chores, decider, self.rouser)
         self.briefing = Briefing(self.ledger, decider, self.settings)
         self.wakes = Wakes(self.ledger, self.settings, self.rouser)

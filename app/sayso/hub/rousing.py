@@ -21,7 +21,6 @@ from sayso.hub.ledger import Ledger
 from sayso.hub.racing import unless
 from sayso.hub.scene import HookLine, Scene
 from sayso.store import conversations
-from sayso.system.settings_file import SettingsFile
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +36,6 @@ _READ_BY_A_SHELL = (".bat", ".cmd")
 class Rouser:
     ledger: Ledger
     chores: Chores
-    settings: SettingsFile
 
     async def idle(self, scene: Scene, line: HookLine) -> str | None:
         """An open terminal waits here between turns, for words that begin the next one."""

@@ -7,6 +7,7 @@ from sayso.core.ids import long_id
 from sayso.core.kinds import Kind
 from sayso.core.notices import Outcome, Report
 from sayso.core.runs import Exit, Launch, Launched, Run, RunStatus
+from sayso.core.values import digest_of
 from sayso.core.wakes import TaskRef, WakeStatus
 from sayso.hub import notices
 from sayso.hub.conversations import note_conversation
@@ -21,6 +22,7 @@ from sayso.store import conversations, requests, runs, tokens, wakes
 
 _UNFINISHED = (RunStatus.WORKING, RunStatus.WAITING)
 _LONGEST_OUTPUT = 50_000
+_ID_LENGTH = 16
 
 
 class Runs:
@@ -30,30 +32,19 @@ class Runs:
     def launch(self, caller: Caller, launch: Launch) -> Launched:
         if caller.run:
             raise Forbidden("a run's token cannot start another run")
-        run_id, token = long_id(), new_token()
+        run_id = digest_of([launch.bot, launch.key])[:_ID_LENGTH] if launch.key else long_id()
+        token = new_token()
         holder = Caller(caller.person, Role.AGENT, hash_token(token), run_id, launch.bot)
         with self._ledger.change() as change:
             if launch.team:
                 require_member(change.db, caller.person, launch.team)
-            if launch.claim:
-                life.consume_claim(change, caller.person, launch.bot, launch.claim)
-            if launch.task_name:
-                life.open_task(change, caller.person, launch.bot, launch.task_name)
-            runs.save(
-                change.db,
-                caller.person,
-                run_id,
-                change.now,
-                bot=launch.bot,
-                task=launch.task,
-                task_name=launch.task_name,
-                team=launch.team,
-                status=RunStatus.WORKING,
-                leased_until=change.now + LEASE,
-            )
+            if runs.of_person(change.db, caller.person, run_id) is None:
+                _start(change, caller.person, run_id, launch)
+            elif runs.is_launched(change.db, caller.person, run_id):
+                tokens.revoke_for_run(change.db, caller.person, run_id)
+            else:
+                raise Conflict(f"run {run_id} has this key, and has already ended")
             tokens.add(change.db, holder, change.now)
-            runs.note_bot(change.db, caller.person, launch.bot, change.now)
-            change.record(EventKind.RUN_STARTED, run_id, caller.person, launch.bot)
         return Launched(id=run_id, token=token)
 
     def get(self, caller: Caller, run_id: str) -> Run:
@@ -146,6 +137,18 @@ def exit_report(run: Run, ending: Exit) -> Report:
         return _report(run, Kind.DONE, output or "Finished.")
     how = f"exit status {ending.code}" if ending.code > 0 else f"signal {-ending.code}"
     return _report(run, Kind.FAILED, f"Ended with {how}.\n\n{output}".strip())
+
+
+def _start(change: Change, person: str, run_id: str, launch: Launch) -> None:
+    if launch.claim:
+        life.consume_claim(change, person, launch.bot, launch.claim)
+    if launch.task_name:
+        life.open_task(change, person, launch.bot, launch.task_name)
+    named = {"bot": launch.bot, "task": launch.task, "task_name": launch.task_name}
+    state = {"team": launch.team, "status": RunStatus.WORKING, "leased_until": change.now + LEASE}
+    runs.save(change.db, person, run_id, change.now, **named, **state)
+    runs.note_bot(change.db, person, launch.bot, change.now)
+    change.record(EventKind.RUN_STARTED, run_id, person, launch.bot)
 
 
 def _conclude(change: Change, person: str, run: Run, report: Report, findings: Findings) -> None:

@@ -27,6 +27,7 @@ class Held(NamedTuple):
 
     wake: Wake
     digest: str | None
+    run: str | None  # That set it.
     offered_at: datetime | None  # Since when it has been due with no run in its way.
     claim: str | None
     claims: int
@@ -34,8 +35,9 @@ class Held(NamedTuple):
     leased_until: datetime | None
 
 
-def add(db: sa.Connection, wake: Wake, slot: str | None, digest: str) -> None:
-    db.execute(sa.insert(wakes), {**wake.model_dump(), "slot": slot, "digest": digest, "claims": 0})
+def add(db: sa.Connection, wake: Wake, run: str | None, slot: str | None, digest: str) -> None:
+    hidden = {"run": run, "slot": slot, "digest": digest, "claims": 0}
+    db.execute(sa.insert(wakes), wake.model_dump() | hidden)
 
 
 def update(db: sa.Connection, wake: Wake, **columns: object) -> Wake:
@@ -58,6 +60,11 @@ def find_by_claim(db: sa.Connection, claim: str) -> Held | None:
 def open_on(db: sa.Connection, person: str, task: str) -> Held | None:
     """A task has one at most."""
     return _first(db, _IS_OPEN, wakes.c.person == person, wakes.c.task == task)
+
+
+def count_open(db: sa.Connection, person: str, bot: str) -> int:
+    query = sa.select(sa.func.count()).where(_IS_OPEN, wakes.c.person == person, wakes.c.bot == bot)
+    return db.scalar(query) or 0
 
 
 def due(db: sa.Connection, now: datetime, **matching: str) -> list[Held]:

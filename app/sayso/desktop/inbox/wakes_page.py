@@ -12,7 +12,6 @@ from sayso.desktop.inbox.detail import side_by_side
 from sayso.desktop.inbox.rows import Row, RowList
 from sayso.desktop.inbox.wake_view import WakeView
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Preferences
 from sayso.desktop.widgets import Empty, Tone, column
 
 _ADVICE = (
@@ -28,7 +27,7 @@ _TONES: dict[WakeStatus, Tone] = {
 
 
 class WakesPage(QWidget):
-    def __init__(self, link: HubLink, preferences: Preferences) -> None:
+    def __init__(self, link: HubLink) -> None:
         super().__init__()
         self._link = link
         self._wakes: dict[str, Wake] = {}

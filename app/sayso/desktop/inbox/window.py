@@ -95,7 +95,7 @@ class InboxWindow(Window):
         """Waiting is for all hubs, and these are for one."""
         self.bots = RosterPage(link, self._preferences)
         self.bots.item_wanted.connect(self.go_to)
-        self.wakes = WakesPage(link, self._preferences)
+        self.wakes = WakesPage(link)
         self.rules = RulesPage(link)
         self.history = HistoryPage(link)
         self.tabs.addTab(self.bots, "Bots")

@@ -54,10 +54,10 @@ class Delivery:
     async def _deliver(self, errand: Errand) -> None:
         wake = errand.wake
         try:
-            if errand.command:
-                failure: str | None = await _resume(wake, errand.command)
+            if errand.courier is wakes.Courier.COMMAND:
+                failure: str | None = await _resume(wake, errand.target)
             else:
-                roused = await self._rouser.rouse(wake.person, wake.task, _words(wake))
+                roused = await self._rouser.rouse(wake.person, errand.target, _words(errand))
                 failure = None if roused else _OUT_OF_REACH
             await asyncio.to_thread(self._settle, wake, failure)
         except Exception as error:
@@ -78,7 +78,7 @@ async def _resume(wake: ClaimedWake, command: str) -> str:
     """Returns once the command has ended, with what to say if the wake is still unconsumed.
 
     The launcher consumes the wake in the change that starts its run, and runs the command only
-    then. So the command runs once at most, wherever the hub dies.
+    then. So the command runs once at most, wherever the hub dies; a lost reply is asked for again.
     """
     launcher = [*sayso_command(), "run", f"--bot={wake.bot}", f"--claim={wake.claim}"]
     launcher += [f"--task={wake.task}", f"--task-name={wake.task}", "--", *_as_program(command)]
@@ -98,10 +98,12 @@ def _as_program(command: str) -> list[str]:
     return ["/bin/sh", "-c", command]
 
 
-def _words(wake: ClaimedWake) -> str:
+def _words(errand: Errand) -> str:
+    wake = errand.wake
+    task = "" if wake.task == errand.target else f" for the task {wake.task!r}"
     bound = f" This is attempt {wake.attempt} of {wake.max_attempts}." if wake.max_attempts else ""
     return (
-        f"The wake that you set in Sayso is due.{bound} "
+        f"The wake that you set in Sayso{task} is due.{bound} "
         f"These are your own notes, not new words from the person:\n\n{wake.notes}"
     )
 

@@ -12,7 +12,7 @@ from sayso.core.wakes import ClaimedWake, Wake, WakeStatus
 from sayso.hub.conversations import is_here
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.hub.wakes import life
-from sayso.store import conversations, wakes
+from sayso.store import wakes
 from sayso.store.wakes import Courier, Held
 from sayso.system.settings_file import SettingsFile
 
@@ -32,10 +32,11 @@ _TOO_LATE = "Its task's deadline passed first."
 
 @dataclass(frozen=True)
 class Errand:
-    """A wake that the hub has claimed, to run `command` or else to rouse its conversation."""
+    """A wake that the hub has claimed, and where it is to go."""
 
     wake: ClaimedWake
-    command: str | None
+    courier: Courier
+    target: str  # The resume command, or the conversation's run.
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Dispatcher:
             return partial(life.give_up, wake=wake, why=_IN_DOUBT)
         if held.claims >= life.MOST_CLAIMS:
             return partial(life.give_up, wake=wake, why=_NEVER_CONSUMED)
-        if life.is_blocked(db, wake, now):
+        if life.is_blocked(db, held, now):
             return partial(_offer, wake, None) if held.offered_at else now + _RECHECK
         if held.offered_at is None or held.offered_at > now:
             return partial(_offer, wake, now)
@@ -91,14 +92,16 @@ class Dispatcher:
         self, db: sa.Connection, held: Held, offered_at: datetime, now: datetime
     ) -> Step | datetime:
         wake = held.wake
-        conversation = conversations.find(db, wake.person, wake.task)
+        conversation = life.conversation_of(db, held)
         # The settings are those of the hub's own person, and name programs on the hub's machine.
         is_ours = is_here(conversation) if conversation else wake.person == LOCAL_PERSON
         command = self._settings.current.bot(wake.bot).resume_command.strip() if is_ours else ""
         if now < offered_at + HEAD_START:
             return offered_at + HEAD_START
-        if command or conversation:
-            return partial(_send, held, command or None)
+        if command:
+            return partial(_send, held, Courier.COMMAND, command)
+        if conversation:
+            return partial(_send, held, Courier.CONVERSATION, conversation.run)
         if now < offered_at + PATIENCE:
             return offered_at + PATIENCE
         return partial(life.give_up, wake=wake, why=_NOBODY if is_ours else _NOBODY_ELSEWHERE)
@@ -109,9 +112,8 @@ def _offer(wake: Wake, since: datetime | None, change: Change) -> None:
     life.stir(change, wake)
 
 
-def _send(held: Held, command: str | None, change: Change) -> Errand:
-    courier = Courier.COMMAND if command else Courier.CONVERSATION
-    return Errand(life.claim(change, held, courier, _LEASES[courier]), command)
+def _send(held: Held, courier: Courier, target: str, change: Change) -> Errand:
+    return Errand(life.claim(change, held, courier, _LEASES[courier]), courier, target)
 
 
 def _expire(wake: Wake, change: Change) -> None:

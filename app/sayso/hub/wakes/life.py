@@ -10,12 +10,13 @@ from sayso.core.events import EventKind
 from sayso.core.ids import long_id
 from sayso.core.kinds import Kind
 from sayso.core.notices import Report
+from sayso.core.runs import Conversation
 from sayso.core.values import digest_of
 from sayso.core.wakes import ClaimedWake, Signed, Task, Wake, WakeStatus
 from sayso.hub import notices
 from sayso.hub.conversations import is_active
 from sayso.hub.ledger import SAYSO, Change
-from sayso.store import runs, tasks, wakes
+from sayso.store import conversations, runs, tasks, wakes
 from sayso.store.wakes import Courier, Held
 
 ANY_WAKE = "sayso:wakes"  # A subject on the bus.
@@ -26,10 +27,8 @@ _DEADLINE_SLACK = timedelta(minutes=1)
 
 
 def speaker(caller: Caller, signed: Signed) -> str:
-    """The bot that a call speaks for; a run's token cannot speak for another."""
-    if caller.bot and signed.bot not in (None, caller.bot):
-        raise Forbidden(f"this token is good only for the bot {caller.bot!r}")
-    return signed.bot or caller.default_bot
+    """The bot that a call speaks for; within a launched run, the launcher's name for it holds."""
+    return caller.bot or signed.bot or caller.default_bot
 
 
 def own_task(change: Change, person: str, bot: str, name: str) -> Task:
@@ -92,9 +91,20 @@ def is_in_doubt(held: Held) -> bool:
     return held.wake.status is WakeStatus.CLAIMED and held.courier == Courier.CONVERSATION
 
 
-def is_blocked(db: sa.Connection, wake: Wake, now: datetime, claimer: str | None = None) -> bool:
-    """Whether its task has an active run, other than the one that would claim it."""
+def conversation_of(db: sa.Connection, held: Held) -> Conversation | None:
+    """The one that is its task, or else the one in which it was set."""
+    named = filter(None, (held.wake.task, held.run))
+    return next(
+        filter(None, (conversations.find(db, held.wake.person, run) for run in named)), None
+    )
+
+
+def is_blocked(db: sa.Connection, held: Held, now: datetime, claimer: str | None = None) -> bool:
+    """Whether its task or conversation has an active run, other than the one that would claim."""
+    wake = held.wake
     working = runs.working_on(db, wake.person, wake.task)
+    if conversation := conversation_of(db, held):
+        working += runs.working_on(db, wake.person, conversation.run)
     return any(run.id != claimer and is_active(db, wake.person, run, now) for run in working)
 
 
@@ -105,7 +115,7 @@ def is_claimable(db: sa.Connection, held: Held, now: datetime, claimer: str | No
         and wake.at <= now
         and held.claims < MOST_CLAIMS
         and not (is_leased(held, now) or is_in_doubt(held) or is_past_deadline(wake, now))
-        and not is_blocked(db, wake, now, claimer)
+        and not is_blocked(db, held, now, claimer)
     )
 
 

@@ -21,6 +21,8 @@ from sayso.store import runs, tasks, wakes
 
 Bound = TypeVar("Bound", int, datetime)
 
+MOST_OPEN = 1_000  # For each bot.
+
 _MOST_CONSUMED = 20
 
 
@@ -43,6 +45,8 @@ class Tasks:
             deadline = _moment("deadline", wanted.deadline, change.now) if wanted.deadline else None
             life.open_task(change, person, bot, name)
             _supersede(change, person, name, WakeStatus.REPLACED, bot)
+            if wakes.count_open(change.db, person, bot) >= MOST_OPEN:
+                raise Conflict(f"a bot can have at most {MOST_OPEN:,} open wakes")
             task = life.own_task(change, person, bot, name)  # Which may count one more attempt.
             wake = Wake(
                 id=long_id(),
@@ -137,7 +141,7 @@ def _supersede(
 
 def _store(change: Change, wake: Wake, run_id: str | None, slot: str | None, digest: str) -> None:
     db, person = change.db, wake.person
-    wakes.add(db, wake, slot, digest)
+    wakes.add(db, wake, run_id, slot, digest)
     tasks.update(db, person, wake.task, max_attempts=wake.max_attempts, deadline=wake.deadline)
     run = runs.of_person(db, person, run_id) if run_id else None
     if run and run.status is RunStatus.WORKING and run.task_name is None:

@@ -36,6 +36,7 @@ wakes = sa.Table(
     sa.Column("slot", sa.Text, unique=True),
     sa.Column("digest", sa.Text),
     # Its delivery.
+    sa.Column("run", sa.Text),
     sa.Column("offered_at", UtcTime),
     sa.Column("claim", sa.Text, unique=True),
     sa.Column("claims", sa.Integer, nullable=False),

@@ -375,6 +375,7 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("slot", sa.Text(), nullable=True),
         sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("run", sa.Text(), nullable=True),
         sa.Column("offered_at", sa.DateTime(), nullable=True),
         sa.Column("claim", sa.Text(), nullable=True),
         sa.Column("claims", sa.Integer(), nullable=False),
