@@ -75,4 +75,4 @@ def first_minute(home, desktop):
         tray.terminate()
         eventually(lambda: not (home.paths.data / "tray.lock").exists(), "the tray to end")
     logs = "".join(log.read_text() for log in home.paths.logs.iterdir())
-    assert "Traceback" not in logs
+    assert '"level": "error"' not in logs
