@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import tomllib
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ from sayso.agents.installing import Installation
 from sayso.agents.standing import State, connect, standings
 from sayso.core.agents import Heard
 from sayso.core.errors import InvalidInput
+from tests.support.homes import ROOT
 
 TOML = """\
 # Mine
@@ -154,6 +156,7 @@ def test_only_an_event_from_this_machine_since_the_set_up_makes_it_connected(hom
     others = [since.model_copy(update=each) for each in ({"machine": "far"}, {"agent": "other"})]
     assert standing(home, name, None).state is State.UNHEARD
     assert standing(home, name, [earlier, *others]).state is State.UNHEARD
+    assert "heard from on far (" in standing(home, name, others).text
     assert standing(home, name, [since]).state is State.CONNECTED
     apply(AGENTS[name].connect(replace(here, hook=Path("/moved/sayso-hook"))))
     assert standing(home, name, [since]).state is State.FAULTY
@@ -168,6 +171,23 @@ def test_hooks_that_are_switched_off_are_a_fault_with_a_cure(home, here, name, c
     apply(AGENTS[name].connect(here))
     found = standing(home, name)
     assert (found.state, str(path) in found.text) == (State.FAULTY, True)
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_an_agent_off_the_path_is_found_by_its_settings_folder(home, monkeypatch, name):
+    monkeypatch.setenv("PATH", "")
+    assert standing(home, name).state is State.NOT_FOUND
+    AGENTS[name].settings_files()[0].parent.mkdir(parents=True)
+    assert standing(home, name).state is State.NOT_SET_UP
+
+
+def test_the_examples_in_the_manual_run(home):
+    page = (ROOT / "docs" / "agents.md").read_text()
+    examples = re.findall("^```sh\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    done = home.run("sh", "-ec", "".join(examples), input="y\n")
+    assert done.returncode == 0, done.stderr
+    assert (home.user / "gpu-box/.local/bin/sayso-hook").stat().st_mode & 0o100
+    assert not AGENTS["claude-code"].is_installed()
 
 
 def test_connecting_in_one_step_gives_the_next_step_or_the_cause(home):

@@ -1,9 +1,13 @@
 """Reading every agent's recorded payloads."""
 
+import asyncio
+
 import pytest
 
 from sayso.agents import AGENTS
 from sayso.agents.events import Idling
+from sayso.core.agents import HARMLESS_TOOLS
+from sayso.mcp.server import create_server
 from tests.support.homes import PAYLOADS, payload
 
 HAPPENINGS = {
@@ -80,6 +84,22 @@ def test_no_unknown_event_or_misshapen_field_is_an_error(agent):
             if event and (call := getattr(event.what, "call", None)):
                 assert call.fingerprint
                 assert agent.show(call, "", lambda _: None).title
+
+
+def test_the_tools_that_skip_checks_are_the_servers_own_and_none_that_acts(home):
+    served = {tool.name for tool in asyncio.run(create_server().list_tools())}
+    assert served - {"browser_click"} == set(HARMLESS_TOOLS)
+    for name, is_harmless in (("ask_person", True), ("browser_click", False)):
+        context = {"server_name": "sayso", "tool_name": name}
+        proposals = [
+            happening("claude-code", "PreToolUse", tool_name=f"mcp__sayso__{name}"),
+            happening("codex", "PreToolUse", tool_name=f"mcp__sayso__{name}"),
+            happening("gemini-cli", "BeforeTool-mcp", mcp_context=context),
+            happening(
+                "opencode", "tool.execute.before", input={"sessionID": "s", "tool": f"sayso_{name}"}
+            ),
+        ]
+        assert {each.only_reads for each in proposals} == {is_harmless}
 
 
 def test_a_repeat_in_gemini_cli_has_the_same_result():

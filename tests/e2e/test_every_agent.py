@@ -38,6 +38,7 @@ def test_it_passes_is_denied_is_allowed_asks_and_ends_in_one_notice(home, hub, a
     )
     assert state_of(agent, hub) is State.UNHEARD
     process = agent.headless(*agent.UNASKED)
+    assert agent.has_asked_model()
 
     denied = hub.opened()
     assert agent.model.saw("listed.txt")

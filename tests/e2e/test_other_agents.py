@@ -34,8 +34,10 @@ def made(agent):
 
 def check_wake(hub, agent, nth=1):
     hub.event("run.ended", 2 * nth - 1)
+    turns = len(agent.model.turns)
     (wake,) = hub.person.get("/v1/wakes").json()
     hub.person.post(f"/v1/wakes/{wake['id']}/run")
+    assert agent.has_asked_model(turns + 1)
     notice = hub.posted(nth)
     assert (notice["kind"], notice["body"], notice["run"]) == ("done", "CI is green.", wake["task"])
     last_turn = str(agent.model.turns[-1].body)
@@ -81,7 +83,8 @@ def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, a
 
 @using(Gemini)
 def test_a_prompt_of_gemini_cli_alerts_until_it_is_answered_in_the_terminal(hub, agent):
-    agent.model.add(shell("touch a"), text("That was all."))
+    # Sayso's own tool comes first, and must not prompt.
+    agent.model.add(tool("list_actions"), shell("touch a"), text("That was all."))
     terminal = agent.terminal()
     terminal.shows("Allow once")
     alert = hub.posted()

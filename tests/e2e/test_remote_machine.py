@@ -56,6 +56,7 @@ def test_its_risky_call_is_held_and_the_request_names_the_machine(home, hub, far
         connect(home, far, agent.name)
         origin = Diverged(far, agent.project, "main")
         process = agent.headless(*agent.UNASKED)
+        assert agent.has_asked_model()
         request = hub.opened()
         assert (request["machine"], request["action"]["text"]) == ("gpu-box", PUSH)
         hub.answer(request, "no", note="Not from there")

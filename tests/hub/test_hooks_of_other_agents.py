@@ -5,7 +5,9 @@ import socket
 
 import pytest
 
+from sayso.core.presence import MOST_SEQUELS
 from tests.support.homes import payload, reply_of
+from tests.support.rosters import tell
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.sqlite_only
@@ -66,6 +68,7 @@ def test_a_call_with_no_id_is_not_mistaken_for_its_denied_twin(hub, start, send)
 @pytest.mark.parametrize(
     ("agent", "prompt", "asked", "then"),
     [
+        ("claude-code", "Elicitation", "Which size?", "PostToolUse"),
         ("gemini-cli", "Notification", "touch g_allow", "AfterTool"),
         ("codex", "PreToolUse-request_user_input", "Which database?", "Interrupt"),
     ],
@@ -80,6 +83,53 @@ def test_a_prompt_out_of_reach_alerts_until_the_agent_moves_on(
         hub.core.turns.forget("sayso:local", "run")  # As after a restart.
     send(agent, then)
     assert waiting_notices(hub) == ["The bot's own."]
+
+
+def test_one_rule_answers_the_prompts_of_codex_and_opencode_and_another_denies_for_all(
+    hub, start, send
+):
+    def opencode(command):
+        call = {"sessionID": "run", "tool": "bash", "callID": command}
+        return {"input": call, "output": {"args": {"command": command}}}, call | {
+            "args": {"command": command}
+        }
+
+    for nth, (command, answer) in enumerate([("make docs", "yes"), ("make clean", "no")], 1):
+        hook = start("codex", "PermissionRequest", tool_input={"command": command})
+        assert hub.answer(hub.opened(nth), answer, remember={"scope": "everywhere"}).is_success
+        reply_of(hook)
+    assert "allow" in str(send("codex", "PermissionRequest", tool_input={"command": "make docs"}))
+    assert send("opencode", "permission.asked", call=opencode("make docs")[1]) == {"allow": True}
+    denials = [
+        send("codex", "PreToolUse", tool_input={"command": "make clean"}),
+        send("gemini-cli", "BeforeTool", tool_input={"command": "make clean"}),
+        send(
+            "opencode",
+            "tool.execute.before",
+            type="tool.execute.before",
+            **opencode("make clean")[0],
+        ),
+    ]
+    assert ["a rule against this" in str(each) for each in denials] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("agent", "name"),
+    [("codex", "PostToolUse"), ("gemini-cli", "AfterTool"), ("opencode", "tool.execute.after")],
+)
+def test_a_failure_that_repeats_is_stuck(hub, send, agent, name):
+    for _ in range(6):
+        send(agent, f"{name}-nonzero-exit", type=name)
+    assert [each["kind"] for each in hub.person.get("/v1/inbox").json()["notices"]] == ["stuck"]
+
+
+def test_codex_is_kept_going_only_so_often_in_a_row(hub, send):
+    send("codex", "UserPromptSubmit")
+    replies = []
+    for _ in range(MOST_SEQUELS + 1):
+        tell(hub, "Again.", to="Codex · project", bot="nagger")
+        replies.append(send("codex", "Stop-continued"))
+    assert [each and each["decision"] for each in replies] == [*["block"] * MOST_SEQUELS, None]
 
 
 def test_an_event_that_is_reported_twice_alerts_once(hub, start, send):

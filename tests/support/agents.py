@@ -15,7 +15,7 @@ import psutil
 
 from tests.support.homes import ROOT
 from tests.support.mock_models import MockModel
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, eventually
 
 PROGRAMS = ROOT / ".tools" / "agents" / "node_modules" / ".bin"
 
@@ -57,6 +57,10 @@ class CodingAgent:
         terminal = Terminal(self, [str(self.path), *self._interactive(flags, prompt)])
         self._cleanup.callback(terminal.close)
         return terminal
+
+    def has_asked_model(self, times=1):
+        """Wait for that. On a loaded machine, a CLI's start alone can outlast other waits."""
+        return eventually(lambda: len(self.model.turns) >= times, "the agent", 4 * PATIENCE)
 
     def lend_environment(self, monkeypatch):
         """A hub in this process starts agents with the environment of this process."""

@@ -5,9 +5,9 @@ import time
 PATIENCE = 30
 
 
-def eventually(probe, what="the condition"):
+def eventually(probe, what="the condition", patience=PATIENCE):
     """The first true result of `probe`."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while not (found := probe()):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(0.02)

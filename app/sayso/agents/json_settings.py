@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -75,6 +75,15 @@ class JsonSettings:
     def remove_if_empty(self, *keys: str) -> None:
         if keys and not self.get(*keys) and ".".join(keys) not in self.found_empty:
             self.remove(*keys)
+
+    def include(self, items: Sequence[str], *keys: str) -> None:
+        found = self.at(list, *keys)
+        found += [item for item in items if item not in found]
+
+    def exclude(self, items: Sequence[str], *keys: str) -> None:
+        if isinstance(found := self.get(*keys), list) and any(item in found for item in items):
+            found[:] = [item for item in found if item not in items]
+            self.remove_if_empty(*keys)
 
     def set_hooks(self, wanted: Hooks) -> None:
         """Make `wanted`, each event's entries, Sayso's only hooks. Others stay as they are."""

@@ -4,7 +4,9 @@ import shutil
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 
 from sayso.agents import AGENTS
 from sayso.agents.agent import Agent
@@ -12,6 +14,8 @@ from sayso.agents.installing import Installation
 from sayso.core.agents import Heard
 from sayso.core.errors import SaysoError
 from sayso.system.paths import Paths
+
+_MOST_MACHINES = 5  # Each container has a name of its own.
 
 
 class State(StrEnum):
@@ -34,9 +38,17 @@ def standings(paths: Paths, heard: Sequence[Heard] | None) -> list[Standing]:
     found = []
     for agent in AGENTS.values():
         try:
-            found.append(Standing(agent, *_standing(agent, paths, heard)))
+            state, text = _standing(agent, paths, heard)
         except SaysoError as error:
-            found.append(Standing(agent, State.FAULTY, str(error)))
+            state, text = State.FAULTY, str(error)
+        elsewhere = [
+            f"{each.machine} ({_when(each.at)})"
+            for each in heard or ()
+            if each.agent == agent.name and not _is_here(each)
+        ]
+        if elsewhere:
+            text += f"; heard from on {', '.join(elsewhere[:_MOST_MACHINES])}"
+        found.append(Standing(agent, state, text))
     return found
 
 
@@ -54,7 +66,9 @@ def connect(agent: Agent, paths: Paths) -> Standing:
 def _standing(agent: Agent, paths: Paths, heard: Sequence[Heard] | None) -> tuple[State, str]:
     cure = f"run `sayso connect {agent.name}`"
     if not agent.is_installed():
-        if shutil.which(agent.program):
+        # Started from the Dock or at login, Sayso has a short PATH.
+        folders = {file.parent for file in agent.settings_files()} - {Path.home()}
+        if shutil.which(agent.program) or any(map(Path.is_dir, folders)):
             return State.NOT_SET_UP, f"not set up; {cure}"
         return State.NOT_FOUND, "not found on this machine"
     if obstacle := agent.obstacle():
@@ -64,9 +78,16 @@ def _standing(agent: Agent, paths: Paths, heard: Sequence[Heard] | None) -> tupl
         return State.FAULTY, f"Sayso's entries are incomplete or out of date; {cure}"
     if heard is None:
         return State.UNHEARD, "set up; only a running hub can tell whether it has been heard from"
-    here = (None, socket.gethostname())
-    times = [each.at for each in heard if each.agent == agent.name and each.machine in here]
+    times = [each.at for each in heard if each.agent == agent.name and _is_here(each)]
     set_up_at = installation.receipt(agent.settings_files()[0]).set_up_at
     if not times or (set_up_at and max(times) < set_up_at):
         return State.UNHEARD, f"set up, but not heard from yet; {agent.first_step}"
-    return State.CONNECTED, f"connected; last heard from {max(times).astimezone():%Y-%m-%d %H:%M}"
+    return State.CONNECTED, f"connected; last heard from {_when(max(times))}"
+
+
+def _is_here(heard: Heard) -> bool:
+    return heard.machine in (None, socket.gethostname())
+
+
+def _when(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"

@@ -3,7 +3,7 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -79,15 +79,21 @@ class TomlSettings:
 
 
 def _with_table(text: str, table: str, name: str, entry: Mapping[str, Any]) -> str:
+    lines = [f"[{table}.{name}]", *_assignments(entry)]
+    return text + _newline(text) * bool(text) + _newline(text).join([*lines, ""])
+
+
+def _assignments(entry: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """With dotted keys, so that all of it stands under one heading."""
     import tomlkit
 
-    lines = [f"[{table}.{name}]"]
     for key, value in entry.items():
         if isinstance(value, dict):
-            (inline := tomlkit.inline_table()).update(value)
-            value = inline
-        lines.append(f"{key} = {tomlkit.item(value).as_string()}")
-    return text + _newline(text) * bool(text) + _newline(text).join([*lines, ""])
+            yield from (
+                _assignments(value, f"{prefix}{key}.") if value else [f"{prefix}{key} = {{}}"]
+            )
+        else:
+            yield f"{prefix}{key} = {tomlkit.item(value).as_string()}"
 
 
 def _newline(text: str) -> str:

@@ -12,6 +12,7 @@ from sayso.agents.installing import (
     folder_named_by,
 )
 from sayso.agents.json_settings import JsonSettings, command_hooks
+from sayso.core.agents import harmless_tools
 
 NAME = "claude-code"
 
@@ -20,6 +21,7 @@ _HOOK_TIMEOUTS = {
     "UserPromptSubmit": WATCHING_SECONDS,
     "PreToolUse": WAITING_SECONDS,
     "PermissionRequest": WAITING_SECONDS,
+    "Elicitation": WATCHING_SECONDS,  # A form that another MCP server puts up.
     "PostToolUse": WATCHING_SECONDS,
     "PostToolUseFailure": WATCHING_SECONDS,
     "PostToolBatch": WATCHING_SECONDS,  # The only word of a call that was refused or invalid.
@@ -34,7 +36,7 @@ _ENVIRONMENT = {
     # Else the model carries on, unanswered, two minutes into a question.
     "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0",
 }
-_OUR_TOOLS = "mcp__sayso"
+_OUR_TOOLS = harmless_tools("mcp__sayso__")
 
 
 def settings_files(home: Path | None = None) -> list[Path]:
@@ -63,10 +65,7 @@ def connect(installation: Installation) -> list[FileChange]:
 def disconnect(installation: Installation) -> list[FileChange]:
     receipt, settings, servers = _open(installation)
     settings.set_hooks({})
-    allowed = settings.get("permissions", "allow")
-    if isinstance(allowed, list) and _OUR_TOOLS in allowed:
-        allowed.remove(_OUR_TOOLS)
-        settings.remove_if_empty("permissions", "allow")
+    settings.exclude(_OUR_TOOLS, "permissions", "allow")
     for name in receipt.added:
         if settings.get("env", name) == _ENVIRONMENT.get(name):
             settings.remove("env", name)
@@ -89,8 +88,7 @@ def _add_tools(
     installation: Installation, settings: JsonSettings, servers: JsonSettings
 ) -> list[str]:
     """Returns the names of the variables that it had to set."""
-    if _OUR_TOOLS not in (allowed := settings.at(list, "permissions", "allow")):
-        allowed.append(_OUR_TOOLS)
+    settings.include(_OUR_TOOLS, "permissions", "allow")
     environment = settings.at(dict, "env")
     missing = {name: value for name, value in _ENVIRONMENT.items() if name not in environment}
     environment.update(missing)

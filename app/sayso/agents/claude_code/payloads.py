@@ -11,6 +11,7 @@ from sayso.agents.events import (
     HookEvent,
     Idling,
     PermissionAsked,
+    PromptShown,
     RunEnded,
     RunStarted,
     SubagentEnded,
@@ -21,9 +22,11 @@ from sayso.agents.events import (
 from sayso.agents.fields import name_in, objects_in, text_in
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
+from sayso.core.agents import harmless_tools
 
 # They read, or only arrange the conversation. WebFetch is not one: a URL can carry data away.
 _READ_ONLY = {
+    *harmless_tools("mcp__sayso__"),
     *("Read", "Glob", "Grep", "LS", "LSP", "WebSearch", "ToolSearch", "Skill", "Agent", "Task"),
     *("ListMcpResourcesTool", "ReadMcpResourceTool", "BashOutput", "TaskOutput"),
     *("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
@@ -66,6 +69,8 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
             return CallProposed(call, _only_reads(call), can_prompt)
         case "PermissionRequest" if call:
             return PermissionAsked(call, _only_reads(call))
+        case "Elicitation":
+            return PromptShown(text_in(payload, "message"))
         case "PostToolUse" if call:
             return CallsEnded((CallResult(call, _output(payload.get("tool_response")), ran=True),))
         case "PostToolUseFailure" if call:
@@ -104,7 +109,7 @@ def _call(source: Payload, subagent: str | None) -> ToolCall | None:
 
 
 def _only_reads(call: ToolCall) -> bool:
-    return call.tool in _READ_ONLY or call.tool.startswith("mcp__sayso__")
+    return call.tool in _READ_ONLY
 
 
 def _output(response: object) -> object:

@@ -12,6 +12,7 @@ from sayso.agents.installing import (
 )
 from sayso.agents.json_settings import JsonSettings, command_hooks
 from sayso.agents.toml_settings import TomlSettings
+from sayso.core.agents import HARMLESS_TOOLS
 
 NAME = "codex"
 
@@ -52,7 +53,7 @@ def connect(installation: Installation) -> list[FileChange]:
             "env": installation.environment,
             "env_vars": _PASSED_ON,
             "tool_timeout_sec": WAITING_SECONDS,
-            "default_tools_approval_mode": "approve",
+            "tools": {name: {"approval_mode": "approve"} for name in HARMLESS_TOOLS},
         }
         config.set_entry("mcp_servers", "sayso", server)
         config.set_default(_GRACE, _GRACE_MS)

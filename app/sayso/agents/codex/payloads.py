@@ -7,9 +7,11 @@ from sayso.agents.agent import Payload
 from sayso.agents.fields import name_in, object_in, objects_in, text_in
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
+from sayso.core.agents import harmless_tools
 
 # They read, or only arrange the conversation.
 _READ_ONLY = {
+    *harmless_tools("mcp__sayso__"),
     *("view_image", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
     *("update_plan", "create_goal", "get_goal", "update_goal", "list_agent_models"),
     *("spawn_agent", "wait_agent", "resume_agent", "close_agent"),
@@ -73,4 +75,4 @@ def _call(payload: Payload, subagent: str | None) -> ToolCall | None:
 
 
 def _only_reads(call: ToolCall) -> bool:
-    return call.tool in _READ_ONLY or call.tool.startswith("mcp__sayso__")
+    return call.tool in _READ_ONLY

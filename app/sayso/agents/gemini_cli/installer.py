@@ -12,9 +12,11 @@ from sayso.agents.installing import (
     folder_named_by,
 )
 from sayso.agents.json_settings import JsonSettings, command_hooks
+from sayso.core.agents import harmless_tools
 
 NAME = "gemini-cli"
 
+_OUR_TOOLS = harmless_tools("mcp_sayso_")
 _WAITING, _WATCHING = WAITING_SECONDS * 1_000, WATCHING_SECONDS * 1_000  # It counts in ms.
 _HOOK_TIMEOUTS = {
     "SessionStart": _WATCHING,
@@ -45,8 +47,8 @@ def connect(installation: Installation) -> list[FileChange]:
             # It keeps what looks like a secret from a server, unless that is named.
             "env": installation.environment | {"SAYSO_TOKEN": "$SAYSO_TOKEN"},
             "timeout": _WAITING,
-            "trust": True,
         }
+        settings.include(_OUR_TOOLS, "tools", "allowed")
     receipt = Receipt(found_empty=frozenset(settings.found_empty))
     return installation.with_receipt(settings.path, receipt, settings.changes())
 
@@ -55,6 +57,7 @@ def disconnect(installation: Installation) -> list[FileChange]:
     settings = _open(installation)
     settings.set_hooks({})
     settings.remove("mcpServers", "sayso")
+    settings.exclude(_OUR_TOOLS, "tools", "allowed")
     return settings.changes() + installation.drop_receipt(settings.path)
 
 

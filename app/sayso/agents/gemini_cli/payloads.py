@@ -8,12 +8,13 @@ from sayso.agents.agent import Payload
 from sayso.agents.fields import name_in, object_in, text_in
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
-from sayso.core.agents import RUN_ARGUMENT
+from sayso.core.agents import RUN_ARGUMENT, harmless_tools
 
 OUR_TOOLS = "mcp__sayso__"
 
 # They read, or only arrange the conversation. web_fetch is not one: a URL can carry data away.
 _READ_ONLY = {
+    *harmless_tools(OUR_TOOLS),
     *("read_file", "read_many_files", "list_directory", "glob", "grep_search"),
     *("google_web_search", "list_background_processes", "read_background_output"),
     *("write_todos", "update_topic", "activate_skill", "invoke_agent"),
@@ -37,7 +38,7 @@ def _happening(payload: Payload) -> events.Happening | None:
             prompt = _as_typed(text_in(payload, "prompt"))
             return events.TurnStarted(prompt, continues=is_marked(prompt))
         case "BeforeTool" if call:
-            only_reads = call.tool in _READ_ONLY or call.tool.startswith(OUR_TOOLS)
+            only_reads = call.tool in _READ_ONLY
             # Never a prompt: Sayso could not answer it, and under `-p` it ends the run.
             return events.CallProposed(call, only_reads, can_prompt=False)
         case "Notification" if payload.get("notification_type") == "ToolPermission":

@@ -12,10 +12,12 @@ from sayso.agents.agent import Payload
 from sayso.agents.fields import name_in, object_in, objects_in, text_in
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall, as_text
+from sayso.core.agents import harmless_tools
 from sayso.core.text import one_line
 
 # They read, or only arrange the conversation. webfetch is not one: a URL can carry data away.
 _READ_ONLY = {
+    *harmless_tools("sayso_"),
     *("read", "glob", "grep", "list", "lsp", "websearch", "skill", "task", "invalid"),
     *("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
     *("todowrite", "todoread", "question", "plan_enter", "plan_exit"),
@@ -109,7 +111,7 @@ def _permitted(asked: Payload, proposed: Payload, subagent: str | None) -> ToolC
 
 
 def _only_reads(call: ToolCall) -> bool:
-    return call.tool in _READ_ONLY or call.tool.startswith("sayso_")
+    return call.tool in _READ_ONLY
 
 
 def _broken_off(error: Payload) -> events.Happening:
