@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -47,8 +48,9 @@ def own_files() -> Iterator[tuple[str, str]]:
 def foreign_packages() -> list[str]:
     """What is installed here without Sayso needing it, and an optional import would drag in."""
     needed: set[tuple[str, str]] = set()
-    _add_with_requirements("sayso", "", needed)
-    names = {name for name, _ in needed} | {"pyinstaller"}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    _follow(project["dependencies"], "", needed)
+    names = {name for name, _ in needed} | {"pyinstaller", "sayso"}
     return [
         package
         for package, owners in metadata.packages_distributions().items()
@@ -80,11 +82,12 @@ def _files_under(folder: Path) -> list[Path]:
     return sorted(p for p in folder.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
 
 
-def _add_with_requirements(name: str, extra: str, needed: set[tuple[str, str]]) -> None:
-    if (key := (canonicalize_name(name), extra)) in needed:
-        return
-    needed.add(key)
-    for requirement in map(Requirement, metadata.requires(name) or ()):
-        if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
-            for wanted in ("", *requirement.extras):
-                _add_with_requirements(requirement.name, wanted, needed)
+def _follow(requirements: list[str], extra: str, needed: set[tuple[str, str]]) -> None:
+    """Add each package and extra that these need on this platform, and all that those need."""
+    for requirement in map(Requirement, requirements):
+        if requirement.marker and not requirement.marker.evaluate({"extra": extra}):
+            continue
+        for wanted in ("", *requirement.extras):
+            if (key := (canonicalize_name(requirement.name), wanted)) not in needed:
+                needed.add(key)
+                _follow(metadata.requires(requirement.name) or [], wanted, needed)

@@ -20,11 +20,14 @@ app = Analysis(
     pathex=[str(contents.SOURCE)],
     hiddenimports=[
         *contents.own_modules(),
-        # These three find their parts by name.
+        # These find their parts by name.
         "desktop_notifier.resources",
+        *collect_submodules("anyio"),
+        *collect_submodules("filelock"),
         *collect_submodules("huggingface_hub.utils"),
         "huggingface_hub.file_download",
         *collect_submodules("rich._unicode_data"),
+        "shellingham.nt" if sys.platform == "win32" else "shellingham.posix",
     ],
     datas=[*contents.own_files(), *collect_data_files("desktop_notifier"), *copy_metadata("sayso")],
     excludes=[*contents.foreign_packages(), *contents.UNUSED_MODULES],

@@ -32,6 +32,7 @@ def test_the_bundle_does_all_that_an_install_does(home, desktop, tmp_path):
         assert report.returncode == 0, report.stdout
         for part in ("Tray", "Notifications", "Keyring", "Hub"):
             assert f"ok     {part}:" in report.stdout
+    assert "_SAYSO_COMPLETE" in home.run("bash", "-c", "sayso --show-completion; true").stdout
     holds_a_risky_call(home, bundle)
     draws_evidence_in_a_child(home)
     fetches_and_runs_both_models(home, tmp_path / "models")
