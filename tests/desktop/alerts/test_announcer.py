@@ -7,6 +7,7 @@ from sayso.desktop.alerts.cards import LIFE_MS
 from sayso.desktop.alerts.wording import Choice
 from sayso.desktop.icons import State
 from tests.support.homes import payload, reply_of
+from tests.support.teams import Company
 
 
 def announced(screen, item):
@@ -97,3 +98,16 @@ def test_a_blocked_notice_counts_until_it_is_opened(screen, hub, kind):
     screen.open(notice)
     screen.until(lambda: not screen.desktop.link.waiting)
     assert screen.view.item.id == notice["id"]
+
+
+def test_a_maintainer_is_alerted_only_to_what_is_addressed_to_the_team(screen, hub):
+    company = Company(hub)
+    hub.approver_token = company.tokens["maintainer"]
+    screen.restart()
+    _private, owned = company.ask(), company.ask(team="ops")
+    addressed = company.ask(team="ops", to_team=True)
+    announced(screen, addressed)
+    assert list(screen.cards) == [addressed["id"]]
+    assert list(screen.desktop.link.waiting) == [owned["id"], addressed["id"]]
+    company.put("ops", "mia", is_maintainer=False)
+    screen.until(lambda: not screen.desktop.link.waiting)
