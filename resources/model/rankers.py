@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from choosers import HERE, Array, cases
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logit, softmax
+from scipy.special import logit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from sayso.decider import wording
@@ -26,7 +26,7 @@ Ranking = tuple[Vector, list[int]]
 TOPIC_SHARPNESS = 14.0
 TOPIC_WORD = 2.0
 PENALTY = 0.02
-SKILLS_PER_MESSAGE = 3.2
+SKILLS_PER_MESSAGE = 3.7
 NOTES_KEPT = 0.97  # Of the relevant ones: a dropped note is lost, and a spare one costs little.
 
 
@@ -62,12 +62,21 @@ def fit_ranking(rankings: Sequence[Ranking]) -> Array:
     Each sign speaks for its row, so no weight may be negative, whatever a few examples suggest.
     """
 
-    def loss(weights: Array) -> float:
-        wrongness = sum(-log_softmax(signs @ weights)[right].sum() for signs, right in rankings)
-        return float(wrongness + PENALTY / 2 * weights @ weights)
+    rows = np.vstack([signs for signs, _ in rankings], dtype=np.float64)
+    sizes = [len(signs) for signs, _ in rankings]
+    starts = np.cumsum([0, *sizes[:-1]])
+    counts = np.array([len(right) for _, right in rankings])
+    wanted = sum(signs[right].sum(axis=0) for signs, right in rankings)
 
-    width = rankings[0][0].shape[1]
-    best: Array = minimize(loss, np.ones(width), bounds=[(0, None)] * width).x
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = rows @ weights
+        totals = np.logaddexp.reduceat(scores, starts)
+        chances = np.exp(scores - np.repeat(totals, sizes)) * np.repeat(counts, sizes)
+        wrongness = counts @ totals - wanted @ weights + PENALTY / 2 * weights @ weights
+        return float(wrongness), chances @ rows - wanted + PENALTY * weights
+
+    width = rows.shape[1]
+    best: Array = minimize(loss, np.ones(width), jac=True, bounds=[(0, None)] * width).x
     return best
 
 
@@ -85,6 +94,15 @@ def fit_each(rankings: Sequence[Ranking]) -> tuple[Array, Array, Array]:
     truth = np.array([n in right for signs, right in rankings for n in range(len(signs))])
     weights = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(rows, truth).coef_[0]
     return weights, rows @ weights, rows[truth] @ weights
+
+
+def fit_sureness(pages: Sequence[Ranking], weights: Array) -> Array:
+    """The weights for whether a page's best element is the right one."""
+    scored = [(signs, (signs @ weights)[:-1], right) for signs, right in pages]
+    rows = [clicks.leader_signs(signs, scores)[:-1] for signs, scores, _ in scored]
+    truth = [scores.argmax() in right for _, scores, right in scored]
+    fitted = LogisticRegression(C=0.3).fit(rows, truth)
+    return np.append(fitted.coef_[0], fitted.intercept_)
 
 
 def catalogue_rankings(encoder: Encoder, job: str, listed: str) -> Iterator[Ranking]:
@@ -134,12 +152,16 @@ def train_rankers(encoder: Encoder, reranker: Reranker) -> None:
     note[-1] += logit(0.15) - cut
     print(f"recall: keeps {NOTES_KEPT:.0%} of the right notes, {np.mean(odds >= cut):.1%} of all")
 
+    pages = list(click_rankings(encoder))
+    click = fit_choice("click", pages)
+
     weights = {
         "entry": entry,
         "skill": skill,
         "recall": note,
         "room": fit_choice("room", list(room_rankings(encoder))),
-        "click": fit_choice("click", list(click_rankings(encoder))),
+        "click": click,
+        "sure": fit_sureness(pages, click),
     }
     stored = {name: [round(float(w), 3) for w in each] for name, each in weights.items()}
     (HERE / "signs.json").write_text(json.dumps(stored) + "\n", encoding="utf-8")

@@ -22,6 +22,7 @@ from sayso.client.secret_files import check_secret_file, write_secret_file
 from sayso.client.turns import AsyncTurns
 from sayso.client.wakes import AsyncWakes
 from sayso.core.calls import CallCheck, CheckedPermission, PermissionCheck, StepReport
+from sayso.core.clicks import ClickCheck, Clicker
 from sayso.core.errors import SaysoError
 from sayso.core.notices import Notice, Report
 from sayso.core.questions import HELP, Question, QuestionType
@@ -187,6 +188,12 @@ class AsyncClient:
         case = as_json({"state": state, "options": options})
         response = await self._hub.send("POST", f"/v1/jobs/{segment(job)}", json=case)
         return Verdict.model_validate(response.json())
+
+    async def check_click(self, *, bot: str | None = None, run: str | None = None) -> ClickCheck:
+        """Whether browserClick is on, and any reason for this run to click nothing now."""
+        clicker = self._line.checked(Clicker, {"bot": bot, "run": run})
+        response = await self._hub.send("POST", "/v1/clicks/check", json=clicker)
+        return ClickCheck.model_validate(response.json())
 
     async def _open(self, path: str, keyed: Mapping[str, Any]) -> Any:
         """Cancelled before its reply, a request may be stored all the same."""

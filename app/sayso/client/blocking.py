@@ -70,6 +70,7 @@ class Client(Wrapper[AsyncClient]):
     check_permission = blocking(AsyncClient.check_permission)
     report_step = blocking(AsyncClient.report_step)
     decide = blocking(AsyncClient.decide)
+    check_click = blocking(AsyncClient.check_click)
 
 
 def ask(title: str, **options: Unpack[AskOptions]) -> Result:

@@ -20,7 +20,7 @@ _OWN_TOOL = re.compile(
     r"(?:mcp_+)?sayso[_./:-].+"
     r"|ask_person|request_help|request_secret|notify_person|save_note|search_notes"
     r"|check_permission|queue_action|list_actions|claim_action|finish_action"
-    r"|set_wake|clear_wake|task_context|finish_task",
+    r"|set_wake|clear_wake|task_context|finish_task|browser_click",
     re.IGNORECASE,
 )
 

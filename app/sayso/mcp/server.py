@@ -8,15 +8,22 @@ from contextlib import asynccontextmanager
 
 import anyio
 from mcp.server import MCPServer
+from mcp.types import Tool
 
 from sayso.client.asking import AsyncClient
-from sayso.mcp import actions, asking, notes, wakes
+from sayso.mcp import actions, asking, browser, notes, wakes
 from sayso.mcp.calls import withdraw_all
 
 _INSTRUCTIONS = (
     "Sayso reaches the person you work for on their desktop, even when they are not watching "
     "this conversation. Use it when you cannot go on without them. A call waits until they answer."
 )
+
+
+class _Server(MCPServer[AsyncClient]):
+    async def list_tools(self) -> list[Tool]:
+        hidden = None if await browser.is_offered() else browser.browser_click.__name__
+        return [tool for tool in await super().list_tools() if tool.name != hidden]
 
 
 def create_server() -> MCPServer[AsyncClient]:
@@ -30,10 +37,11 @@ def create_server() -> MCPServer[AsyncClient]:
                 await withdraw_all()
                 ending.cancel()
 
-    server = MCPServer("sayso", instructions=_INSTRUCTIONS, lifespan=lifespan, log_level="WARNING")
+    server = _Server("sayso", instructions=_INSTRUCTIONS, lifespan=lifespan, log_level="WARNING")
     for module in (asking, actions, wakes, notes):
         for tool in module.TOOLS:
             server.add_tool(tool)
+    server.add_tool(browser.browser_click)
     return server
 
 

@@ -12,7 +12,7 @@ from sayso.decider.language.encoder import Encoder, Vector
 from sayso.decider.language.english import require_english
 
 # A withheld tool can sink a turn, and a spare one costs a few tokens. So toolPick's figures
-# are not chances: they put its threshold below the likeliest third, or this many.
+# are not chances: they put its threshold below the likeliest half, or this many.
 _MOST_TOOLS = 19
 _TOOL_THRESHOLD = math.log(0.2 / 0.8)
 
@@ -36,7 +36,7 @@ def skill_pick(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:
 
 def tool_pick(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:
     scores = _scores(encoder, state["message"], state["tools"])
-    kept = min(_MOST_TOOLS, math.ceil(len(scores) / 3))
+    kept = min(_MOST_TOOLS, math.ceil(len(scores) / 2))
     cut = np.sort(scores)[::-1][kept - 1 : kept + 1].mean()
     return by_index(scores - cut + _TOOL_THRESHOLD)
 

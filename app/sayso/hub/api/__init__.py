@@ -9,6 +9,7 @@ from sayso.hub.api import (
     actions,
     calls,
     channels,
+    clicks,
     feed,
     hooks,
     messages,
@@ -49,6 +50,7 @@ ENDPOINTS = [
         messages,
         notes,
         turns,
+        clicks,
         operations,
     )
     for endpoint in module.routes.endpoints
