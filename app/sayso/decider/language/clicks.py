@@ -171,9 +171,10 @@ def _outdone(found: Vector) -> Vector:
 
 
 def _outdone_by_twin(page: Sequence[Element], found: Vector) -> Vector:
+    """It counts for more among many, or a hundred poor rows would outweigh the right one."""
     outdone = np.zeros(len(page), dtype=np.float32)
     for twins in _twins(page):
-        outdone[twins] = _outdone(found[twins])
+        outdone[twins] = _outdone(found[twins]) * np.log1p(len(twins))
     return outdone
 
 
