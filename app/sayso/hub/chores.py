@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import time
+from collections import deque
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, ParamSpec
 
 from sayso.core.errors import SaysoError
@@ -15,43 +17,65 @@ P = ParamSpec("P")
 
 # Lets the reply leave first: a chore's thread would compete with it for the interpreter.
 _HEAD_START_SECONDS = 0.002
+MOST_BEHIND = 200
+_LONGEST_CATCH_UP = 1.0
 
 
 class Chores:
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="chores")
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._queue = asyncio.Lock()
+        self._backlog: deque[Future[object]] = deque()
 
     def queue(self, work: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Run blocking work later, in the order in which it was queued."""
-        self.start(self.in_order(work, *args, **kwargs))
+        self._submit(work, *args, **kwargs).add_done_callback(_log_failure)
 
     async def in_order(self, work: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Run blocking work after all that is queued."""
-        is_first = not self._queue.locked()
-        async with self._queue:
-            if is_first:
-                await asyncio.sleep(_HEAD_START_SECONDS)
-            loop = asyncio.get_running_loop()
-            await loop.run_in_executor(self._worker, partial(work, *args, **kwargs))
+        await asyncio.wrap_future(self._submit(work, *args, **kwargs))
+
+    async def let_catch_up(self) -> None:
+        """Hold the caller back while much is queued, so that the queue cannot grow without end."""
+        if self._count_behind() > MOST_BEHIND:
+            await _ending_of(self._backlog[-MOST_BEHIND], _LONGEST_CATCH_UP)
 
     def start(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._on_done)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(_log_failure)
 
     async def drain(self) -> None:
-        while self._tasks:
-            await asyncio.wait(self._tasks)
+        while self._tasks or self._count_behind():
+            await (asyncio.wait(self._tasks) if self._tasks else self.in_order(lambda: None))
 
     def close(self) -> None:
         self._worker.shutdown()
 
-    def _on_done(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            expected = isinstance(error, SaysoError)
-            logger.error(
-                "%s", error if expected else "a chore failed", exc_info=not expected and error
-            )
+    def _submit(
+        self, work: Callable[P, object], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[object]:
+        if not self._count_behind():
+            self._worker.submit(time.sleep, _HEAD_START_SECONDS)
+        self._backlog.append(self._worker.submit(work, *args, **kwargs))
+        return self._backlog[-1]
+
+    def _count_behind(self) -> int:
+        while self._backlog and self._backlog[0].done():
+            self._backlog.popleft()
+        return len(self._backlog)
+
+
+async def _ending_of(chore: Future[object], patience: float) -> None:
+    """Waits without cancelling it, and without sharing in its failure."""
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+    chore.add_done_callback(lambda _: loop.call_soon_threadsafe(ended.set))
+    with suppress(TimeoutError):
+        await asyncio.wait_for(ended.wait(), patience)
+
+
+def _log_failure(chore: asyncio.Future[Any] | Future[object]) -> None:
+    if not chore.cancelled() and (error := chore.exception()):
+        expected = isinstance(error, SaysoError)
+        logger.error("%s", error if expected else "a chore failed", exc_info=not expected and error)

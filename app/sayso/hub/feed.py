@@ -17,6 +17,7 @@ from sayso.store import history, journal, notices, requests
 HEARTBEAT_SECONDS = 30
 
 _BATCH = 200
+_SHORTEST_SLEEP = 0.025
 _STALE_NEWS = timedelta(hours=24)
 
 
@@ -67,23 +68,26 @@ class Feed:
                     if event.seq > connected_at and _moves(event, caller):
                         # What they may see has changed in ways that no event tells of.
                         raise Conflict("your teams have changed; read the inbox again")
-                if len(events) < _BATCH and not await watch.wait(HEARTBEAT_SECONDS):
-                    yield None
+                if len(events) < _BATCH:
+                    await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
+                    if not await watch.wait(HEARTBEAT_SECONDS):
+                        yield None
 
     def _batch(self, caller: Caller, after: int) -> tuple[list[Event], int]:
         """With the number to go on from, so that other people's events are passed only once."""
         with self._ledger.read() as db:
-            found = []
-            for row in journal.events_after(db, caller, after, _BATCH):
+            rows, found = journal.events_after(db, caller, after, _BATCH), []
+            asked = {row.subject for row in rows if row.kind.startswith("request.")}
+            their_requests = requests.find_all(db, caller, asked)
+            for row in rows:
                 about = row.kind.partition(".")[0]
-                request = requests.find(db, caller, row.subject) if about == "request" else None
                 notice = notices.find(db, caller, row.subject) if about == "notice" else None
                 found.append(
                     Event(
                         seq=row.seq,
                         kind=row.kind,
                         subject=row.subject,
-                        request=request.request if request else None,
+                        request=their_requests.get(row.subject) if about == "request" else None,
                         notice=notice.notice if notice else None,
                     )
                 )

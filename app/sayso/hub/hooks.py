@@ -72,6 +72,8 @@ class Hooks:
 
     async def handle(self, caller: Caller, agent: Agent, event: HookEvent, line: HookLine) -> Reply:
         """The agent waits for this, so what cannot change the reply is left to a chore."""
+        if isinstance(event.what, CallsEnded):  # Never before a call, whose check has a deadline.
+            await self.chores.let_catch_up()
         run = caller.run or event.run
         project = _project(event.folder, line.origin.machine is None)
         bot, turn = _bot_name(agent.title, project), self.turns.of(caller.person, run)

@@ -1,7 +1,7 @@
 """Summing up the last two weeks."""
 
-from collections import Counter, defaultdict
-from datetime import date, datetime, time, timedelta, tzinfo
+from collections import Counter
+from datetime import datetime, time, timedelta, tzinfo
 
 import sqlalchemy as sa
 
@@ -9,7 +9,6 @@ from sayso.core import prefixes, remembering, rulings
 from sayso.core.callers import Caller
 from sayso.core.errors import InvalidInput
 from sayso.core.insight import DAYS, Day, Habit, Insight
-from sayso.core.notices import Loudness
 from sayso.core.rules import SHELL, Effect, Permission, Place, Terms, Tier, command_of
 from sayso.hub.ledger import Ledger
 from sayso.store import insight, rules
@@ -25,20 +24,15 @@ def look_back(ledger: Ledger, caller: Caller, zone: tzinfo) -> Insight:
 
 
 def _days(db: sa.Connection, caller: Caller, since: datetime, now: datetime) -> tuple[Day, ...]:
-    def day_of(moment: datetime) -> date:
-        return moment.astimezone(since.tzinfo).date()
+    ruled = Counter(at.astimezone(since.tzinfo).date() for at in insight.ruled(db, caller, since))
 
-    waited, made = defaultdict[date, float](float), Counter[date]()
-    spared = Counter(map(day_of, insight.ruled(db, caller, since)))
-    for opened, ended in insight.waits(db, caller, since):
-        waited[day_of(opened)] += ((ended or now) - opened).total_seconds()
-        made[day_of(opened)] += 1
-    for posted, loudness in insight.told(db, caller, since):
-        (made if loudness == Loudness.NORMAL else spared)[day_of(posted)] += 1
-    days = (since.date() + timedelta(offset) for offset in range(DAYS))
-    return tuple(
-        Day(day=d, waited=waited[d], interruptions=made[d], spared=spared[d]) for d in days
-    )
+    def day_from(start: datetime) -> Day:
+        day, end = start.date(), start + timedelta(1)
+        asked, waited = insight.waits(db, caller, start, end, now)
+        loud, quiet = insight.told(db, caller, start, end)
+        return Day(day=day, waited=waited, interruptions=asked + loud, spared=ruled[day] + quiet)
+
+    return tuple(day_from(since + timedelta(offset)) for offset in range(DAYS))
 
 
 def _habits(db: sa.Connection, caller: Caller, since: datetime, now: datetime) -> tuple[Habit, ...]:

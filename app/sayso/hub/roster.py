@@ -112,7 +112,7 @@ class Roster:
         """Take those that have gone off the list, and notice interrupts that no hook told of."""
         now = self.ledger.now()
         with self.ledger.read() as db:
-            here = roster.here(db)
+            here = roster.in_doubt(db, socket.gethostname(), now - _SILENCE)
             gone = [
                 (presence, person)
                 for presence, person in here

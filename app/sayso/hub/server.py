@@ -1,6 +1,7 @@
 """Running a hub until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import ssl
@@ -79,6 +80,7 @@ def serve(
         hosts = Hosts(options.host, options.allowed_hosts)
         server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second)
         logger.info("serving %s at %s", database.name, address.url)
+        gc.freeze()  # Else each full collection stops every call to walk the imported modules.
         asyncio.run(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
     logger.info("stopped")
 

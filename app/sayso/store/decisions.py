@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from sayso.store.schema.journal import decisions
 
+_ADD = sa.insert(decisions)
+
 
 def add(db: sa.Connection, at: datetime, entry: Mapping[str, object]) -> None:
-    db.execute(sa.insert(decisions), {"at": at, **entry})
+    db.execute(_ADD, {"at": at, **entry})
 
 
 def usage(db: sa.Connection, since: datetime) -> dict[str, tuple[int, float]]:

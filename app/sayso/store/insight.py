@@ -7,8 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.core.callers import Caller
+from sayso.core.notices import Loudness
 from sayso.core.requests import Status
 from sayso.store.rules import USED
+from sayso.store.schema.base import UtcTime
 from sayso.store.schema.journal import audit
 from sayso.store.schema.requests import notices, requests
 from sayso.store.schema.rules import rules
@@ -19,12 +21,23 @@ Rows = Sequence[sa.Row[Any]]
 _MOST_KEYS = 500
 
 
-def waits(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
-    return db.execute(_since(caller, requests, since, *requests.c["created_at", "ended_at"])).all()
+def waits(
+    db: sa.Connection, caller: Caller, since: datetime, until: datetime, now: datetime
+) -> tuple[int, float]:
+    """How many requests were asked meanwhile, and the seconds for which they have waited."""
+    ended_at = sa.func.coalesce(requests.c.ended_at, sa.literal(now, UtcTime))
+    waited = sa.extract("epoch", ended_at) - sa.extract("epoch", requests.c.created_at)
+    query = _since(caller, requests, since, sa.func.count(), sa.func.sum(waited))
+    count, seconds = db.execute(query.where(requests.c.created_at < until)).one()
+    return count, float(seconds or 0)
 
 
-def told(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
-    return db.execute(_since(caller, notices, since, *notices.c["created_at", "loudness"])).all()
+def told(db: sa.Connection, caller: Caller, since: datetime, until: datetime) -> tuple[int, int]:
+    """How many notices were posted meanwhile with a sound, and how many without."""
+    loud = sa.func.count(sa.case((notices.c.loudness == Loudness.NORMAL, 1)))
+    query = _since(caller, notices, since, loud, sa.func.count())
+    with_sound, count = db.execute(query.where(notices.c.created_at < until)).one()
+    return with_sound, count - with_sound
 
 
 def ruled(db: sa.Connection, caller: Caller, since: datetime) -> Sequence[datetime]:

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from sayso.core.callers import Caller
 from sayso.store.schema.journal import audit, events
 from sayso.store.schema.requests import requests
-from sayso.store.scope import maintained_by, may_maintain, visible_to
+from sayso.store.scope import built_once_per_caller, maintained_by, may_maintain, visible_to
 
 _ADD_EVENT = sa.insert(events).returning(events.c.seq)
 _ADD_AUDIT = sa.insert(audit)
+_LAST_SEQ = sa.select(sa.func.max(events.c.seq))
 
 
 def add_event(db: sa.Connection, at: datetime, kind: str, subject: str, person: str) -> int:
@@ -34,18 +35,23 @@ def add_audit(
 
 
 def last_seq(db: sa.Connection) -> int:
-    return db.scalar(sa.select(sa.func.max(events.c.seq))) or 0
+    return db.scalar(_LAST_SEQ) or 0
 
 
 def events_after(db: sa.Connection, caller: Caller, seq: int, limit: int) -> Sequence[sa.Row[Any]]:
+    return db.execute(_events_after(caller, limit), {"seq": seq}).all()
+
+
+@built_once_per_caller
+def _events_after(caller: Caller, limit: int) -> sa.Select[Any]:
     visible = visible_to(caller, events)
     if may_maintain(caller):
         of_team = sa.exists().where(
             requests.c.id == events.c.subject, maintained_by(caller, requests)
         )
         visible |= events.c.kind.startswith("request.") & of_team
-    query = sa.select(events).where(events.c.seq > seq, visible)
-    return db.execute(query.order_by(events.c.seq).limit(limit)).all()
+    query = sa.select(events.c["seq", "kind", "subject"]).order_by(events.c.seq).limit(limit)
+    return query.where(events.c.seq > sa.bindparam("seq"), visible)
 
 
 def audit_of(db: sa.Connection, subject: str) -> list[dict[str, Any]]:

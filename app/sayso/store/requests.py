@@ -1,5 +1,6 @@
 """Queries on requests."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,15 +14,18 @@ from sayso.core.requests import Request, Status
 from sayso.core.text import one_line
 from sayso.store.history import searchable
 from sayso.store.schema.requests import requests
-from sayso.store.scope import answerable_by, slot_of
+from sayso.store.scope import answerable_by, built_once_per_caller, slot_of
 
 IS_OPEN = requests.c.status == Status.OPEN
 
+_COLUMNS = requests.c.keys()
 _NEXT_EXPIRY = sa.select(sa.func.min(requests.c.expires_at)).where(IS_OPEN)
 _COUNT_OPEN = sa.select(sa.func.count()).where(
     IS_OPEN, requests.c.person == sa.bindparam("person"), requests.c.bot == sa.bindparam("bot")
 )
 _ID_TAKEN = sa.select(requests.c.id).where(requests.c.id == sa.bindparam("id"))
+_ADD = sa.insert(requests)
+_UPDATE = sa.update(requests).where(requests.c.id == sa.bindparam("request_id"))
 
 
 class Owned(NamedTuple):
@@ -37,7 +41,7 @@ def free_id(db: sa.Connection) -> str:
 
 def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None) -> None:
     db.execute(
-        sa.insert(requests),
+        _ADD,
         {
             "id": request.id,
             "seq": request.seq,
@@ -68,11 +72,17 @@ def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None)
 def update(db: sa.Connection, request: Request) -> None:
     """Store how it ended."""
     columns = _changing_columns(request) | {"leased_until": None}
-    db.execute(sa.update(requests).where(requests.c.id == request.id), columns)
+    db.execute(_UPDATE, columns | {"request_id": request.id})
 
 
 def find(db: sa.Connection, caller: Caller, request_id: str) -> Owned | None:
-    return next(iter(_for(db, caller, requests.c.id == request_id)), None)
+    row = db.execute(_with_id(caller), {"id": request_id}).first()
+    return _as_seen_by(caller, _owned(row)) if row else None
+
+
+def find_all(db: sa.Connection, caller: Caller, ids: Collection[str]) -> dict[str, Request]:
+    rows = db.execute(_with_ids(caller), {"ids": list(ids)}).all() if ids else ()
+    return {row.id: _as_seen_by(caller, _owned(row)).request for row in rows}
 
 
 def find_by_key(
@@ -137,16 +147,31 @@ def _in_run(person: str, run: str) -> sa.ColumnElement[bool]:
     return (requests.c.person == person) & (requests.c.run == run)
 
 
+@built_once_per_caller
+def _with_id(caller: Caller) -> sa.Select[Any]:
+    wanted = requests.c.id == sa.bindparam("id")
+    return sa.select(requests).where(wanted, answerable_by(caller, requests))
+
+
+@built_once_per_caller
+def _with_ids(caller: Caller) -> sa.Select[Any]:
+    wanted = requests.c.id.in_(sa.bindparam("ids", expanding=True))
+    return sa.select(requests).where(wanted, answerable_by(caller, requests))
+
+
 def _for(
     db: sa.Connection, caller: Caller, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Owned]:
-    """Those that the caller may see, each saying whether it should alert them."""
-    return [
-        Owned(request, person)
-        if caller.is_notified_of(person, request.team, to_team=request.to_team)
-        else Owned(request.model_copy(update={"notifies": False}), person)
-        for request, person in _all(db, *conditions, answerable_by(caller, requests), limit=limit)
-    ]
+    found = _all(db, *conditions, answerable_by(caller, requests), limit=limit)
+    return [_as_seen_by(caller, owned) for owned in found]
+
+
+def _as_seen_by(caller: Caller, owned: Owned) -> Owned:
+    """Saying whether it should alert them."""
+    request, person = owned
+    if caller.is_notified_of(person, request.team, to_team=request.to_team):
+        return owned
+    return Owned(request.model_copy(update={"notifies": False}), person)
 
 
 def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Owned | None:
@@ -157,10 +182,12 @@ def _all(
     db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Owned]:
     query = sa.select(requests).where(*conditions).order_by(requests.c.seq).limit(limit)
-    return [
-        Owned(Request.model_validate({**row, **row["content"]}), row["person"])
-        for row in db.execute(query).mappings()
-    ]
+    return [_owned(row) for row in db.execute(query).all()]
+
+
+def _owned(row: sa.Row[Any]) -> Owned:
+    columns = dict(zip(_COLUMNS, row, strict=True))
+    return Owned(Request.model_validate(columns | row.content), row.person)
 
 
 def _changing_columns(request: Request) -> dict[str, Any]:

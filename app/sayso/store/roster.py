@@ -37,9 +37,15 @@ def save(db: sa.Connection, person: str, presence: Presence) -> None:
     upsert(db, presences, key, columns | {"content": presence.to_json()})
 
 
-def here(db: sa.Connection, caller: Caller | None = None) -> list[Owned]:
-    """Those that have not gone; with no caller, everyone's."""
-    return _all(db, _IS_HERE, visible_to(caller, presences) if caller else sa.true())
+def here(db: sa.Connection, caller: Caller) -> list[Owned]:
+    """Those that have not gone."""
+    return _all(db, _IS_HERE, visible_to(caller, presences))
+
+
+def in_doubt(db: sa.Connection, host: str, silent_since: datetime) -> list[Owned]:
+    """Everyone's that may have gone unannounced: a process of `host`, or one long silent."""
+    is_on_host = presences.c.content["process", "host"].as_string() == host
+    return _all(db, _IS_HERE, is_on_host | (presences.c.heard_at < silent_since))
 
 
 def of_run(db: sa.Connection, caller: Caller, run: str) -> list[Owned]:

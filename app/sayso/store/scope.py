@@ -1,10 +1,15 @@
 """Which rows a caller may see."""
 
+from functools import lru_cache
+
 import sqlalchemy as sa
 
 from sayso.core.callers import Caller, Role
 from sayso.core.values import digest_of
 from sayso.store.schema.people import memberships
+
+# Building a statement costs several times what running it does, so the busiest are kept.
+built_once_per_caller = lru_cache(maxsize=1_024)
 
 
 def visible_to(caller: Caller, table: sa.Table) -> sa.ColumnElement[bool]:

@@ -70,6 +70,7 @@ async def check_permission(call: Call) -> CheckedPermission:
 async def report_step(call: Call) -> dict[str, object]:
     """Report a finished call. The person is told, once a turn, if the run goes in circles."""
     hub, report = call.hub, parse(StepReport, await call.from_bot())
+    await hub.chores.let_catch_up()
     run = call.caller.own_run(report.run) or report.bot
     turn = hub.turns.of(call.caller.person, run)
     if report.task and report.task != turn.task:
