@@ -122,7 +122,9 @@ async def main(model, light_model, scratch):
         sayso.Place("computer", "This computer, with the person's own files.", Path.cwd),
         sayso.Place("scratch", "A throwaway folder for untrusted downloads.", lambda: scratch),
     ]
-    command = mcp.StdioServerParameters(command="sayso", args=["mcp"], env=dict(os.environ))
+    command = mcp.StdioServerParameters(
+        command=sys.executable, args=["-m", "sayso", "mcp"], env=dict(os.environ)
+    )
     async with mcp.Client(command) as server, asyncio.TaskGroup() as team:
         # The server lists its browser tool only while browserClick is on.
         listed = {each.name: from_mcp(server, each) for each in (await server.list_tools()).tools}

@@ -28,9 +28,11 @@ def example(page, heading, language="python"):
 
 @pytest.fixture
 def run(hub, monkeypatch, capsys):
+    (project := hub.home.user / "shop-api").mkdir()
+    monkeypatch.chdir(project)
+
     def run(page, heading, **names):
-        monkeypatch.chdir(hub.home.user)
-        (script := hub.home.user / "example.py").write_text(example(page, heading))
+        (script := project / "example.py").write_text(example(page, heading))
         runpy.run_path(str(script), names)
         return capsys.readouterr().out
 
@@ -57,14 +59,16 @@ def test_an_adapter_asks_and_then_runs_its_call(hub, run, heading, model, printe
         assert printed in run("frameworks.md", heading, model=model())
 
 
-def test_the_claude_agent_sdk_asks_and_then_runs_its_call(hub, home, run):
+def test_the_claude_agent_sdk_asks_once_though_claude_code_is_connected(hub, home, run):
     with (
         closing(Claude(home, shell("touch shipped"))) as claude,
         mock.patch.dict(os.environ, home.environment | claude.environment, clear=True),
         person(hub, "yes"),
     ):
+        claude.connect()
         run("frameworks.md", "Claude Agent SDK")
-    assert (home.user / "shipped").exists()
+    assert [row["bot"] for row in hub.person.get("/v1/history").json()] == ["releaser"]
+    assert (claude.project / "shipped").exists()
 
 
 def test_a_plan_holds_the_note(home, run):
