@@ -32,13 +32,13 @@ def made(agent):
     return sorted(path.name for path in agent.project.iterdir())
 
 
-def check_wake(hub, agent, nth=1):
+def check_wake(hub, agent, nth=1, alerts=0):
     hub.event("run.ended", 2 * nth - 1)
     turns = len(agent.model.turns)
     (wake,) = hub.person.get("/v1/wakes").json()
     hub.person.post(f"/v1/wakes/{wake['id']}/run")
     assert agent.has_asked_model(turns + 1)
-    notice = hub.posted(nth)
+    notice = hub.posted(nth + alerts)
     assert (notice["kind"], notice["body"], notice["run"]) == ("done", "CI is green.", wake["task"])
     last_turn = str(agent.model.turns[-1].body)
     assert NOTES in last_turn
@@ -82,22 +82,26 @@ def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, a
 
 
 @using(Gemini)
-def test_a_prompt_of_gemini_cli_alerts_until_it_is_answered_in_the_terminal(hub, agent):
+def test_gemini_cli_alerts_until_its_prompt_is_answered_and_is_resumed_once_closed(hub, agent):
     # Sayso's own tool comes first, and must not prompt.
-    agent.model.add(tool("list_actions"), shell("touch a"), text("That was all."))
+    agent.model.add(tool("list_actions"), shell("touch a"), *WAITS_AND_WAKES)
     terminal = agent.terminal()
     terminal.shows("Allow once")
     alert = hub.posted()
     assert alert["body"] == "Waits for you in its terminal: touch a"
     assert hub.waiting() == []
     terminal.press("Enter")
-    hub.posted(2)
-    waiting = hub.person.get("/v1/inbox").json()["notices"]
-    assert ([each["body"] for each in waiting], made(agent)) == (["That was all."], ["a"])
+    terminal.shows("I will look again later.")
+    hub.event("run.ended")
+    assert (hub.person.get("/v1/inbox").json()["notices"], made(agent)) == ([], ["a"])
+
+    terminal.close()
+    agent.end_leftovers()
+    check_wake(hub, agent, alerts=1)
 
 
 @using(OpenCode)
-def test_opencode_asks_in_both_places_and_is_woken(hub, agent):
+def test_opencode_asks_in_both_places_and_is_woken_open_or_closed(hub, agent):
     options = [{"label": name, "description": ""} for name in ("SQLite", "PostgreSQL")]
     question = {"question": "Which database?", "header": "Database", "options": options}
     agent.model.add(
@@ -123,9 +127,11 @@ def test_opencode_asks_in_both_places_and_is_woken(hub, agent):
     assert agent.model.saw('"Which database?"="PostgreSQL"')
     assert made(agent) == ["asked-a", "asked-c"]
 
-
-@using(Gemini, OpenCode)
-def test_a_closed_conversation_is_resumed(hub, agent):
     agent.model.add(*WAITS_AND_WAKES)
-    output_of(agent.headless(*agent.UNASKED))
-    check_wake(hub, agent)
+    terminal.press("once more")
+    terminal.shows("once more")
+    terminal.press("Enter")
+    hub.event("run.ended", 3)
+    terminal.close()
+    agent.end_leftovers()
+    check_wake(hub, agent, 2)

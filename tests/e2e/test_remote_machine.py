@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.agents import ALL, output_of
+from tests.support.agents import Claude, OpenCode, output_of
 from tests.support.homes import SCRIPTS, Home, payload, reply_of
 from tests.support.mock_models import shell, text
 from tests.support.repositories import Diverged
@@ -50,7 +50,8 @@ def connect(home, far, name):
     shutil.rmtree(copy)
 
 
-@pytest.mark.parametrize("kind", ALL, ids=lambda kind: kind.name)
+# A shell finds the hook for one, as for Codex and Gemini CLI, and a plugin for the other.
+@pytest.mark.parametrize("kind", [Claude, OpenCode], ids=lambda kind: kind.name)
 def test_its_risky_call_is_held_and_the_request_names_the_machine(home, hub, far, kind):
     with closing(kind(far, shell(PUSH), text("That was all."))) as agent:
         connect(home, far, agent.name)
