@@ -208,6 +208,7 @@ class Gallery:
         for name, wake in (("set", bot.set("release-2.4", notes=notes)), ("missed", missed)):
             self.settle()
             inbox.wakes.list.select(wake["id"])
+            inbox.wakes.list.picked.emit(wake["id"])
             self.take(f"wakes-{name}")
 
     def settings(self):

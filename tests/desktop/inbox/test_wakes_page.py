@@ -14,8 +14,8 @@ def page(screen):
 
 
 def shown(screen, page, wake, standing):
-    screen.until(lambda: page.view)
-    screen.until(lambda: page.list.select(wake["id"]) or page.view.wake.id == wake["id"])
+    screen.until(lambda: page.list.select(wake["id"]) or page.list.current_id == wake["id"])
+    page.list.picked.emit(wake["id"])
     screen.until(lambda: page.view.standing.startswith(standing))
     return page.view
 

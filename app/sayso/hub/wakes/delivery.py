@@ -5,7 +5,7 @@ import logging
 import sys
 from pathlib import Path
 
-from sayso.core.errors import SaysoError
+from sayso.core.errors import Unavailable
 from sayso.core.wakes import ClaimedWake, WakeStatus
 from sayso.hub.children import start_child
 from sayso.hub.ledger import SAYSO, Ledger
@@ -14,9 +14,11 @@ from sayso.hub.wakes import life
 from sayso.hub.wakes.claims import LONGEST_SLEEP
 from sayso.hub.wakes.dispatch import Dispatcher, Errand, Round
 from sayso.store import wakes
+from sayso.system.logs import Complaints
 from sayso.system.programs import sayso_command
 
 logger = logging.getLogger(__name__)
+_complaints = Complaints(logger, logging.WARNING)
 
 _OUT_OF_REACH = "Its conversation is out of reach, or could not be resumed."
 
@@ -109,5 +111,7 @@ def _words(errand: Errand) -> str:
 
 
 def _log(error: Exception) -> None:
-    expected = isinstance(error, SaysoError)
-    logger.error("%s", error if expected else "a wake failed", exc_info=not expected and error)
+    if isinstance(error, Unavailable):
+        _complaints.log(str(error))
+    else:
+        logger.error("a wake failed", exc_info=error)

@@ -1,0 +1,70 @@
+"""The long form of the fault run: `python -m tests.bench.faults`. Exits with 1 on any fault."""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from sayso.store.database import Database
+from tests.faults.checks import Stored, faults
+from tests.faults.run import FaultRun
+from tests.support.homes import Home
+from tests.support.postgres import Postgres
+
+
+def counted(counts):
+    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
+
+
+def run_on(kind, options):
+    with ExitStack() as stack:
+        postgres = kind == "postgres" and stack.enter_context(closing(Postgres(durable=True)))
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="scratch-"))
+        home = stack.enter_context(closing(Home(Path(folder))))
+        if postgres:
+            home.database = home.environment["SAYSO_DB"] = postgres.new_database()
+            if options.careless:
+                postgres.execute("ALTER ROLE sayso SET synchronous_commit = off")
+        started = time.monotonic()
+        run = FaultRun(home, postgres, options.seed, with_commands=True)
+        acknowledged = run.run(options.faults)
+        with closing(Database(home.database)) as database, database.read() as db:
+            found, wakes = faults(acknowledged, db), Stored(db).wakes.values()
+
+    winners = Counter(name for each in acknowledged.answers.values() for name, _ in each)
+    figures = {
+        "faults": counted(run.inflicted),
+        "calls cut off": counted(Counter(acknowledged.interruptions)),
+        "requests": f"{len(acknowledged.requests):,}, answered by {counted(winners)}",
+        "wakes": f"{len(acknowledged.wakes):,}: {counted(Counter(row.status for row in wakes))}",
+        "claimed again": sum(row.claims > 1 for row in wakes),
+        "resume commands run": acknowledged.commands_run.total(),
+        "events followed": f"{len(acknowledged.events):,}",
+        "broken promises": sum(map(len, found.values())),
+    }
+    print(f"{kind}, seed {options.seed}, {time.monotonic() - started:.0f} s")
+    for name, figure in figures.items():
+        print(f"  {name:<20} {figure}")
+    for fault, places in found.items():
+        print(f"  {fault}: {len(places)}, such as {str(places[0])[-2_000:]}", flush=True)
+    return not found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", choices=["sqlite", "postgres"], help="default: both")
+    parser.add_argument("--faults", type=int, default=40, help="on each database")
+    parser.add_argument("--seed", type=int, default=1)
+    careless = "have PostgreSQL acknowledge commits before it writes them, so that the run fails"
+    parser.add_argument("--careless", action="store_true", help=careless)
+    options = parser.parse_args()
+    kinds = [options.database] if options.database else ["sqlite", "postgres"]
+    passed = [run_on(kind, options) for kind in kinds]
+    sys.exit(not all(passed))
+
+
+if __name__ == "__main__":
+    main()
