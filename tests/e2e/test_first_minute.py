@@ -3,10 +3,13 @@
 import os
 from contextlib import closing
 
+import psutil
 import pytest
 
+from sayso.system.autostart import autostart
 from tests.support.desktops import Tray
 from tests.support.homes import SCRIPTS
+from tests.support.waiting import eventually
 
 
 def report(home, **environment):
@@ -54,3 +57,15 @@ def test_a_qt_that_cannot_start_is_explained(home, desktop):
     said = report(home, QT_QPA_PLATFORM="no-such")["Tray"]
     assert said.startswith("fault  Tray: Qt does not start")
     assert "no-such" in said
+
+
+def test_the_login_entry_starts_the_tray_in_the_same_home(home, desktop):
+    autostart().set(True)
+    entry, lock = home.user / ".config/autostart/sayso.desktop", home.paths.data / "tray.lock"
+    home.start("gio", "launch", entry, env={"SAYSO_HOME": "", "PATH": os.defpath})
+    pid = eventually(lambda: lock.exists() and lock.read_text().partition("\n")[0], "the tray")
+    try:
+        eventually(lambda: home.sayso("status").returncode == 0, "the hub")
+    finally:
+        psutil.Process(int(pid)).terminate()
+        eventually(lambda: not lock.exists(), "the tray to end")
