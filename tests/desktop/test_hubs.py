@@ -9,6 +9,8 @@ from sayso.desktop.icons import State
 from tests.support.homes import Home
 from tests.support.hubs import ProcessHub, ThreadHub
 from tests.support.keyrings import Keyring, files_holding
+from tests.support.screens import texts
+from tests.support.teams import OWNER, PEOPLE, Company
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +120,22 @@ def test_disconnecting_takes_the_teams_requests_and_token_away(team, screen, hub
         return link and "holds no token" in (link.trouble or "")
 
     screen.until(is_forgotten)
+
+
+def test_a_maintainer_sees_a_teams_request_quietly_until_they_leave_the_team(team, screen):
+    company = Company(team)
+    submit(screen, team.url, company.tokens["maintainer"])
+    call = {"tool": "Bash", "input": {"command": "make docs"}}
+    company.launch(team="ops")
+    request = company.post("run", "/v1/calls", **call)["request"]
+    screen.until(lambda: screen.desktop.hubs.count)
+    screen.desktop.show_inbox(f"team/{request['id']}")
+    assert f"{OWNER}, in team ops" in texts(screen.view)
+    assert (screen.view.remembering, screen.cards) == (None, {})
+
+    company.put("ops", PEOPLE["maintainer"])
+    screen.until(lambda: "no longer yours" in screen.view.banner.text)
+    assert screen.desktop.hubs.count == 0
 
 
 def test_what_cannot_work_is_refused_with_its_cause_and_not_saved(team, screen, hub):

@@ -49,6 +49,7 @@ class Inbox(Value):
     """What waits as of event `seq`, and recent notices that a client may have missed."""
 
     seq: int
+    person: str  # Whose inbox it is.
     requests: tuple[Request, ...]
     notices: tuple[Notice, ...]
 

@@ -9,8 +9,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
-from sayso.core.errors import SaysoError
+from sayso.core.errors import NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
+from sayso.core.requests import Request, Status
 from sayso.core.verdicts import ModelStatus
 from sayso.desktop.background import Background
 from sayso.desktop.bots.live import LiveRuns
@@ -38,6 +39,7 @@ class HubLink(QObject):
         self.approver = approver
         self.background = background
         self.waiting: dict[str, Item] = {}
+        self.person: str | None = None  # Whose token it has, once that is known.
         self.is_online = False
         self.trouble: str | None = None  # Why it is offline, once that is known.
         self.model: ModelStatus | None = None
@@ -119,14 +121,21 @@ class HubLink(QObject):
         items: list[Item] = [*inbox.requests, *inbox.notices]
         items.sort(key=lambda item: item.seq)
         before, self.waiting = self.waiting, {item.id: item for item in items if item.is_open}
-        self.is_online, self.trouble = True, None
+        self.person, self.is_online, self.trouble = inbox.person, True, None
         for gone in before.keys() - self.waiting.keys():
-            self.background.run(self.approver.item(gone), self.absorb)
+            self.background.run(
+                self.approver.item(gone), self.absorb, partial(self._on_hidden, before[gone])
+            )
         self.caught_up.emit(inbox.seq)
         for item in items:
             self.arrived.emit(item)
         self.changed.emit()
         self.refresh_model()
+
+    def _on_hidden(self, item: Item, error: SaysoError) -> None:
+        if isinstance(error, NotFound) and isinstance(item, Request):
+            ending = {"status": Status.WITHDRAWN, "remark": "It is no longer yours to answer."}
+            self.absorb(item.model_copy(update=ending))
 
     def _on_event(self, event: Event) -> None:
         item = event.item

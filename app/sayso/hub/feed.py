@@ -31,6 +31,7 @@ class Feed:
         with self._ledger.read() as db:
             return Inbox(
                 seq=journal.last_seq(db),
+                person=caller.person,
                 requests=tuple(requests.waiting(db, caller)),
                 notices=tuple(notices.unseen(db, caller, after, self._ledger.now() - _STALE_NEWS)),
             )

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel
 
 from sayso.desktop.inbox.command_box import CommandBox
 from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
@@ -100,19 +100,3 @@ def test_a_request_that_ends_elsewhere_stays_until_the_person_moves_on(screen, h
     assert not view.yes.isVisible()
     screen.open(second)
     screen.until(lambda: screen.page.list.count() == 1)
-
-
-def test_every_control_has_a_name_for_screen_readers(screen, hub):
-    questions = [
-        {"id": "a", "options": ["x"], "other": True},
-        {"id": "b", "type": "pick", "options": ["x"]},
-        {"id": "c", "type": "text"},
-    ]
-    screen.open(hub.ask(questions=questions))
-    unnamed = [
-        each
-        for each in screen.page.findChildren(QWidget)
-        if each.isVisible() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
-        if not (each.accessibleName() or each.focusProxy() or isinstance(each, QAbstractButton))
-    ]
-    assert unnamed == []

@@ -67,7 +67,8 @@ class RequestView(QWidget):
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
         self._hint = Label(tone="muted")
-        self.remembering = remember_row(request)
+        is_own = not request.team or request.person == link.person  # Rules are per person.
+        self.remembering = remember_row(request) if is_own else None
         self.to_terminal = QPushButton("Answer in &terminal")
         self.to_terminal.clicked.connect(self._leave_to_terminal)
         # Without Sayso's question a held call would simply run.
@@ -163,7 +164,8 @@ class RequestView(QWidget):
 
 
 def _asker(request: Request) -> str:
-    return f"{request.bot} on {request.machine}" if request.machine else request.bot
+    bot = f"{request.bot} on {request.machine}" if request.machine else request.bot
+    return f"{bot} ({request.ownership})" if request.ownership else bot
 
 
 def _ending(request: Request) -> str:

@@ -1,0 +1,27 @@
+"""Pictures of every window and state, light and dark: `python -m tests.gallery [SCENE]...`.
+
+They go to screenshots/, and the scene `readme` also renews the README's picture. Set
+QT_SCALE_FACTOR=2 for twice the size.
+"""
+
+import os
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+from tests.gallery.pages import bots, insight, rules, wakes
+from tests.gallery.studio import new_gallery
+from tests.gallery.waiting import many, notices, readme, requests
+from tests.gallery.windows import notes, settings, welcome
+from tests.support.desktops import SCREENSHOTS
+
+SCENES = (requests, notices, many, readme, bots, wakes, rules, insight, welcome, settings, notes)
+
+if __name__ == "__main__":
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    SCREENSHOTS.mkdir(exist_ok=True)
+    app = QApplication([])
+    by_name = {scene.__name__: scene for scene in SCENES}
+    for name in sys.argv[1:] or by_name:
+        with new_gallery() as gallery:
+            by_name[name](gallery)

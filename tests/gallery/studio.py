@@ -1,0 +1,74 @@
+"""A desktop off screen, with a hub of its own, to take pictures of."""
+
+import os
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from sayso.client.connection import Connection
+from sayso.desktop.app import Desktop
+from tests.support.desktops import SCREENSHOTS
+from tests.support.homes import ROOT, Home, payload
+from tests.support.hubs import ThreadHub
+
+
+def dark():
+    palette = QPalette(QColor("#35383d"), QColor("#2a2c30"))
+    for role, colour in (("Base", "#1f2023"), ("Highlight", "#4d8df6"), ("Link", "#7fb0ff")):
+        palette.setColor(getattr(QPalette.ColorRole, role), QColor(colour))
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#a0a4ab"))
+    return palette
+
+
+class Gallery:
+    def __init__(self, hub):
+        self.hub = hub
+        self.desktop = Desktop(hub.home.paths, Connection(token=hub.approver_token))
+        self.desktop.show_inbox()
+        self.desktop.inbox.resize(960, 640)
+        self.palettes = {"light": QApplication.palette(), "dark": dark()}
+
+    def settle(self, milliseconds=900):
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def take(self, name, widget=None):
+        self.settle()
+        for look, palette in reversed(self.palettes.items()):
+            QApplication.setPalette(palette)
+            self.settle(100)
+            (widget or self.desktop.inbox).grab().save(str(SCREENSHOTS / f"{name}-{look}.png"))
+
+    def show(self, name, item):
+        self.settle(200)
+        self.desktop.show_inbox(item["id"])
+        self.take(name)
+
+    def held(self, nth, tool, arguments, event="PermissionRequest"):
+        changes = {"tool_name": tool, "tool_input": arguments, "cwd": "/home/me/code/shop-api"}
+        self.hub.home.hook(payload(event, **changes))
+        return self.hub.opened(nth)
+
+    def force_push(self):
+        call = {"command": "git push --force origin main", "description": "Tidy the history"}
+        return self.held(1, "Bash", call, "PreToolUse")
+
+
+@contextmanager
+def new_gallery():
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        closing(Home(Path(scratch))) as home,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        for name, value in home.environment.items():
+            patch.setenv(name, value)
+        patch.setenv("PATH", str(ROOT / ".tools/agents/node_modules/.bin"), prepend=os.pathsep)
+        with closing(ThreadHub(home)) as hub, closing((gallery := Gallery(hub)).desktop):
+            yield gallery
