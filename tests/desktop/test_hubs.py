@@ -47,8 +47,8 @@ def submit(screen, url, token):
     return page
 
 
-def join(screen, team):
-    page = submit(screen, team.url, team.approver_token)
+def join(screen, team, token=None):
+    page = submit(screen, team.url, token or team.approver_token)
     screen.until(lambda: page.status.text() == f"Connected to {team.url}")
     return page
 
@@ -124,8 +124,8 @@ def test_disconnecting_takes_the_teams_requests_and_token_away(team, screen, hub
 
 def test_a_maintainer_sees_a_teams_request_quietly_until_they_leave_the_team(team, screen):
     company = Company(team)
-    submit(screen, team.url, company.tokens["maintainer"])
-    call = {"tool": "Bash", "input": {"command": "make docs"}}
+    join(screen, team, company.tokens["maintainer"])
+    call = {"tool": "Bash", "input": {"command": "make docs"}, "tier": "low"}
     company.launch(team="ops")
     request = company.post("run", "/v1/calls", **call)["request"]
     screen.until(lambda: screen.desktop.hubs.count)
