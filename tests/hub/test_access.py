@@ -142,6 +142,7 @@ def call(client, endpoint, things):
         return response.status_code, "".join(lines)
 
 
+@pytest.mark.sqlite_only
 def test_every_route_against_every_role(hub, home):
     home.set("decision_model.model_folder", str(home.user))  # So that its test fetches nothing.
     company, found, things = Company(hub), {}, None

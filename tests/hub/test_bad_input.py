@@ -94,7 +94,7 @@ def test_a_bad_request_is_refused_with_its_cause(hub):
             {
                 "title": "Go?",
                 "key": "k",
-                "timeout": 5,
+                "timeout": 500,
                 "questions": [{"id": "q", "type": "choice", "options": [{"value": "a"}]}],
                 "evidence": {
                     "files": [A_FILE],

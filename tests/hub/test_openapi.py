@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ CHECKS = [not_a_server_error, response_schema_conformance, status_code_conforman
 ENDLESS = ("/v1/events", "/v1/runs/{run}/hold")
 
 
+@pytest.mark.postgres_only  # It refuses more values than SQLite does.
 def test_no_call_fails_the_hub_or_gets_an_undocumented_reply(hub):
     company = Company(hub)
     things = company.belongings()

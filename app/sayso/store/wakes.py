@@ -1,5 +1,6 @@
 """Queries on wakes."""
 
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ def update(db: sa.Connection, wake: Wake, **columns: object) -> Wake:
 
 
 def find(db: sa.Connection, caller: Caller, wake_id: str) -> Held | None:
-    return _first(db, wakes.c.id == wake_id, visible_to(caller, wakes))
+    return _first(db, wakes.c.id == wake_id, _visible(caller))
 
 
 def find_by_slot(db: sa.Connection, slot: str) -> Held | None:
@@ -89,10 +90,15 @@ def consumed_on(db: sa.Connection, person: str, task: str, most: int) -> list[Wa
 
 def listed(db: sa.Connection, caller: Caller, most_ended: int, **matching: str) -> list[Wake]:
     """Open ones, soonest first; then those that ended last."""
-    query = sa.select(wakes).filter_by(**matching).where(visible_to(caller, wakes))
+    query = sa.select(wakes).filter_by(**matching).where(_visible(caller))
     ended = query.where(wakes.c.ended_at.is_not(None)).order_by(wakes.c.ended_at.desc())
     found = _all(db, query.where(_IS_OPEN).order_by(wakes.c.at)) + _all(db, ended.limit(most_ended))
     return [held.wake for held in found]
+
+
+def _visible(caller: Caller) -> sa.ColumnElement[bool]:
+    """A wake's `run` is where it is delivered, so it does not narrow what a run's token sees."""
+    return visible_to(replace(caller, run=None), wakes)
 
 
 def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Held | None:
