@@ -19,7 +19,10 @@ from pathlib import Path
 
 import psutil
 
+from sayso.core.callers import Role
+from sayso.hub.ledger import Ledger
 from sayso.hub.listening import allow_many_connections
+from sayso.hub.tokens import Tokens
 from sayso.store.database import Database
 from tests.bench.load import crowd_at, share, timed
 from tests.support.histories import fill_history
@@ -28,7 +31,8 @@ from tests.support.hubs import ProcessHub
 from tests.support.postgres import Postgres
 
 WAITING_BOTS = 1_000
-CYCLES = 4_000
+CYCLES = 2_000
+TRAYS = 1_000
 HISTORY = 100_000
 HISTORY_SPAN = timedelta(days=100)
 HOOK_EVENTS = 100_000
@@ -101,8 +105,28 @@ async def waiting(bench):
 
 async def cycles(bench):
     """A cycle is three calls and two commits: the ask, the bot's wait and the answer."""
-    hub, count = bench.hub(), bench.scaled(CYCLES)
+    hub = bench.hub()
+    async with crowd_at(hub) as crowd:
+        await measure_cycles(hub, crowd, bench.scaled(CYCLES), target="200")
 
+
+async def trays(bench):
+    """The cycles of one person's bots, while the trays of many other people are connected."""
+    hub, count = bench.hub(), bench.scaled(TRAYS)
+    with closing(Database(hub.home.database)) as database:
+        tokens = Tokens(Ledger(database))
+        others = [tokens.create(f"person-{n}", Role.APPROVER) for n in range(count)]
+    async with crowd_at(hub) as crowd:
+        before = mebibytes(hub)
+        streams = [asyncio.create_task(crowd.person(token).follow()) for token in others]
+        await asyncio.to_thread(hub.holds_calls, count + 1)
+        await measure_cycles(hub, crowd, bench.scaled(CYCLES), hub.home.token("agent"))
+        size = (mebibytes(hub) - before) / count * 1024
+        report(f"Memory for each of {count:,} other trays", f"{size:.0f} KiB")
+        assert all(stream.cancel() for stream in streams), "a stream had ended"
+
+
+async def measure_cycles(hub, crowd, count, agent_token=None, target=None):
     async def cycle(pair, number):
         bot, person = pair
         request = await bot.ask(f"bot-{number % 100}")
@@ -110,12 +134,11 @@ async def cycles(bench):
         await person.answer(request)
         await bot.resumed()
 
-    async with crowd_at(hub) as crowd:
-        pairs = [(crowd.bot(), crowd.person()) for _ in range(AT_ONCE)]
-        await share(cycle, range(100), pairs)
-        with cpu_for_each(hub, "cycle", count):
-            seconds = await timed(share(cycle, range(count), pairs))
-    report("Ask-and-answer cycles a second", f"{count / seconds:.0f}", "200")
+    pairs = [(crowd.bot(agent_token), crowd.person()) for _ in range(AT_ONCE)]
+    await share(cycle, range(100), pairs)
+    with cpu_for_each(hub, "cycle", count):
+        seconds = await timed(share(cycle, range(count), pairs))
+    report("Ask-and-answer cycles a second", f"{count / seconds:.0f}", target)
 
 
 async def history(bench):
@@ -219,7 +242,7 @@ async def flood(bench):
     report("The flood's asks, stored and refused", f"{statuses[201]:,} and {statuses[429]:,}")
 
 
-PARTS = {part.__name__: part for part in (waiting, cycles, history, hooks, flood)}
+PARTS = {part.__name__: part for part in (waiting, cycles, trays, history, hooks, flood)}
 
 
 def main():

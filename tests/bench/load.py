@@ -87,11 +87,11 @@ class Crowd:
         self._agent_token = hub.home.paths.agent_token.read_text()
         self._callers = []
 
-    def bot(self):
-        return self._join(self._agent_token)
+    def bot(self, token=None):
+        return self._join(token or self._agent_token)
 
-    def person(self):
-        return self._join(self._hub.approver_token)
+    def person(self, token=None):
+        return self._join(token or self._hub.approver_token)
 
     def close(self):
         for caller in self._callers:

@@ -8,6 +8,11 @@ from contextlib import contextmanager, suppress
 ANYTHING = "*"
 
 
+def events_of(person: str) -> str:
+    """The subject that is told of with each event about this person's things."""
+    return f"sayso:events:{person}"
+
+
 class Watch:
     def __init__(self) -> None:
         self._changed = asyncio.Event()
@@ -32,17 +37,19 @@ class Bus:
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
 
     @contextmanager
-    def watch(self, subject: str) -> Iterator[Watch]:
+    def watch(self, *subjects: str) -> Iterator[Watch]:
         """Begin watching before reading, so that no change falls between the two."""
         self._loop = asyncio.get_running_loop()
         watch = Watch()
-        self._watches[subject].add(watch)
+        for subject in subjects:
+            self._watches[subject].add(watch)
         try:
             yield watch
         finally:
-            self._watches[subject].discard(watch)
-            if not self._watches[subject]:
-                del self._watches[subject]
+            for subject in subjects:
+                self._watches[subject].discard(watch)
+                if not self._watches[subject]:
+                    del self._watches[subject]
 
     def publish(self, subjects: Iterable[str] | None) -> None:
         """None wakes everyone. Safe from any thread, and never fails the change it tells of."""

@@ -9,10 +9,10 @@ from sayso.core.callers import Caller
 from sayso.core.errors import Conflict
 from sayso.core.events import Event, EventKind, HistoryRow, Inbox
 from sayso.core.requests import Request
-from sayso.hub.bus import ANYTHING
+from sayso.hub.bus import ANYTHING, events_of
 from sayso.hub.ledger import Ledger
 from sayso.hub.requests import Requests
-from sayso.store import history, journal, notices, requests
+from sayso.store import history, journal, notices, requests, teams
 
 HEARTBEAT_SECONDS = 30
 
@@ -61,7 +61,7 @@ class Feed:
         """Every event after `after`, until the hub stops. None is a heartbeat."""
         bus = self._ledger.bus
         await asyncio.to_thread(self._life.expire_due)
-        with bus.watch(ANYTHING) as watch:
+        with bus.watch(*await asyncio.to_thread(self._subjects, caller)) as watch:
             while not bus.is_closed:
                 events, after = await asyncio.to_thread(self._batch, caller, after)
                 for event in events:
@@ -73,6 +73,14 @@ class Feed:
                     await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
                     if not await watch.wait(HEARTBEAT_SECONDS):
                         yield None
+
+    def _subjects(self, caller: Caller) -> list[str]:
+        """What may bring them an event. Other people's changes need not wake their stream."""
+        with self._ledger.read() as db:
+            memberships = teams.listed(db, person=caller.person)
+        if caller.visible_people is None or any(each.is_maintainer for each in memberships):
+            return [ANYTHING]
+        return [events_of(person) for person in caller.visible_people]
 
     def _batch(self, caller: Caller, after: int) -> tuple[list[Event], int]:
         """With the number to go on from, so that other people's events are passed only once."""

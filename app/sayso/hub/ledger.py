@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from sayso.core.events import EventKind
-from sayso.hub.bus import Bus
+from sayso.hub.bus import Bus, events_of
 from sayso.store import journal
 from sayso.store.database import Database
 
@@ -38,7 +38,7 @@ class Change:
         journal.add_audit(self.db, self.now, actor, action, subject, detail)
 
     def announce(self, kind: EventKind, subject: str, person: str) -> int:
-        self.subjects.add(subject)
+        self.subjects |= {subject, events_of(person)}
         return journal.add_event(self.db, self.now, kind, subject, person)
 
 
@@ -46,6 +46,7 @@ class Ledger:
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self.bus = Bus()
         self.now = clock
+        self.glance = database.glance
         self._database = database
 
     def read(self) -> AbstractContextManager[sa.Connection]:

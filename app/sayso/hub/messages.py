@@ -42,8 +42,8 @@ class Messages:
 
         def is_stopped() -> bool:
             # An error here would let the call run with no risk check.
-            with suppress(Unavailable), self.ledger.read() as db:
-                return roster.is_stopped(db, person, run)
+            with suppress(Unavailable):
+                return self.ledger.glance(lambda db: roster.is_stopped(db, person, run))
             return False
 
         return _STOPPED if await asyncio.to_thread(is_stopped) else None
@@ -54,9 +54,8 @@ class Messages:
         return "\n\n".join(each.for_model for each in taken) or None
 
     def take_hints(self, person: str, run: str) -> list[Message]:
-        with self.ledger.read() as db:
-            if not messages.hints_wait(db, person, run):
-                return []
+        if not self.ledger.glance(lambda db: messages.hints_wait(db, person, run)):
+            return []
         with self.ledger.change() as change:
             return mailbox.take_hints(change, person, run)
 

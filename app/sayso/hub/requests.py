@@ -66,8 +66,8 @@ class Requests:
         return request, True
 
     def get(self, caller: Caller, request_id: str) -> Request:
-        with self._ledger.read() as db:
-            request = _found(requests.find(db, caller, _as_id(request_id)), request_id).request
+        owned = self._ledger.glance(lambda db: requests.find(db, caller, _as_id(request_id)))
+        request = _found(owned, request_id).request
         if _is_overdue(request, self._ledger.now()):
             self.expire_due()
             return self.get(caller, request_id)
@@ -126,8 +126,7 @@ class Requests:
 
     def expire_due(self) -> datetime | None:
         """Returns when the next request falls due."""
-        with self._ledger.read() as db:
-            due = requests.next_expiry(db)
+        due = self._ledger.glance(requests.next_expiry)
         if due is None or due > self._ledger.now():
             return due
         with self._ledger.change() as change:

@@ -33,8 +33,7 @@ class Rules:
             return rules.in_force(db, caller, self._ledger.now())
 
     def reaching(self, person: str, place: Place) -> list[Rule]:
-        with self._ledger.read() as db:
-            return rules.reaching(db, person, place, self._ledger.now())
+        return self._ledger.glance(lambda db: rules.reaching(db, person, place, self._ledger.now()))
 
     def uses(self, caller: Caller, rule_id: str) -> list[RuleUse]:
         with self._ledger.read() as db:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -12,6 +13,8 @@ from sayso.store import migrations
 from sayso.store.dialect import BUSY_SECONDS, LOCKED, Dialect, Hear
 from sayso.store.location import Location
 from sayso.store.sqlite import Sqlite
+
+T = TypeVar("T")
 
 _MIGRATION_SECONDS = 600
 
@@ -42,6 +45,12 @@ class Database:
     def read(self) -> AbstractContextManager[sa.Connection]:
         """One consistent view."""
         return self._transaction(self._dialect.begin_reading)
+
+    def glance(self, query: Callable[[sa.Connection], T]) -> T:
+        """For one statement, which is consistent by itself, and so is spared BEGIN and COMMIT."""
+        found: list[T] = []
+        with self._transaction(lambda db: found.append(query(db))):
+            return found[0]
 
     @contextmanager
     def write(self, *, patience: int | None = None) -> Iterator[sa.Connection]:

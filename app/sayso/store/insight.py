@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from sayso.core.callers import Caller
 from sayso.core.notices import Loudness
-from sayso.core.requests import Status
 from sayso.store.rules import USED
 from sayso.store.schema.base import UtcTime
 from sayso.store.schema.journal import audit
@@ -52,8 +51,10 @@ def approvals(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
     place = requests.c["person", "bot", "project", "rule_key"]
     asked = sa.func.count().label("asked")
     denied = sa.func.count(sa.case((requests.c.outcome == "Denied", 1))).label("denied")
+    # Not by status, whose index SQLite would prefer, and so read all of History.
+    was_answered = requests.c.decision.is_not(None)
     query = _since(caller, requests, since, *place, asked, denied).where(
-        requests.c.rule_key.is_not(None), requests.c.status == Status.ANSWERED
+        requests.c.rule_key.is_not(None), was_answered
     )
     return db.execute(query.group_by(*place).order_by(asked.desc()).limit(_MOST_KEYS)).all()
 

@@ -10,6 +10,8 @@ from sayso.store.schema.runs import runs
 
 LEASED = {"request": requests, "run": runs}
 
+_EARLIEST = [sa.select(sa.func.min(table.c.leased_until)) for table in LEASED.values()]
+
 
 def grant(db: sa.Connection, kind: str, subject: str, until: datetime) -> None:
     table = LEASED[kind]
@@ -25,10 +27,7 @@ def renew(db: sa.Connection, until: datetime, subjects: Collection[str] | None =
 
 
 def exist(db: sa.Connection) -> bool:
-    return any(
-        db.scalar(sa.select(sa.func.min(table.c.leased_until))) is not None
-        for table in LEASED.values()
-    )
+    return any(db.scalar(earliest) is not None for earliest in _EARLIEST)
 
 
 def lapsed(db: sa.Connection, kind: str, now: datetime) -> list[tuple[str, str]]:

@@ -14,7 +14,8 @@ built_once_per_caller = lru_cache(maxsize=1_024)
 
 def visible_to(caller: Caller, table: sa.Table) -> sa.ColumnElement[bool]:
     people = caller.visible_people
-    visible = sa.true() if people is None else table.c.person.in_(people)
+    # Not IN, whose list SQLAlchemy writes into the statement anew each time that it is run.
+    visible = sa.true() if people is None else sa.or_(*(table.c.person == each for each in people))
     return visible & (table.c.run == caller.run) if caller.run and "run" in table.c else visible
 
 

@@ -1,0 +1,134 @@
+"""What keeps a busy hub quick, told by counting. tests/bench/hub.py has the times."""
+
+import asyncio
+import threading
+from contextlib import closing, contextmanager
+from datetime import timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from sayso.hub.chores import MOST_BEHIND, Chores
+from tests.support.histories import fill_history
+from tests.support.homes import payload
+from tests.support.waiting import PATIENCE, eventually
+
+HISTORY = 6_000
+
+
+@contextmanager
+def statements_run():
+    found = []
+
+    def note(_db, _cursor, statement, parameters, _context, is_many):
+        if statement.startswith(("SELECT", "UPDATE", "DELETE")) and not is_many:
+            found.append((statement, parameters))
+
+    sa.event.listen(sa.Engine, "before_cursor_execute", note)
+    try:
+        yield found
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", note)
+
+
+def work_of(db, statement, parameters):
+    """The rows that PostgreSQL reads for it, or the steps that SQLite takes: a few for each row."""
+    if db.dialect.name == "postgresql":
+        explained = db.exec_driver_sql(f"EXPLAIN (ANALYZE, FORMAT JSON) {statement}", parameters)
+        return rows_read(explained.scalar()[0]["Plan"])
+    steps, sqlite = [], db.connection.driver_connection
+    sqlite.set_progress_handler(lambda: steps.append(1), 1)
+    sqlite.execute(statement, parameters).fetchall()
+    sqlite.set_progress_handler(None, 0)
+    return len(steps)
+
+
+def rows_read(plan):
+    own = (plan["Actual Rows"] + plan.get("Rows Removed by Filter", 0)) * plan["Actual Loops"]
+    return max([own, *map(rows_read, plan.get("Plans", ()))])
+
+
+def send_hook(hub, name):
+    assert hub.bot.post("/v1/hooks/claude-code", json=payload(name)).text.startswith("reply")
+
+
+def test_no_daily_use_reads_through_history(hub):
+    fill_history(hub.database, HISTORY, timedelta(days=2_000))
+    colleague = hub.client(hub.home.token("approver"))
+    with statements_run() as statements:
+        request = hub.ask(run="run-1", key="deploy")
+        for name in ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"):
+            send_hook(hub, name)
+        for person in (hub.person, colleague):
+            for path in ("inbox", "requests", "history", "insight", "roster", "bots"):
+                assert person.get(f"/v1/{path}").status_code == 200, path
+        hub.answer(request)
+        assert hub.ended(request)["status"] == "answered"
+        hub.settle()
+    with hub.database.write() as db:
+        assert work_of(db, "SELECT max(gist) FROM requests", ()) >= HISTORY
+        assert [each[0] for each in statements if work_of(db, *each) >= HISTORY / 1.2] == []
+
+
+def test_a_stream_reads_a_burst_of_requests_with_one_statement(hub):
+    asked = [hub.ask()["id"] for _ in range(5)]
+    with statements_run() as statements:
+        assert hub.opened(len(asked))["id"] == asked[-1]
+    assert sum("requests.content" in statement for statement, _ in statements) == 1
+
+
+@pytest.mark.sqlite_only
+def test_a_stream_is_not_woken_by_other_peoples_changes(hub):
+    def reads_by(person):
+        return sum("FROM events" in sql and person in values for sql, values in statements)
+
+    ann, bob = (hub.client(hub.home.token("approver", name)) for name in ("ann", "bob"))
+    anns_bot = hub.client(hub.home.token("agent", "ann"))
+    with (
+        statements_run() as statements,
+        ann.stream("GET", "/v1/events") as anns,
+        bob.stream("GET", "/v1/events"),
+    ):
+        eventually(lambda: reads_by("bob"))
+        opened = (line for line in anns.iter_lines() if line == "event: request.opened")
+        for _ in range(3):
+            anns_bot.post("/v1/requests", json={"title": "Deploy?"})
+            next(opened)
+    assert reads_by("ann") >= 3
+    assert reads_by("bob") == 1
+
+
+@pytest.mark.sqlite_only
+def test_agents_are_held_back_after_a_call_while_chores_are_behind_but_never_before_one(
+    hub, monkeypatch
+):
+    held_back = []
+
+    async def let_catch_up():
+        held_back.append(name)
+
+    monkeypatch.setattr(hub.core.chores, "let_catch_up", let_catch_up)
+    for name in ("UserPromptSubmit", "PreToolUse", "PostToolUse"):
+        send_hook(hub, name)
+    assert held_back == ["PostToolUse"]
+
+
+def test_whoever_queues_chores_faster_than_they_are_done_has_to_wait(monkeypatch):
+    monkeypatch.setattr("sayso.hub.chores._LONGEST_CATCH_UP", PATIENCE)
+    may_work, done = threading.Event(), []
+
+    async def queue_many(chores):
+        chores.queue(may_work.wait, PATIENCE)
+        for number in range(2 * MOST_BEHIND):
+            chores.queue(done.append, number)
+        catching_up = asyncio.create_task(chores.let_catch_up())
+        await asyncio.sleep(0)
+        assert not catching_up.done()
+        may_work.set()
+        await catching_up
+        assert len(done) >= MOST_BEHIND
+        await chores.drain()
+
+    with closing(Chores()) as chores:
+        asyncio.run(queue_many(chores))
+    assert done == list(range(2 * MOST_BEHIND))
