@@ -8,10 +8,10 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from tests.support.browsers import Browser
 
 import sayso
 from sayso.decider.jobs import JOBS
+from tests.support.browsers import Browser
 from tests.support.chat_models import Scripted, calls
 from tests.support.homes import ROOT
 from tests.support.waiting import PATIENCE, eventually

@@ -38,7 +38,7 @@ def as_person(
 def reply(text: str, *, url: str | None = None, token: str | None = None) -> Acknowledgement:
     """Answer as the person, in words such as `always yes k3f9`. A bot's token is refused."""
     # On a thread of its own, so that it also works where an event loop already runs.
-    return start_daemon(as_person, lambda approver: approver.reply(text), url, token).result()
+    return start_daemon(lambda: as_person(lambda it: it.reply(text), url, token)).result()
 
 
 def _keyring_token() -> str:

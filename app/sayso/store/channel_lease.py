@@ -15,7 +15,7 @@ class Holder(NamedTuple):
 
 
 def holder(db: sa.Connection, now: datetime) -> Holder | None:
-    query = sa.select(channel_lease.c[Holder._fields]).where(channel_lease.c.leased_until > now)
+    query = sa.select(*channel_lease.c[Holder._fields]).where(channel_lease.c.leased_until > now)
     row = db.execute(query).first()
     return Holder(*row) if row else None
 

@@ -61,5 +61,5 @@ def approvals(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
 
 def _since(
     caller: Caller, table: sa.Table, since: datetime, *columns: sa.ColumnElement[Any]
-) -> sa.Select[Any]:
+) -> sa.Select[*tuple[Any, ...]]:
     return sa.select(*columns).where(visible_to(caller, table), table.c.created_at >= since)

@@ -50,7 +50,7 @@ def _events_after(caller: Caller, limit: int) -> sa.Select[Any]:
             requests.c.id == events.c.subject, maintained_by(caller, requests)
         )
         visible |= events.c.kind.startswith("request.") & of_team
-    query = sa.select(events.c["seq", "kind", "subject"]).order_by(events.c.seq).limit(limit)
+    query = sa.select(*events.c["seq", "kind", "subject"]).order_by(events.c.seq).limit(limit)
     return query.where(events.c.seq > sa.bindparam("seq"), visible)
 
 

@@ -103,7 +103,7 @@ class Target:
         likeness = (self.meanings @ gist(self._encoder, label).words.T).max(axis=0)
         own = frozenset().union(*self.terms)
         said = [not term.isdisjoint(own) for term in elements.terms(label)]
-        return max(float(np.mean(said or [0])), float(_nearness(likeness).mean()))
+        return max(float(np.mean(said or [False])), float(_nearness(likeness).mean()))
 
     def _found_in(self, text: str) -> Vector:
         """For each term: 1 if the text has it or a synonym, and less for a word of like meaning."""

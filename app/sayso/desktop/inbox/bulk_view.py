@@ -106,7 +106,7 @@ def _texts(request: Request) -> list[str]:
 
 
 def _entry(request: Request) -> QVBoxLayout:
-    folder = request.action and request.action.folder
+    folder = request.action.folder if request.action else None
     source = " · ".join(filter(None, (request.id, request.bot, request.machine, folder)))
     title = Paragraph(reveal("\n".join(filter(None, (request.title, request.questions[0].prompt)))))
     title.setFont(emphasised(title.font()))

@@ -57,7 +57,11 @@ class InsightView(QWidget):
             DayChart(days, [made, spared], "{:,.0f}".format),
             _heading("Asked most often", ""),
         )
-        return scrolling(column(*parts, *habits or [none], None, spacing=12, margin=16))
+        return scrolling(
+            column(
+                *parts, column(*habits, spacing=12) if habits else none, None, spacing=12, margin=16
+            )
+        )
 
     def _habit_row(self, habit: Habit) -> QHBoxLayout:
         button = QPushButton("Make a rule…")
