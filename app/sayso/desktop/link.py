@@ -9,6 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
+from sayso.client.roster import RosterClient
 from sayso.core.errors import NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
 from sayso.core.requests import Request, Status
@@ -46,7 +47,9 @@ class HubLink(QObject):
         self._after = 0
         self._retry_now = asyncio.Event()
         self._following: Future[None] = Future()
-        self.runs = LiveRuns(self)
+        self.runs = LiveRuns(RosterClient(approver.hub), background, self)
+        self.event_seen.connect(self.runs.follow)
+        self.caught_up.connect(self.runs.reload)
 
     def key(self, item_id: str) -> str:
         """An id that stays apart from those of other hubs."""

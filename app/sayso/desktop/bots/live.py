@@ -1,16 +1,12 @@
 """The hub's live runs, kept up to date from its events."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sayso.client.roster import RosterClient
 from sayso.core.events import Event, EventKind
 from sayso.core.roster import LiveRun
 from sayso.core.settings import Settings
-
-if TYPE_CHECKING:
-    from sayso.desktop.link import HubLink
+from sayso.desktop.background import Background
 
 _TELLING = (
     EventKind.ROSTER_CHANGED,
@@ -24,17 +20,15 @@ _TELLING = (
 class LiveRuns(QObject):
     changed = Signal()
 
-    def __init__(self, link: "HubLink") -> None:
-        super().__init__(link)
-        self.client = RosterClient(link.approver.hub)
+    def __init__(self, client: RosterClient, background: Background, parent: QObject) -> None:
+        super().__init__(parent)
+        self.client = client
         self.by_id: dict[str, LiveRun] = {}
-        self._background = link.background
+        self._background = background
         self._is_loading = self._is_stale = False
         # A burst of changes loads once, and after the notification has gone out.
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._load)
-        link.event_seen.connect(self._on_event)
-        link.caught_up.connect(self.reload)
 
     def shown(self, settings: Settings) -> list[LiveRun]:
         return [run for run in self.by_id.values() if not settings.bot(run.bot).hidden]
@@ -44,7 +38,7 @@ class LiveRuns(QObject):
         if not (self._is_loading or self._soon.isActive()):
             self._soon.start()
 
-    def _on_event(self, event: Event) -> None:
+    def follow(self, event: Event) -> None:
         if event.item is not None or event.kind in _TELLING:
             self.reload()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 
 from sayso.core.decoding import decode_text, is_text
-from sayso.desktop.evidence.readers.pictures import image_format
+from sayso.desktop.evidence.readers.images import image_format
 
 
 class Kind(Enum):

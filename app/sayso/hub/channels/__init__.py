@@ -7,8 +7,8 @@ from contextlib import aclosing
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden, InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel, ChannelStatus, Invitation
-from sayso.hub.channels.accounts import Accounts, check_token
-from sayso.hub.channels.carrier import Account, carrier_for
+from sayso.hub.channels.accounts import Accounts, carrier_for, check_token
+from sayso.hub.channels.carrier import Account
 from sayso.hub.channels.dispatcher import Dispatcher
 from sayso.hub.channels.pairings import Pairings, draft
 from sayso.hub.ledger import Ledger

@@ -9,7 +9,7 @@ import time
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.phone import Channel
 from sayso.decider.providers import check_credential
-from sayso.hub.channels.carrier import Account
+from sayso.hub.channels.carrier import Account, Carrier
 from sayso.system.threads import in_daemon_thread
 from sayso.system.vault import Vault
 
@@ -101,3 +101,11 @@ class Accounts:
 def _token_name(channel: Channel, url: str) -> str:
     # With the address in its name, an edited URL finds no token to give away.
     return f"{channel} token at {url}"
+
+
+def carrier_for(account: Account) -> Carrier:
+    # Late: a hub with no phone needs no HTTP client.
+    from sayso.hub.channels.ntfy import Ntfy
+    from sayso.hub.channels.telegram import Telegram
+
+    return Ntfy(account) if account.channel is Channel.NTFY else Telegram(account)

@@ -82,11 +82,3 @@ class Carrier(Protocol):
         """Those after the message `after`, for as long as one connection lasts."""
 
     async def aclose(self) -> None: ...
-
-
-def carrier_for(account: Account) -> Carrier:
-    # Late: a hub with no phone needs no HTTP client.
-    from sayso.hub.channels.ntfy import Ntfy
-    from sayso.hub.channels.telegram import Telegram
-
-    return Ntfy(account) if account.channel is Channel.NTFY else Telegram(account)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel
-from sayso.hub.channels.accounts import Accounts
-from sayso.hub.channels.carrier import Account, carrier_for
+from sayso.hub.channels.accounts import Accounts, carrier_for
+from sayso.hub.channels.carrier import Account
 from sayso.hub.channels.lease import RENEWAL, ChannelLease
 from sayso.hub.channels.listener import Listener
 from sayso.hub.channels.outbox import Outbox

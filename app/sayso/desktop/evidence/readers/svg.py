@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer
 
 from sayso.core.decoding import decode_text
 from sayso.desktop.evidence.readers import Unreadable
-from sayso.desktop.evidence.readers.pictures import decode_image, embedded_bytes
+from sayso.desktop.evidence.readers.images import decode_image, embedded_bytes
 
 _LEFT_OUT = {"feimage", "script", "foreignobject"}
 _IMPORT = re.compile(r"@import[^;]*;?", re.IGNORECASE)
