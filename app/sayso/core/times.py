@@ -5,8 +5,8 @@ from datetime import UTC, datetime, time, timedelta
 
 from sayso.core.durations import parse_duration
 
-FURTHEST = timedelta(days=366)
-
+_END = datetime(3000, 1, 1, tzinfo=UTC)  # Windows knows no local time much past it.
+_HALF_A_YEAR = timedelta(days=183)
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)")
 
 
@@ -14,14 +14,14 @@ def future_time(text: str, now: datetime) -> datetime:
     """The moment in `in 20m`, or in ISO 8601 with a zone. Raises ValueError, saying why."""
     written = text.strip()
     if written.lower().startswith("in "):
-        seconds = parse_duration(written[3:])
+        span = timedelta(seconds=min(parse_duration(written[3:]), (_END - now).total_seconds() + 1))
     else:
-        seconds = (_with_zone(written) - now).total_seconds()
-    if seconds <= 0:
+        span = _with_zone(written) - now
+    if span <= timedelta():
         raise ValueError(f"must be in the future; it is now {now.isoformat(timespec='seconds')}")
-    if seconds > FURTHEST.total_seconds():
-        raise ValueError(f"must be within {FURTHEST.days} days")
-    return now.astimezone(UTC) + timedelta(seconds=seconds)
+    if span >= _END - now:
+        raise ValueError(f"must be before the year {_END.year}")
+    return now.astimezone(UTC) + span
 
 
 def in_local_zone(when: datetime | timedelta | str, now: datetime) -> str:
@@ -38,9 +38,12 @@ def in_local_zone(when: datetime | timedelta | str, now: datetime) -> str:
 
 
 def clock_time(moment: datetime, now: datetime | None = None) -> str:
-    """`15:30` today, else `26 Dec 15:30`, in this machine's zone."""
+    """`15:30` today, else `26 Dec 15:30`, and the year if it is far. In this machine's zone."""
     local, today = moment.astimezone(), (now or datetime.now(UTC)).astimezone().date()
-    return f"{local:%H:%M}" if local.date() == today else f"{local.day} {local:%b %H:%M}"
+    if local.date() == today:
+        return f"{local:%H:%M}"
+    year = f" {local.year}" * (abs(local.date() - today) > _HALF_A_YEAR)
+    return f"{local.day} {local:%b}{year} {local:%H:%M}"
 
 
 def _with_zone(written: str) -> datetime:

@@ -10,7 +10,7 @@ from sayso.hub.ledger import Change
 from sayso.hub.scene import Scene
 from sayso.store import conversations, requests, runs
 
-# No hook tells of a turn that the person interrupts, or of an agent killed on another machine.
+# Some interrupts go untold, as does the end of an agent that is killed on another machine.
 _LONGEST_SILENCE = timedelta(hours=1)
 
 

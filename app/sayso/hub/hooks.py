@@ -97,6 +97,7 @@ class Hooks:
                 self._wind_up(scene, subagent.id)
             case Interrupted():
                 self._wind_up(scene, None)
+                self.chores.queue(self.runs.turn_paused, scene)
             case Idling():
                 await self._on_idling(scene, line)
             case RunEnded():
@@ -148,6 +149,7 @@ class Hooks:
             if each.interrupted:
                 self.roster.heard(scene, Interrupted())
                 turn.forget_steps(each.call.subagent)
+                self.chores.queue(self.runs.turn_paused, scene)
             elif each.ran:
                 reply = await self._words_after(scene, each, pending.note if pending else "")
             if each.result is not None:
@@ -187,7 +189,10 @@ class Hooks:
         if sequel:
             turn.start_over()
             return scene.agent.keep_going(sequel)
-        if ended.still_working or (turn.has_ended and turn.end_id == ended.id):
+        if ended.still_working:
+            self.chores.queue(self.runs.turn_paused, scene)
+            return None
+        if turn.has_ended and turn.end_id == ended.id:
             return None
         report = Report(
             bot=scene.bot,

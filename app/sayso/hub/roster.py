@@ -18,6 +18,7 @@ from sayso.core.values import digest_of
 from sayso.hub import presences, standing
 from sayso.hub.chores import Chores
 from sayso.hub.ledger import Ledger
+from sayso.hub.runs import rest
 from sayso.hub.scene import Scene
 from sayso.hub.turns import Turns
 from sayso.store import messages, rooms, roster
@@ -132,6 +133,7 @@ class Roster:
         with self.ledger.change() as change:
             if roster.find(change.db, person, seen.run) == seen:
                 presences.amend(change, person, seen.run, seen.bot, lambda _: rested)
+                rest(change, person, seen.run)
 
     def _await_end(self, process: Process | None) -> None:
         """A process that is killed tells nobody, but the system does."""

@@ -121,14 +121,24 @@ class Runs:
         with self._ledger.change() as change:
             conversations.update(change.db, person, scene.run, is_closed=True)
             change.subjects.add(scene.run)
-            run = runs.of_person(change.db, person, scene.run)
-            if run and run.status is RunStatus.WORKING and not scene.caller.run:
-                status = RunStatus.WAITING if run.waiting_until else RunStatus.COMPLETED
-                _set_status(change, person, run, status)
+            rest(change, person, scene.run)
+
+    def turn_paused(self, scene: Scene) -> None:
+        """It was interrupted, or has left work in the background. Either way it can be woken."""
+        with self._ledger.change() as change:
+            rest(change, scene.caller.person, scene.run)
 
     def bots(self, caller: Caller) -> list[str]:
         with self._ledger.read() as db:
             return runs.bot_names(db, caller)
+
+
+def rest(change: Change, person: str, run_id: str) -> None:
+    """End a conversation's turn with no notice. A launched run goes on until its process ends."""
+    run = runs.of_person(change.db, person, run_id)
+    if run and run.status is RunStatus.WORKING and not runs.is_launched(change.db, person, run_id):
+        status = RunStatus.WAITING if run.waiting_until else RunStatus.COMPLETED
+        _set_status(change, person, run, status)
 
 
 def exit_report(run: Run, ending: Exit) -> Report:

@@ -1,13 +1,17 @@
 """Yielding to a wake, and when and for whom it fires."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
 from sayso.core.callers import LOCAL_PERSON
+from sayso.hub import rousing
 from sayso.hub.wakes import claims, delivery
 from sayso.hub.wakes.life import MOST_CLAIMS
 from sayso.store import wakes
+from tests.support.homes import payload
 from tests.support.hubs import Conversation
 from tests.support.waiting import PATIENCE, eventually
 from tests.support.wakes import (
@@ -25,6 +29,18 @@ from tests.support.wakes import (
 
 def run_of(hub, run):
     return ok(hub.person.get(f"/v1/runs/{run}"))
+
+
+def report(hub, agent, name, **changes):
+    """As the hook of an agent that lives as long as this test."""
+    sent = payload(name, agent, session_id="run", **changes)
+    hub.bot.post(f"/v1/hooks/{agent}", json=sent, headers={"sayso-pid": str(os.getpid())})
+    hub.settle()
+
+
+def begin_turn(hub, agent, name):
+    report(hub, agent, name)
+    return WakingBot(hub, run_of(hub, "run")["bot"])
 
 
 def offered_at(hub, task):
@@ -180,6 +196,51 @@ def test_a_conversations_wake_waits_for_the_turn_and_goes_back_to_it(
     assert (run, text.endswith("Check CI")) == (conversation.run, True)
     assert "attempt 1 of 3" in text
     assert (task in text) == (task != run)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    ("agent", "name", "changes"),
+    [
+        ("claude-code", "Stop-background-task", {}),
+        ("claude-code", "PostToolUseFailure", {"is_interrupt": True}),
+        ("codex", "Interrupt", {}),
+    ],
+)
+def test_a_turn_that_breaks_off_or_leaves_background_work_holds_no_wake_up(
+    hub, agent, name, changes
+):
+    bot = begin_turn(hub, agent, "UserPromptSubmit")
+    wake = bot.set_due("run")
+    assert bot.claim() is None
+    report(hub, agent, name, **changes)
+    assert (bot.claim()["id"], notices(hub)) == (wake["id"], [])
+
+
+@pytest.mark.sqlite_only
+def test_a_stopped_conversation_keeps_its_wake_until_the_stop_is_lifted(hub):
+    bot = begin_turn(hub, "codex", "UserPromptSubmit")
+    ok(hub.person.put("/v1/stops", json={"run": "run"}))
+    wake = bot.set_due("run")
+    report(hub, "codex", "Stop")
+    assert bot.claim() is None
+    ok(hub.person.delete("/v1/stops", params={"run": "run"}))
+    assert bot.claim()["id"] == wake["id"]
+
+
+@pytest.mark.sqlite_only
+def test_an_open_gemini_terminal_is_not_resumed_behind_its_back(hub, monkeypatch):
+    started = []
+    monkeypatch.setattr(rousing, "HANDOVER", timedelta())
+    monkeypatch.setattr(rousing.shutil, "which", started.append)
+    wake = begin_turn(hub, "gemini-cli", "BeforeAgent").set("run")
+    report(hub, "gemini-cli", "AfterAgent")
+    pass_time(hub, minutes=20)
+    offered(hub)
+    pass_time(hub, seconds=2)
+    body = hub.posted()["body"]
+    assert ("out of reach" in body, body.endswith("Check CI")) == (True, True)
+    assert (stored(hub, wake)["status"], started) == ("undelivered", [])
 
 
 @pytest.mark.sqlite_only

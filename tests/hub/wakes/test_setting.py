@@ -5,8 +5,10 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from sayso.core.errors import Unavailable
+from sayso.core.wakes import Wake
 from sayso.hub.wakes import tasks
 from sayso.store import journal
+from tests.support.rosters import Talk
 from tests.support.wakes import WakingBot, audited, ok, pass_time, refusal, stored
 
 REFUSED = [
@@ -14,9 +16,9 @@ REFUSED = [
     ({"at": "in 0s"}, "at: must be in the future"),
     ({"at": "2099-01-01T00:00:00"}, "at: needs a time zone"),
     ({"at": "2099-01-01"}, "at: needs a time zone"),
-    ({"at": "9999-12-31T23:59:59-23:00"}, "at: must be within 366 days"),
+    ({"at": "9999-12-31T23:59:59-23:00"}, "at: must be before the year 3000"),
     ({"at": "0001-01-01T00:00:00+23:00"}, "at: must be in the future"),
-    ({"at": "in " + "9" * 190}, "at: must be within 366 days"),
+    ({"at": "in " + "9" * 190}, "at: must be before the year 3000"),
     ({"at": "tomorrow"}, "at: write a time like"),
     ({"at": "in a while"}, "is not a duration"),
     ({"at": 1_900_000_000}, "at:"),
@@ -54,6 +56,18 @@ def test_a_time_is_kept_whatever_its_zone_and_is_not_due_before_then(hub, bot):
     pass_time(hub, minutes=1)
     claimed = bot.claim()
     assert (claimed["task"], claimed["notes"]) == ("夜間 100%", "  确认 CI\n")
+
+
+def test_a_far_time_is_kept_to_the_microsecond_and_shown_with_its_year(bot):
+    wake = Wake.model_validate(bot.set(at="2999-06-15T12:00:00.000001Z"))
+    assert wake.at.isoformat() == "2999-06-15T12:00:00.000001+00:00"
+    assert " Jun 2999 " in wake.standing()
+
+
+def test_a_conversation_is_the_task_of_its_own_bot_before_it_sets_any_wake(hub, bot):
+    claude = Talk(hub).prompt()
+    assert refusal(bot.put(claude.run))[0] == 403
+    assert WakingBot(hub, claude.bot).set(claude.run)["bot"] == claude.bot
 
 
 def test_a_task_is_its_bots_alone_and_takes_no_wake_once_finished(hub, bot):

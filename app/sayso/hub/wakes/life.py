@@ -16,7 +16,7 @@ from sayso.core.wakes import ClaimedWake, Signed, Task, Wake, WakeStatus
 from sayso.hub import notices
 from sayso.hub.conversations import is_active
 from sayso.hub.ledger import SAYSO, Change
-from sayso.store import conversations, runs, tasks, wakes
+from sayso.store import conversations, roster, runs, tasks, wakes
 from sayso.store.wakes import Courier, Held
 
 ANY_WAKE = "sayso:wakes"  # A subject on the bus.
@@ -35,7 +35,11 @@ def own_task(change: Change, person: str, bot: str, name: str) -> Task:
     """The bot's task, created on first use."""
     task = tasks.find(change.db, person, name)
     if task is None:
-        tasks.add(change.db, task := Task(name=name, person=person, bot=bot))
+        # A conversation is a task from its start, or any bot could put words into it.
+        talk = conversations.find(change.db, person, name) and runs.of_person(
+            change.db, person, name
+        )
+        tasks.add(change.db, task := Task(name=name, person=person, bot=talk.bot if talk else bot))
     check_owner(task, bot)
     return task
 
@@ -100,10 +104,15 @@ def conversation_of(db: sa.Connection, held: Held) -> Conversation | None:
 
 
 def is_blocked(db: sa.Connection, held: Held, now: datetime, claimer: str | None = None) -> bool:
-    """Whether its task or conversation has an active run, other than the one that would claim."""
+    """Whether its task or conversation has an active run, other than the one that would claim.
+
+    A conversation that the person has stopped could do nothing with it, so that blocks it too.
+    """
     wake = held.wake
     working = runs.working_on(db, wake.person, wake.task)
     if conversation := conversation_of(db, held):
+        if roster.is_stopped(db, wake.person, conversation.run):
+            return True
         working += runs.working_on(db, wake.person, conversation.run)
     return any(run.id != claimer and is_active(db, wake.person, run, now) for run in working)
 
