@@ -57,6 +57,17 @@ def test_the_hub_imports_no_heavy_library() -> None:
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_the_runtime_keeps_no_telemetry(model, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.delenv("CI", raising=False)
+    (user := tmp_path / "user").mkdir()
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(user))
+    model.load()
+    assert verdict(model, DONE) == "done"
+    assert list(user.rglob("*")) == []
+
+
 def test_fetching_reports_progress_and_mends_a_half_download(tmp_path: Path) -> None:
     model = LanguageModel(None, tmp_path)
     reports: list[tuple[int, int]] = []

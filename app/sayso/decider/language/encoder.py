@@ -1,5 +1,10 @@
 """Sentence embeddings from the ONNX model."""
 
+import os
+
+# From its import on, ONNX Runtime would keep a device id and report to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
@@ -10,6 +15,8 @@ from sayso.decider.language.files import ModelFiles
 Vector = NDArray[np.float32]
 
 _MAX_TOKENS = 128
+
+onnxruntime.disable_telemetry_events()  # The variable does not reach Windows' own tracing.
 
 
 class Network:
