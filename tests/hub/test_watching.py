@@ -96,6 +96,22 @@ def test_tampering_is_held_whatever_the_switches(hub, home, claude):
         assert hub.opened(2 * nth)["risk"]["tampers"]
 
 
+def test_a_call_that_takes_sayso_with_it_is_held_for_its_own_harm_first(hub):
+    assert check(hub, "rm -rf /").json()["risk"]["reason"].startswith("deletes /; changes Sayso")
+
+
+@pytest.mark.parametrize(("is_on", "reason"), [(True, "history"), (False, "held before")])
+def test_a_call_held_by_a_hub_that_died_before_asking_is_still_high(hub, home, is_on, reason):
+    home.switch("riskCheck", is_on)
+    call = {"tool_name": "Bash", "tool_input": {"command": PUSH}}
+    payload = {"session_id": "s", "hook_event_name": "PreToolUse", **call}
+    resumed = {"Sayso-Resume": "1"}
+    with hub.bot.stream("POST", "/v1/hooks/claude-code", json=payload, headers=resumed):
+        request = hub.opened()
+    assert request["permission"]["tier"] == "high"
+    assert reason in request["risk"]["reason"]
+
+
 def test_a_retry_of_a_held_call_stays_held_and_its_yes_serves_no_other(hub, home):
     assert check(hub, "ls").json()["request"] is None
     held = check(hub, PUSH, key="k").json()

@@ -1,6 +1,7 @@
 """Keeping a hook waiting while the person decides. A question fails closed."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -8,11 +9,12 @@ from pydantic import ValidationError
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.diffs import read_local_file
 from sayso.agents.events import CallProposed, PermissionAsked
-from sayso.core.actions import ToolCall
+from sayso.core.actions import Risk, ToolCall
 from sayso.core.errors import Forbidden, InvalidInput, RateLimited, Unavailable
 from sayso.core.permissions import permission_for
 from sayso.core.requests import Ask, Request
 from sayso.core.teams import team_fields
+from sayso.hub.gate import Judgement
 from sayso.hub.hearing import Hearing
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
@@ -31,6 +33,7 @@ _UNANSWERED = (
     "Sayso held this call for the person's approval and got none, so it was not run. "
     "Do not reach the same effect another way: go on with other work, or tell them that it waits."
 )
+_HELD_BEFORE = Risk(level="high", reason="it was held before the hub restarted", held=True)
 
 Asked = CallProposed | PermissionAsked
 
@@ -96,13 +99,19 @@ class Holder:
         _remember(pending, asked, request)
         return _reply(scene.agent, asked, request)
 
-    async def resume(self, scene: Scene, asked: Asked, line: HookLine) -> Reply:
+    async def resume(
+        self, scene: Scene, asked: Asked, line: HookLine, judge: Callable[[], Awaitable[Judgement]]
+    ) -> Reply:
         """A hook that lost its hub is back. Its call stays held, whatever a check would say now."""
         request = await asyncio.to_thread(
             self.requests.by_key, scene.caller, scene.bot, scene.run, line.key
         )
         if request is None:
             call, pending = scene.turn.claim(asked.call)
+            # With no risk on it, it could be remembered, or allowed with others unseen.
+            pending.risk = risk = pending.risk or (await judge()).risk
+            if isinstance(asked, CallProposed) and not (risk and risk.held):
+                pending.risk = _HELD_BEFORE
             return await self.ask(scene, asked, call, pending, line)
         await self._hold(
             scene, asked, line, (request.expires_at - self.ledger.now()).total_seconds()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from sayso.agents.agent import Agent, Reply
@@ -84,7 +84,8 @@ class Hooks:
         self.roster.heard(scene, event.what)
         match event.what:
             case CallProposed() | PermissionAsked() as asked if line.is_resumed:
-                return await self.holder.resume(scene, asked, line)
+                judge = partial(self.gate.judge, scene, asked.call, only_reads=asked.only_reads)
+                return await self.holder.resume(scene, asked, line, judge)
             case CallProposed() as proposed:
                 return await self._on_call_proposed(scene, proposed, line)
             case PermissionAsked() as asked:

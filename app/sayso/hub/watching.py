@@ -42,12 +42,12 @@ class Watcher:
             asyncio.to_thread(self.tampering, call, folder),
             self._decide(RISK_CHECK, action=action, task=task),
         )
-        if tampering:
-            return tampering
-        if verdict.probabilities is None:
-            return None
         held = verdict.result == "hold"
         reason = one_line(verdict.reason or "", 300) or None
+        if tampering and held and reason:  # The worst of `rm -rf ~` is not that hooks go too.
+            return tampering.model_copy(update={"reason": f"{reason}; {tampering.reason}"})
+        if tampering or verdict.probabilities is None:
+            return tampering
         if held:
             return Risk(level="high", reason=reason or "it may do lasting harm", held=True)
         level: Literal["low", "medium"] = "low" if verdict.probabilities["low"] >= 0.5 else "medium"
