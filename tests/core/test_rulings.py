@@ -72,12 +72,18 @@ def test_a_command_is_allowed_when_every_part_is_covered(command):
         "npm test\rrm x",
         "npm test 'unclosed",
         "npm test &&",
+        "npm test ;;",
         "$NPM test",
         "# npm test",
     ],
 )
 def test_anything_else_is_asked(command):
     assert not allowed(command, GRANTS)
+
+
+def test_a_prefix_does_not_cover_what_find_would_run():
+    assert allowed("find . -name x", [rule("allow", "find")])
+    assert not allowed("find . -name x -exec touch y ';'", [rule("allow", "find")])
 
 
 def test_no_rule_outranks_a_high_tier_and_deny_outranks_allow():
@@ -105,6 +111,10 @@ def test_a_false_alarm_covers_its_exact_text_alone():
         ("sh <<EOF\ngit push\nEOF", True),
         ("for x in a; do git push; done", True),
         ("git push 'unclosed", True),
+        ("git -C ../app push", True),
+        ("sudo git --no-pager -c a=b push origin", True),
+        ("find . -name .git -execdir git push ';'", True),
+        ("git -C app commit -m push", False),
         ("echo git push", False),
         ("git commit -m 'git push'", False),
         ("git pushx", False),
@@ -124,6 +134,19 @@ def test_a_deny_finds_its_command_wherever_it_would_run(command, denied):
         ("timeout 60 make", "timeout 60 make"),
         ("cd app && cargo test | tail -5", "cd app; cargo test; tail -5"),
         ("cat README.md", "cat"),
+        ("ls -la src", "ls -la"),
+        ("git -C app status --short", "git -C app status"),
+        ("kubectl -n prod get pods", "kubectl -n prod get"),
+        ("gh pr view 12 --json title", "gh pr view"),
+        ("aws --profile x s3 ls s3://b", "aws --profile x s3 ls"),
+        ("docker compose ps -a", "docker compose ps"),
+        ("ssh -i key prod uptime -p", "ssh -i key prod uptime"),
+        ("sudo -u postgres pg_dump shop", "sudo -u postgres pg_dump"),
+        ("python -W ignore train.py 3", "python -W ignore train.py"),
+        ("python -u train.py 3", "python -u train.py"),
+        ("uv run --with rich pytest -q", "uv run --with rich pytest"),
+        ("ssh prod", None),
+        ("find . -exec rm x ';'", None),
         ("bash", None),
         ("echo hi > file", None),
     ],
@@ -136,6 +159,9 @@ def test_the_suggested_prefix_is_narrow(command, suggested):
     ("tool", "arguments", "key"),
     [
         ("Bash", {"command": " ls -l\n"}, "shell:ls -l"),
+        ("exec_command", {"cmd": "ls -l"}, "shell:ls -l"),
+        ("shell", {"command": ["sh", "-c", "ls -l"]}, "shell:sh -c 'ls -l'"),
+        ("bash", "ls -l", "shell:ls -l"),
         ("PowerShell", {"command": "dir"}, "powershell:dir"),
         ("Edit", {"file_path": "src/../a.py"}, "edit:/work/a.py"),
         ("WebFetch", {"url": "https://me@Docs.example:8/x"}, "fetch:docs.example"),
@@ -158,7 +184,8 @@ RECORDER = 'command_not_found_handle() { echo "$1 $2" >&9; }; exec 9>&1 >/dev/nu
 def test_what_a_prefix_allows_runs_nothing_else_in_a_real_shell(tmp_path):
     grants, dice = [rule("allow", "zgood one")], random.Random(0)
     endings = ("".join(dice.choices(PIECES, k=dice.randint(1, 7))) for _ in range(5_000))
-    compared = {"zgood one" + end for end in endings if allowed("zgood one" + end, grants)}
+    commands = (f"zgood one{dice.choice(('', ' '))}{end}" for end in endings)
+    compared = {command for command in commands if allowed(command, grants)}
     assert len(compared) > 200
     script = "".join(f"(eval {shlex.quote(each)}); echo -- >&9\n" for each in sorted(compared))
     ran = subprocess.run(

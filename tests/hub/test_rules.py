@@ -61,6 +61,18 @@ def test_the_risk_check_raises_a_tier_outranks_a_prefix_and_never_lowers(hub):
     assert verdict(hub, "make x", permission="shell:git push") == "ask"
 
 
+def test_a_rule_against_a_file_stops_a_patch_that_touches_it(hub):
+    hub.person.post("/v1/rules", json={"effect": "deny", "key": "edit:/shop/.env"})
+    for line, expected in [
+        ("Update File: b.py", "allow"),
+        ("Update File: .env ", "deny"),
+        ("Delete File: app/../.env", "deny"),
+    ]:
+        patch = {"patch": "*** Add File: a.py" + "\n" * 100_000 + f"*** {line}\n"}
+        call = {"tool": "apply_patch", "input": patch, "folder": "/shop", "tier": "trivial"}
+        assert bool(check(hub, "", **call)["refusal"]) is (expected == "deny")
+
+
 def test_what_cannot_be_remembered_is_refused_and_stays_open(hub):
     token = "ghp_" + "a1" * 15
     for command, how, cause in [

@@ -3,7 +3,7 @@
 import re
 
 _FILE = re.compile(
-    r"^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", re.MULTILINE
+    r"^[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to): (.*\S)", re.MULTILINE
 )
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from urllib.parse import urlsplit
 
 from sayso.core.actions import Risk, ToolCall
@@ -17,14 +18,14 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:")
 
 def key_of(call: ToolCall, folder: str = "") -> str:
     """`shell:COMMAND`, `edit:PATH`, `fetch:HOST`, or else `tool:NAME`."""
+    if _SHELL_TOOL.fullmatch(call.tool) and (line := _command_line(call.input)).strip():
+        return SHELL + storable(line.strip(" \t\n"))
     match call.input:
-        case {"command": str(command)} if _SHELL_TOOL.fullmatch(call.tool) and command.strip():
-            return SHELL + storable(command.strip(" \t\n"))
         case {"command": str(command)} if command.strip():
             # Not a language that prefixes are read in, but never as wide as the whole tool.
             return f"{'_'.join(call.tool.lower().split())[:200]}:{storable(command.strip())}"
         case {"file_path": str(path)} | {"notebook_path": str(path)} if _edits(call, path):
-            return f"edit:{storable(_resolved(path, folder))}"
+            return edit_key(path, folder)
         case {"url": str(url)} if _FETCH_TOOL.fullmatch(call.tool) and (host := _host(url)):
             return f"fetch:{storable(host)}"
     return f"tool:{storable(call.tool)}"
@@ -43,6 +44,19 @@ def permission_for(call: ToolCall, folder: str, risk: Risk | None) -> Permission
     if any(value and _ESCALATION.search(name) for name, value in arguments.items()):
         return None
     return Permission(key=key_of(call, folder), tier=Tier(risk.level) if risk else Tier.MEDIUM)
+
+
+def _command_line(given: object) -> str:
+    """Shell tools take a line or a list of words, bare or under one of two names."""
+    if isinstance(given, dict):
+        given = given.get("command", given.get("cmd"))
+    if isinstance(given, list) and all(isinstance(word, str) for word in given):
+        return shlex.join(given)
+    return given if isinstance(given, str) else ""
+
+
+def edit_key(path: str, folder: str) -> str:
+    return f"edit:{storable(_resolved(path, folder))}"
 
 
 def _edits(call: ToolCall, path: str) -> bool:

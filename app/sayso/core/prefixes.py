@@ -18,6 +18,20 @@ _RUNNER = re.compile(
     r"|[gm]?awk|osascript|eval|exec|source|\.|command|builtin|env|sudo|doas|su|ssh|xargs|parallel"
     r"|time|timeout|nice|nohup|setsid|stdbuf|watch|busybox|npx|bunx|pnpx|uvx|dlx|run|x"
 )
+# After a runner these say how or where it runs something, and not what.
+_TAKES_A_VALUE = re.compile(
+    r"(sudo|doas|env) (-[ugC]|--user)|ssh -[iloFJ]|python[\d.]* -[WX]|\w*sh -o|xargs -I|node -r"
+    r"|timeout -s|(run|exec|uvx|npx) (-[enpuvw]|--(with|from|python|project|package|name|env))"
+)
+_TAKES_A_PLACE = ("ssh", "su")
+_RUNS_WHAT_IT_FINDS = ("-exec", "-execdir", "-ok", "-okdir")
+# What these do is said by a subcommand, which may come after options, or by several.
+_HAS_SUBCOMMANDS = re.compile(
+    r"git|docker|podman|kubectl|helm|p?npm|yarn|uv|pip3?|cargo|go|make|terraform|systemctl"
+)
+_HAS_GROUPS = re.compile(
+    r"(aws|az|gcloud|gh|glab) .*|(docker|podman) (compose|volume|image|system)"
+)
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _FILLER = re.compile(r"-.*|[\d.]+[smhd]?|\w+=.*", re.DOTALL)
 _NOT_LITERAL = re.compile(r"[$*?\[{~]")
@@ -37,9 +51,12 @@ class Pattern:
         return tuple(words[: len(self.words)] if self.is_prefix else words) == self.words
 
     def occurs_in(self, words: Sequence[str]) -> bool:
-        """Like `fits`, wherever its program is installed."""
-        own = (_program(self.words[0]), *self.words[1:])
-        return Pattern(own, self.is_prefix).fits((_program(words[0]), *words[1:]))
+        """Like `fits`, wherever its program is installed, and past options such as `git -C x`."""
+        own = Pattern((_program(self.words[0]), *self.words[1:]), self.is_prefix)
+        program = _program(words[0])
+        return program == own.words[0] and any(
+            own.fits((program, *words[start:])) for start in range(1, _past_options(words) + 1)
+        )
 
 
 def pattern_of(text: str, *, is_prefix: bool) -> Pattern | None:
@@ -64,6 +81,8 @@ def all_parts(command: str, depth: int = _DEEPEST) -> Iterator[Sequence[str]]:
         if not part.words:
             continue
         yield part.words
+        for start in _runs_from(part.words)[:12]:
+            yield part.words[start:]
         if not any(_RUNNER.fullmatch(_program(word)) for word in part.words[:2]):
             continue
         for start in range(1, min(len(part.words), 12)):
@@ -83,8 +102,17 @@ def read_prefixes(text: str) -> list[Pattern]:
 
 def is_narrow(words: Sequence[str]) -> bool:
     """Whether they name what is run, and not only a way to run anything."""
-    telling = [word for word in words if not _FILLER.fullmatch(word)]
-    return bool(telling) and not _RUNNER.fullmatch(_program(telling[-1]))
+    runner, needs_place, names_it = "", False, False
+    for before, word in zip(("", *words), words, strict=False):
+        if _FILLER.fullmatch(word) or _TAKES_A_VALUE.fullmatch(f"{runner} {before}"):
+            continue
+        if needs_place:
+            needs_place = False
+            continue
+        names_it = not _RUNNER.fullmatch(_program(word))
+        runner = "" if names_it else _program(word)
+        needs_place = runner in _TAKES_A_PLACE
+    return names_it
 
 
 def suggest(command: str) -> str | None:
@@ -98,15 +126,42 @@ def suggest(command: str) -> str | None:
 def _narrow_start(words: Words) -> Words:
     length = 1 + any(_SUBCOMMAND.fullmatch(word) for word in words[1:2])
     if length == 1 and any(word.startswith("-") for word in words[1:2]):
-        length = 2  # `git -C` and `rm -r` say more than the bare program.
+        length = 2  # `rm -r` says more than the bare program.
+    program = _program(words[0])
+    if _HAS_GROUPS.fullmatch(" ".join((program, *words[1:2]))):
+        length = _past_options(words) + 1
+        while length < len(words) and _SUBCOMMAND.fullmatch(words[length]):
+            length += 1
+    elif _HAS_SUBCOMMANDS.fullmatch(program):
+        length = max(length, _past_options(words) + 1)
     while length < len(words) and not is_narrow(words[:length]):
         length += 1
     start = words[:length]
     return start if is_narrow(start) and not any(map(_NOT_LITERAL.search, start)) else ()
 
 
+def _past_options(words: Sequence[str]) -> int:
+    """The place of the first word after the program that cannot be an option or its value."""
+    place = 1
+    while place < min(len(words), 24) and (
+        words[place].startswith("-")
+        or (words[place - 1][:1] == "-" and "=" not in words[place - 1])
+    ):
+        place += 1
+    return place
+
+
+def _runs_from(words: Sequence[str]) -> list[int]:
+    """Where the commands of a `find -exec` begin."""
+    if _program(words[0]) != "find":
+        return []
+    return [place for place in range(2, len(words)) if words[place - 1] in _RUNS_WHAT_IT_FINDS]
+
+
 def _is_all_words(part: shell.Command) -> bool:
-    return bool(part.words) and all(map(_is_harmless, part.redirects))
+    if not part.words or _runs_from(part.words):
+        return False
+    return all(map(_is_harmless, part.redirects))
 
 
 def _is_harmless(redirect: shell.Redirect) -> bool:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from sayso.agents import patches
 from sayso.core import rulings
 from sayso.core.actions import Risk, ToolCall
 from sayso.core.errors import Unavailable
-from sayso.core.permissions import key_of, permission_for, raised
+from sayso.core.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.text import one_line
 from sayso.hub.rules import Rules, deciders
@@ -39,6 +40,15 @@ class Attempt:
         """A bot may name its permission, but never pass one command off as another."""
         own, named = self.own_key, self.named_key
         return named if named and not (own.startswith(SHELL) and named.startswith(SHELL)) else own
+
+    @property
+    def deniable_keys(self) -> set[str]:
+        """A patch has one key, but a rule against any of its files stops it."""
+        keys = {self.key, self.own_key}
+        match self.call.input:
+            case {"patch": str(patch)}:
+                keys.update(edit_key(path, self.folder) for path in patches.files_in(patch))
+        return keys
 
 
 @dataclass(frozen=True)
@@ -109,7 +119,7 @@ class Gate:
             rules = self.rules.reaching(attempt.person, attempt.place)
         if not rules:
             return None, None
-        for key in {attempt.key, attempt.own_key}:
+        for key in attempt.deniable_keys:
             if denial := rulings.denying(rules, key):
                 with suppress(Unavailable):  # A denial stands even if it cannot be counted.
                     self._record(attempt, [denial])

@@ -98,7 +98,7 @@ class _Walk:
         while pending:
             node, scope, parent = pending.pop()
             kind = node.type
-            if kind not in _PLAIN and (node.is_named or kind == "&"):
+            if kind not in _PLAIN and (node.is_named or kind in ("&", ";;")):
                 self.plain = False
             if kind in _SUBSTITUTIONS or kind in _EXPANSIONS:
                 if scope.last:
