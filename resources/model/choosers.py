@@ -91,9 +91,9 @@ def log_loss(scores: Array, truth: NDArray[np.int64]) -> float:
 
 
 def caution(policy: Policy, probabilities: Array, rows: Sequence[Row]) -> float:
-    """The log odds to take off, if the threshold would be wrong more often than allowed."""
+    """The log odds to add, so that the threshold is wrong as often as is allowed."""
     wanted = np.array([row.label == policy.label for row in rows])
-    cut = max(policy.threshold, np.quantile(probabilities[~wanted], 1 - policy.wrong_share))
+    cut = np.quantile(probabilities[~wanted], 1 - policy.wrong_share)
     shift, acts = float(logit(policy.threshold) - logit(cut)), probabilities >= cut
     print(
         f"  catches {acts[wanted].mean():.1%} of {policy.label} and"
@@ -107,7 +107,7 @@ def train_steering(probe: Probe) -> None:
     for case in cases("steerSplit"):
         task, message = (plain(case["state"][key]) for key in ("running_task", "new_message"))
         rows.append(Row(steering.read_pair(task, message, probe), case["label"], task))
-    train("steering", rows, Policy("separate", threshold=0.8, wrong_share=0.03))
+    train("steering", rows, Policy("separate", threshold=0.8, wrong_share=0.02))
 
 
 def train_weight(probe: Probe) -> None:
@@ -119,7 +119,7 @@ def train_weight(probe: Probe) -> None:
         if exchange:
             labels = {message: weight.FOLLOWS, exchange: case["label"]}
         rows += [Row(weight.read_message(t, probe), label, t) for t, label in labels.items()]
-    train("weight", rows, Policy("light", threshold=0.8, wrong_share=0.025))
+    train("weight", rows, Policy("light", threshold=0.8, wrong_share=0.02))
 
 
 def profiles(name: str, texts: list[tuple[str, str]], probe: Probe) -> list[places.Profile]:

@@ -26,7 +26,8 @@ Ranking = tuple[Vector, list[int]]
 TOPIC_SHARPNESS = 14.0
 TOPIC_WORD = 2.0
 PENALTY = 0.02
-SKILLS_PER_MESSAGE = 3.7
+SKILLS_PER_MESSAGE = 4.0  # Plainer messages than the examples get fewer.
+CLICK_BOLDNESS = 0.3  # Log odds. The examples have more absent targets than bots describe.
 NOTES_KEPT = 0.97  # Of the relevant ones: a dropped note is lost, and a spare one costs little.
 
 
@@ -102,7 +103,7 @@ def fit_sureness(pages: Sequence[Ranking], weights: Array) -> Array:
     rows = [clicks.leader_signs(signs, scores)[:-1] for signs, scores, _ in scored]
     truth = [scores.argmax() in right for _, scores, right in scored]
     fitted = LogisticRegression(C=0.3).fit(rows, truth)
-    return np.append(fitted.coef_[0], fitted.intercept_)
+    return np.append(fitted.coef_[0], fitted.intercept_ + CLICK_BOLDNESS)
 
 
 def catalogue_rankings(encoder: Encoder, job: str, listed: str) -> Iterator[Ranking]:

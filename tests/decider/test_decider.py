@@ -16,7 +16,7 @@ from sayso.decider.decider import Decider
 from sayso.decider.embedded import BuiltIn
 from sayso.decider.jobs import JOBS, RISK_CHECK, TASK_OUTCOME
 from sayso.decider.providers import PROVIDERS, destinations
-from tests.support.cases import OPTIONS, STATES
+from tests.support.cases import OPTIONS, STATES, case_for
 from tests.support.homes import ROOT
 from tests.support.systemone import SystemOneServer, refusing_url
 
@@ -48,16 +48,15 @@ def server(home, monkeypatch):
 def decide(home, server):
     """Ask a job `times` times of one decider, and get the last entry for the log."""
 
-    def decide(job=RISK_CHECK, state=None, *, times=1, force=False, **changes):
+    def decide(job=RISK_CHECK, state=None, *, options=None, times=1, force=False, **changes):
         urls = dict.fromkeys(PROVIDERS, server.url)
         settings, log = ModelSettings(**{"backend": "typesafe", "urls": urls} | changes), []
 
         async def run():
             decider = Decider(home.paths, lambda: settings, on_decided=log.append)
             for _ in range(times):
-                verdict = await decider.decide(
-                    job, job.case(state or STATES[job.name], OPTIONS.get(job.name)), force=force
-                )
+                case = job.case(state or STATES[job.name], options or OPTIONS.get(job.name))
+                verdict = await decider.decide(job, case, force=force)
             await decider.close()
             return verdict
 
@@ -80,6 +79,69 @@ def test_each_job_is_asked_in_a_form_that_the_sdk_accepts(decide, server, job):
     [received] = server.received
     assert (received.path, received.credential) == ("/v1/systemone", "own-key")
     assert received.body["state"] == STATES[job.name]
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=list(JOBS))
+def test_each_job_falls_back_when_it_is_off_or_its_answer_is_incomplete(decide, server, job):
+    fallback = job.fallback(case_for(job.name))
+    assert decide(job, jobs={job.name: False})[0].result == fallback
+    assert not server.received
+    server.answers = {"0": {"type": "noul", "noul": 0.01}}
+    verdict, failure = decide(job, force=True)
+    assert (verdict.result, failure) == (fallback, "malformed")
+
+
+@pytest.mark.parametrize("name", ["roomRouting", "workPlace", "browserClick", "modelRouting"])
+def test_a_choice_acts_from_its_threshold_on(decide, server, name):
+    job, (server.favourite, result) = JOBS[name], ANSWERS[name]
+    server.probability = job.threshold
+    assert decide(job, force=True)[0].result == result
+    server.probability = job.threshold - 0.01
+    assert decide(job, force=True)[0].result == job.fallback(case_for(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "favourite", "result"),
+    [("roomRouting", wire.EVERYONE, wire.EVERYONE), ("browserClick", wire.NONE, None)],
+)
+def test_a_job_offers_its_own_option(decide, server, name, favourite, result):
+    server.favourite = favourite
+    verdict, _ = decide(JOBS[name], force=True)
+    assert (verdict.result, verdict.probabilities[favourite]) == (result, 0.9)
+
+
+@pytest.mark.parametrize(
+    ("name", "likely", "kept"),
+    [
+        ("memoryRecall", {"[1]": 0.15}, [1]),
+        ("skillPick", {"“tool_4”": 0.3, "“tool_7”": 0.8}, ["tool_7", "tool_4"]),
+        ("toolPick", {"“tool_9”": 0.2}, ["tool_9", "tool_0", "tool_1", "tool_2", "tool_3"]),
+    ],
+)
+def test_a_list_keeps_its_likely_entries_likeliest_first(decide, server, name, likely, kept):
+    server.probability, server.yes = 0.14, likely
+    assert decide(JOBS[name], force=True)[0].result == kept
+
+
+@pytest.mark.parametrize(("backend", "calls"), [("typesafe", 1), ("ollama", 2)])
+def test_a_large_catalogue_fits_what_the_server_takes(decide, server, backend, calls):
+    tools = [{"name": f"tool_{n}", "description": "Does a thing. " * 80} for n in range(122)]
+    server.probability, server.yes = 0.1, {"“tool_119”": 0.9}
+    state = {"message": "Go.", "tools": tools}
+    kept = decide(JOBS["toolPick"], state, force=True, backend=backend)[0].result
+    assert (kept[0], kept[5:]) == ("tool_119", ["tool_120", "tool_121"])
+    assert len(server.received) == calls
+    assert len(server.received[0].body["state"]["tools"]) == 120
+    assert all(len(each.raw) <= wire.MAX_BODY_BYTES for each in server.received)
+
+
+@pytest.mark.parametrize("backend", ["typesafe", "ollama", "llama.cpp"])
+def test_a_long_page_is_shortlisted_by_relevance(decide, server, backend):
+    page = {f"e{n}": f'link "Story {n}", in "{"Latest news " * 20}"' for n in range(600)}
+    page["e400"], server.favourite = 'button "Sign in"', "e400"
+    verdict, _ = decide(JOBS["browserClick"], options=page, force=True, backend=backend)
+    offered = server.received[0].body["questions"][wire.ONLY]["criteria"]
+    assert (verdict.result, len(offered)) == ("e400", PROVIDERS[backend].most_options + 1)
 
 
 @pytest.mark.parametrize("off", [{"enabled": False}, {"jobs": {"riskCheck": False}}])

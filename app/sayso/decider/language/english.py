@@ -8,7 +8,9 @@ from sayso.decider.language.errors import ModelError
 _MOST_WORDS = 400
 
 # Code, paths, addresses and quotations say nothing of the language around them.
-_NOT_PROSE = re.compile(r'```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”', re.DOTALL)
+_NOT_PROSE = re.compile(
+    r"""```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|(?<!\w)['‘]\w[^'’\n]*['’](?!\w)""", re.DOTALL
+)
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _PUNCTUATION = ".,:;!?¿¡()[]*«»„“”\"'"
 _PAST_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
@@ -16,7 +18,8 @@ _PAST_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
 _ENGLISH_WORDS = """
 the and of to it you your that this with for not are be been have has had but from at by or if
 they there what which when can could would should all any now out up new did does we our its than
-is was i'm i've i'll it's don't didn't can't couldn't isn't won't ok
+is was i'm i've i'll it's don't didn't can't couldn't isn't won't ok how who why where what's
+please thanks
 """
 # Short everyday words of other languages, most of which the model's vocabulary also spells whole.
 _FOREIGN_WORDS = """

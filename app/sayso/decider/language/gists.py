@@ -42,13 +42,18 @@ def entry_text(name: str, description: str) -> str:
     return plain(f"{wording.spaced(name)}: {description[:_LONGEST_ENTRY]}")
 
 
+def parts(encoder: Encoder, message: str) -> list[Gist]:
+    """The whole message, and then its clauses."""
+    return [gist(encoder, text) for text in (message, *_clauses(message))]
+
+
 def signs(encoder: Encoder, message: str, texts: Sequence[str]) -> Vector:
     """A row for each text. A message may ask for several things, so each clause has its say."""
-    whole = gist(encoder, message)
-    parts = [whole, *(gist(encoder, clause) for clause in _clauses(message))]
+    asked = parts(encoder, message)
+    whole = asked[0]
     entries = [gist(encoder, text) for text in texts]
-    likeness = np.array([e.meaning for e in entries]) @ np.array([p.meaning for p in parts]).T
-    agreement = np.array([e.topics for e in entries]) @ np.array([p.topics for p in parts]).T
+    likeness = np.array([e.meaning for e in entries]) @ np.array([p.meaning for p in asked]).T
+    agreement = np.array([e.topics for e in entries]) @ np.array([p.topics for p in asked]).T
     nearest_words = np.sort([(entry.words @ whole.words.T).max(axis=0) for entry in entries])
     columns = [
         likeness[:, 0],

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from sayso.decider import wording
 from sayso.decider.language import gists
 from sayso.decider.language.chooser import by_index, plain, weigh
 from sayso.decider.language.encoder import Encoder, Vector
 from sayso.decider.language.english import require_english
+from sayso.decider.language.gists import gist
 
+_MOST_WORDS = 16
 # A withheld tool can sink a turn, and a spare one costs a few tokens. So toolPick's figures
 # are not chances: they put its threshold below the likeliest half, or this many.
 _MOST_TOOLS = 19
@@ -19,7 +22,18 @@ _TOOL_THRESHOLD = math.log(0.2 / 0.8)
 
 def catalogue_signs(encoder: Encoder, message: str, entries: Sequence[Mapping[str, str]]) -> Vector:
     texts = [gists.entry_text(entry["name"], entry["description"]) for entry in entries]
-    return gists.signs(encoder, message, texts)
+    names = [gist(encoder, plain(wording.spaced(entry["name"]))).meaning for entry in entries]
+    # One word may be all that points to an entry, and it drowns in a sentence.
+    words = [word for word in wording.words(message) if word not in wording.FILLERS]
+    alone = [gist(encoder, word).meaning for word in list(dict.fromkeys(words))[:_MOST_WORDS]]
+    meanings = np.array([gist(encoder, text).meaning for text in texts])
+    parts = np.array([part.meaning for part in gists.parts(encoder, message)])
+    columns = [
+        gists.signs(encoder, message, texts),
+        (np.array(names) @ parts.T).max(axis=1),
+        (meanings @ np.array(alone or parts).T).max(axis=1),
+    ]
+    return np.column_stack(columns)
 
 
 def standing(scores: Vector) -> Vector:

@@ -1,6 +1,7 @@
 """steerSplit: whether a message to a busy bot belongs to its task or is a request of its own."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,11 @@ from sayso.decider.language.features import Features, Probe, shared_words
 
 _LIKENESS = 5.0
 
+# In "fetch an archive and unpack it", the pronoun does not point back to the task.
+_NAMES_ITS_OWN = re.compile(
+    r"^(?:(?!\b(?:it|its|them|those|these|ones?)\b).)*\b(?:an?|my|our|this|some) \w+"
+    r"[^.?!]*\b(?:and|then) (?:\w+ ){1,4}(?:it|them)\b"
+)
 _MESSAGE = Wording(
     "also",
     {
@@ -47,7 +53,10 @@ def read_pair(task: str, message: str, probe: Probe) -> Features:
         "pair:shared-words": math.sqrt(min(shared_words(task, message), 4)) / 2,
         "pair:length": math.log1p(min(len(message.split()), 25)),
     }
-    return Features(features.meaning, features.terms | relation)
+    terms = features.terms | relation
+    if _NAMES_ITS_OWN.search(message.lower()):
+        terms.pop("cue:points-back", None)
+    return Features(features.meaning, terms)
 
 
 def steer_split(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:
