@@ -27,7 +27,9 @@ def run_on(kind, options):
         if postgres:
             home.database = home.environment["SAYSO_DB"] = postgres.new_database()
             if options.careless:
-                postgres.execute("ALTER ROLE sayso SET synchronous_commit = off")
+                for setting in ("synchronous_commit = off", "wal_writer_delay = '10s'"):
+                    postgres.execute(f"ALTER SYSTEM SET {setting}")
+                postgres.restart()
         started = time.monotonic()
         run = FaultRun(home, postgres, options.seed, with_commands=True)
         acknowledged = run.run(options.faults)
