@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 from PySide6.QtGui import QColor, QIcon
 
-from sayso.desktop.evidence.theme import contrast
 from sayso.desktop.icons import State, icon
+from sayso.desktop.theme import contrast
 from sayso.system.resources import resource
 
 pytestmark = pytest.mark.usefixtures("qapp")

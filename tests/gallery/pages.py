@@ -80,12 +80,13 @@ def rules(gallery):
 def insight(gallery):
     hub, inbox = gallery.hub, gallery.desktop.inbox
     hub.clock.skip(days=-9)
+    hub.answer(check(hub, "make docs")["request"], remember={})
     for day in range(9):
         for number in range(2 + day % 3):
             request = check(hub, f"npm test -- {number}")["request"]
             hub.clock.skip(seconds=20 * (day + 1))
             hub.answer(request)
-        check(hub, "ls", tier="trivial")
+        check(hub, "make docs")
         hub.clock.skip(hours=23.5)
     inbox.tabs.setCurrentWidget(inbox.history)
     gallery.take("insight")

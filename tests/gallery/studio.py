@@ -29,6 +29,8 @@ class Gallery:
     def __init__(self, hub):
         self.hub = hub
         self.desktop = Desktop(hub.home.paths, Connection(token=hub.approver_token))
+        self.seen = set()
+        self.desktop.link.arrived.connect(lambda item: self.seen.add(item.id))
         self.desktop.show_inbox()
         self.desktop.inbox.resize(960, 640)
         self.palettes = {"light": QApplication.palette(), "dark": dark()}
@@ -46,7 +48,8 @@ class Gallery:
             (widget or self.desktop.inbox).grab().save(str(SCREENSHOTS / f"{name}-{look}.png"))
 
     def show(self, name, item):
-        self.settle(200)
+        while item["id"] not in self.seen:
+            self.settle(50)
         self.desktop.show_inbox(item["id"])
         self.take(name)
 

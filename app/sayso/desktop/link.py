@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
 from sayso.client.roster import RosterClient
-from sayso.core.errors import NotFound, SaysoError
+from sayso.core.errors import HubUnreachable, NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
 from sayso.core.requests import Request, Status
 from sayso.core.verdicts import ModelStatus
@@ -108,7 +108,8 @@ class HubLink(QObject):
                     post(partial(self._on_event, event))
                     self._after = event.seq
             except SaysoError as error:
-                trouble = str(error)
+                is_own = isinstance(error, HubUnreachable) and not self.approver.hub.url
+                trouble = "the hub is not running" if is_own else str(error)
             except ValueError:
                 trouble = "the hub sent something that this release cannot read"
             post(partial(self._on_lost, trouble))

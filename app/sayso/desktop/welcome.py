@@ -18,7 +18,7 @@ from sayso.client.asking import AsyncClient
 from sayso.core.errors import SaysoError
 from sayso.core.events import Item
 from sayso.core.requests import Request
-from sayso.core.text import one_line
+from sayso.core.text import capitalised, one_line
 from sayso.desktop.alerts.native import NativeAlerts
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.alerts.wording import Alert
@@ -63,7 +63,7 @@ class Step(QWidget):
         self.say(note)
 
     def say(self, note: str, tone: Tone = "muted") -> None:
-        old, self.note = self.note, Paragraph(note[:1].upper() + note[1:], tone)
+        old, self.note = self.note, Paragraph(capitalised(note), tone)
         self._words.replaceWidget(old, self.note)
         old.hide()
         old.deleteLater()

@@ -20,8 +20,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sayso.core.text import capitalised
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.evidence.theme import Theme
+from sayso.desktop.theme import Theme
 
 Tone = Literal["plain", "muted", "good", "warning", "danger"]
 
@@ -218,7 +219,7 @@ class Banner(QFrame):
 
     def say(self, text: str | None, tone: Tone = "warning") -> None:
         self._tone = tone
-        self._label.say(text[:1].upper() + text[1:] if text else "")
+        self._label.say(capitalised(text or ""))
         self.setVisible(bool(text))
         self.update()
 

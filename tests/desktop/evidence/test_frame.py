@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFileDialog, QT
 from sayso.desktop.evidence import file_view
 from sayso.desktop.evidence.files import File, Kind
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.evidence.theme import AA_CONTRAST, Theme, contrast
 from sayso.desktop.evidence.views.table import TableView
+from sayso.desktop.theme import AA_CONTRAST, Theme, contrast
 from tests.desktop.evidence.looking import buttons, press, shows_colour, words
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'

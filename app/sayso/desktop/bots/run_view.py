@@ -14,9 +14,9 @@ from sayso.core.text import clip, one_line, reveal
 from sayso.desktop.bots.parts import Body, age, said, section
 from sayso.desktop.bots.rows import TONES
 from sayso.desktop.bots.steering import Steering
-from sayso.desktop.evidence.theme import fixed_font
 from sayso.desktop.inbox.heading import Heading
 from sayso.desktop.link import HubLink
+from sayso.desktop.theme import fixed_font
 from sayso.desktop.widgets import (
     Banner,
     Elided,

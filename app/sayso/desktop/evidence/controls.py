@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.evidence.theme import Theme
+from sayso.desktop.theme import Theme
 
 KEYBOARD_SELECTION = (
     Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard

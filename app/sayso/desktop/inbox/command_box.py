@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from sayso.core.text import reveal
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.evidence.theme import fixed_font
+from sayso.desktop.theme import fixed_font
 from sayso.desktop.widgets import Paragraph, theme
 
 _MARK = re.compile(r"‹U\+[0-9A-F]{4,6}›")
@@ -40,6 +40,8 @@ class CommandBox(Paragraph):
         cursor = QTextCursor(self.document())
         cursor.setPosition(start)
         cursor.setPosition(start + len(mark[0]), QTextCursor.MoveMode.KeepAnchor)
-        look.setBackground(theme().wash(Role.MARK))
+        tint = theme().ink(Role.MARK)
+        tint.setAlphaF(0.25)  # See-through, so that it also suits a palette that comes later.
+        look.setBackground(tint)
         selection.cursor, selection.format = cursor, look
         return selection

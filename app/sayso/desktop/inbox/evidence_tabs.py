@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sayso.core.errors import SaysoError
 from sayso.core.evidence import StoredFile
-from sayso.core.text import one_line
+from sayso.core.text import capitalised, one_line
 from sayso.desktop.evidence import file_view
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Empty, column, holding, literal, tooltip
@@ -55,7 +55,7 @@ class EvidenceTabs(QTabWidget):
                 )
 
     def _on_failed(self, index: int, file: StoredFile, error: SaysoError) -> None:
-        self._fill(index, Empty("This file cannot be shown", f"{str(error).capitalize()}."))
+        self._fill(index, Empty("This file cannot be shown", f"{capitalised(str(error))}."))
         self._unopened[index] = file  # Opening the tab again tries again.
 
     def _fill(self, index: int, view: QWidget) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from sayso.core.text import one_line
-from sayso.desktop.evidence.theme import fixed_font
+from sayso.desktop.theme import fixed_font
 from sayso.desktop.widgets import Elided, Label, row
 
 

@@ -11,7 +11,7 @@ from sayso.client.export import Format, save_history
 from sayso.core.errors import SaysoError
 from sayso.core.events import HistoryRow, Item
 from sayso.core.kinds import Kind
-from sayso.core.text import plural
+from sayso.core.text import capitalised, plural
 from sayso.desktop.hubs import Entry
 from sayso.desktop.inbox.detail import Detail, side_by_side
 from sayso.desktop.inbox.insight_view import InsightView
@@ -123,7 +123,7 @@ class HistoryPage(QWidget):
             self.list.select(item.id)
 
     def _on_failed(self, error: SaysoError) -> None:
-        self.status.say(str(error).capitalize(), "danger")
+        self.status.say(capitalised(str(error)), "danger")
 
     def _choose_export_file(self) -> None:
         dialog = QFileDialog(self, "Export History", filter=";;".join(_FORMATS))

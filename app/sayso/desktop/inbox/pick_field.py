@@ -80,7 +80,7 @@ class PickField(Field):
         self.list.setModel(self._entries)
         self.list.setSpacing(_GAP)
         row_height = self.list.sizeHintForRow(0) + 2 * _GAP
-        self.list.setFixedHeight(min(len(question.options), 6) * row_height + 6)
+        self.list.setFixedHeight(min(len(question.options), 6) * row_height + 2)
         self.list.clicked.connect(self._on_clicked)
         self._summary = Elided(tone="muted")
         self.setLayout(column(self.search, self.list, self._summary, spacing=4))

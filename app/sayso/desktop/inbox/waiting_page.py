@@ -15,7 +15,7 @@ from sayso.desktop.widgets import Empty, Tone, column
 
 _ADVICE = (
     "When a bot needs you, it appears here.\n"
-    "Connect one with “sayso connect claude-code”, or try “sayso demo”."
+    "To connect one, or to try a demo, choose ⚙ → Connect agents."
 )
 
 

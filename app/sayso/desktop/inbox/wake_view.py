@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
 from sayso.client.overseer import Overseer
 from sayso.core.errors import SaysoError
-from sayso.core.text import one_line, reveal
+from sayso.core.text import capitalised, one_line, reveal
 from sayso.core.times import clock_time
 from sayso.core.values import parse
 from sayso.core.wakes import Handover, TaskContext, Wake, WakeStatus
@@ -23,7 +23,7 @@ class WakeView(QWidget):
         self.standing = wake.standing()
         self._link = link
         self._overseer = Overseer(link.approver.hub)
-        title = Label(self.standing[0].upper() + self.standing[1:])
+        title = Label(capitalised(self.standing))
         title.setFont(emphasised(title.font(), 1.3))
         self.banner = Banner()
         is_trouble = wake.status in (WakeStatus.UNDELIVERED, WakeStatus.EXPIRED)

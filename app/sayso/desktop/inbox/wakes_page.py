@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sayso.client.overseer import Overseer
 from sayso.core.events import Event, EventKind
-from sayso.core.text import one_line
+from sayso.core.text import capitalised, one_line
 from sayso.core.wakes import Wake, WakeStatus
 from sayso.desktop.inbox.detail import side_by_side
 from sayso.desktop.inbox.rows import Row, RowList
@@ -88,6 +88,6 @@ class WakesPage(QWidget):
 
 
 def _row(wake: Wake) -> Row:
-    flag = wake.standing().removeprefix("waiting ")
+    flag = capitalised(wake.standing().removeprefix("waiting "))
     tone = _TONES.get(wake.status, "muted")
     return Row(wake.id, wake.bot, wake.created_at, one_line(wake.notes), flag, tone)

@@ -15,9 +15,9 @@ from sayso.desktop.evidence.readers.documents import (
 )
 from sayso.desktop.evidence.scripted import launcher
 from sayso.desktop.evidence.tasks import Steps, compute
-from sayso.desktop.evidence.theme import Theme, fixed_font
 from sayso.desktop.evidence.views.base import View
 from sayso.desktop.evidence.views.links import LinkPrompt
+from sayso.desktop.theme import Theme, fixed_font
 
 _MARGIN = 12
 _LONG_MARKUP = 10_000

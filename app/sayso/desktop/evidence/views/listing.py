@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from sayso.desktop.evidence.controls import KEYBOARD_SELECTION
 from sayso.desktop.evidence.readers.colouring import Role, Span
-from sayso.desktop.evidence.theme import Theme, fixed_font
+from sayso.desktop.theme import Theme, fixed_font
 
 _MARKS = re.compile(r"(?:‹U\+[0-9A-F]{4,6}›)+")
 _MAX_SPANS = 100  # in one row; a screen of minified code would take too long to colour

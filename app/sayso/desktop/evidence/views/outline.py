@@ -11,9 +11,9 @@ from sayso.desktop.evidence.files import File
 from sayso.desktop.evidence.readers.colouring import Role
 from sayso.desktop.evidence.readers.outlines import Outline, read_outline
 from sayso.desktop.evidence.tasks import Steps, compute
-from sayso.desktop.evidence.theme import Theme
 from sayso.desktop.evidence.views.base import View
 from sayso.desktop.evidence.views.cells import WRITTEN, CurrentCell, cell_text
+from sayso.desktop.theme import Theme
 
 _BRANCH = Qt.ItemDataRole.UserRole + 1
 _ROLE = Qt.ItemDataRole.UserRole + 2
