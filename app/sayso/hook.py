@@ -63,6 +63,18 @@ def agent_pid() -> int:
         return pid
 
 
+def git_root() -> str:
+    """Of the folder that the agent runs its hooks in. A hub elsewhere cannot look for it."""
+    try:
+        folder = os.getcwd()
+    except OSError:
+        return ""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return ""
+    return folder
+
+
 def connect(url: str, socket_path: str) -> _socket.socket:
     if sys.platform != "win32" and socket_path:
         return connect_to(_socket.AF_UNIX, socket_path)
@@ -154,6 +166,7 @@ class Invocation:
 
     def head(self, url: str, token: str) -> bytes:
         host, slash, prefix = url.partition("://")[2].rstrip("/").partition("/")
+        may_be_remote = os.environ.get("SAYSO_URL") or os.environ.get("SAYSO_TOKEN")
         lines = [
             # HTTP/1.0, so that the reply never comes in chunks.
             f"POST {slash}{prefix}/v1/hooks/{self.agent} HTTP/1.0",
@@ -165,6 +178,7 @@ class Invocation:
             f"Sayso-Idle: {int(self.is_idle)}",
             f"Sayso-Remote: {int(bool(os.environ.get('SAYSO_URL')))}",
             f"Sayso-Machine: {os.environ.get('SAYSO_MACHINE') or _socket.gethostname()}",
+            f"Sayso-Root: {git_root() if may_be_remote else ''}",
             # On Windows the parent is a launcher, past which only the hub can look.
             f"Sayso-{'Parent' if sys.platform == 'win32' else 'Pid'}: {self.pid}",
             *(f"Sayso-Env: {name}={os.environ[name]}" for name in FORWARDED if name in os.environ),

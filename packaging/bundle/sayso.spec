@@ -88,6 +88,8 @@ elif sys.platform == "darwin":
             "CFBundleExecutable": "sayso",
             "LSUIElement": True,  # No Dock icon.
             "LSBackgroundOnly": False,
+            # Without it, macOS refuses Show terminal's AppleScript and never asks the person.
+            "NSAppleEventsUsageDescription": "Sayso brings an agent's terminal tab to the front.",
             "NSHighResolutionCapable": True,
             "NSUserNotificationAlertStyle": "alert",  # Banners hide their buttons.
         },

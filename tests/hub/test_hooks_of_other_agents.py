@@ -154,6 +154,24 @@ def test_a_call_too_deep_to_check_is_denied(home, hub, levels, denied):
     assert ("nested over 100 levels" in str(reply_of(hook))) == denied
 
 
+@pytest.mark.parametrize(("folder", "project"), [("shop/src/api", "shop"), ("shop-2", "shop-2")])
+def test_the_project_of_an_agent_elsewhere_is_its_git_root(home, hub, folder, project):
+    top = home.user.resolve()
+    for made in ("shop/.git", "shop/src"):
+        (top / made).mkdir(parents=True)
+    sent = payload("PreToolUse", "codex", cwd=str(top / folder), tool_input=PUSH)
+    home.hook(sent, "codex", env={"SAYSO_URL": hub.url}, cwd=top / "shop/src")
+    request = hub.opened()
+    assert (request["project"], request["bot"]) == (str(top / project), f"Codex · {project}")
+
+
+def test_opencodes_call_is_held_even_if_its_handler_is_not_named(home, hub):
+    call = {"tool": "bash", "sessionID": "run", "callID": "1"}
+    hook = home.hook({"input": call, "output": {"args": PUSH}}, "opencode")
+    hub.answer(hub.opened(), "no")
+    assert "said no" in reply_of(hook)["deny"]
+
+
 @pytest.mark.parametrize("variable", [None, "SAYSO_URL", "SAYSO_TOKEN"])
 def test_a_request_from_elsewhere_names_its_machine_and_shows_no_file_from_here(
     home, hub, start, variable

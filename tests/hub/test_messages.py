@@ -123,6 +123,17 @@ def test_a_bots_words_cannot_pass_for_the_persons(hub, claude):
     assert unnamed.json()["from_bot"] == "bot"
 
 
+def test_a_stopped_bot_is_denied_each_permission_that_it_checks(hub):
+    def verdict():
+        check = {"bot": "nightly", "key": "shell:ls", "tier": "trivial"}
+        return hub.bot.post("/v1/permissions/check", json=check).json()["verdict"]
+
+    hub.bot.post("/v1/messages/begin", json={"bot": "nightly", "task": "Mail"})
+    assert verdict() == "allow"
+    hub.person.put("/v1/stops", json={"run": "nightly"})
+    assert verdict() == "deny"
+
+
 def test_stop_refuses_every_call_until_the_person_lifts_it(hub, claude):
     assert hub.bot.put("/v1/stops", json={"run": "conversation"}).status_code == 403
     assert hub.person.put("/v1/stops", json={"run": "conversation"}).json()["is_stopped"]

@@ -110,6 +110,12 @@ def test_a_credential_with_no_use_is_refused_with_the_cause(server, hub):
     assert not server.received
 
 
+def test_the_status_names_the_variable_that_a_key_comes_from(server, hub, monkeypatch):
+    assert status(hub)["variables"] == {}
+    monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
+    assert status(hub)["variables"] == {"key": "TYPESAFE_API_KEY"}
+
+
 def test_save_test_and_remove_with_the_real_keyring(server, hub, monkeypatch):
     assert "no keyring" in status(hub)["trouble"]  # It comes up after the hub, as at login.
     with closing(Keyring()) as keyring, closing(SystemOneServer()) as elsewhere:

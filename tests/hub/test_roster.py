@@ -1,5 +1,6 @@
 """The list of live runs."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,6 +10,7 @@ from sayso.core.presence import MOST_STEPS
 from sayso.store.schema.journal import audit, events
 from sayso.store.schema.roster import presences
 from tests.support.rosters import Talk, detail, live, states
+from tests.support.waiting import eventually
 
 SUBAGENT = {"agent_id": "sub-1", "agent_type": "Explore"}
 
@@ -116,6 +118,22 @@ def test_a_run_whose_process_was_killed_leaves_with_nobody_looking(hub, home):
     process.kill()  # Nobody has collected it, so it is still there as a zombie.
     hub.event("roster.changed", 2)
     assert states(hub) == {}
+
+
+@pytest.mark.sqlite_only
+def test_a_python_bot_that_exits_without_a_word_leaves(hub, home):
+    bots = (
+        "import sayso; sayso.Client(bot='a').messages.begin('Train');"
+        "sayso.Client(bot='b').messages.step('ls', {}, ''); sayso.Client(bot='c').messages.next();"
+        "print(flush=True); input()"
+    )
+    process = home.start(sys.executable, "-c", bots)
+    assert process.stdout.readline() == "\n"
+    assert states(hub) == {"a": "working", "b": "working", "c": "finished"}
+    process.kill()
+    eventually(lambda: not states(hub))
+    hub.bot.post("/v1/messages/begin", json={"bot": "a", "task": "Train again"})
+    assert states(hub) == {"a": "working"}
 
 
 def test_a_silent_run_stays_only_if_its_process_is_seen(hub, home):

@@ -90,6 +90,8 @@ class Connection:
         headers = {"Authorization": f"Bearer {self._token()}"} | (
             options.pop("headers", None) or {}
         )
+        if not self.url:  # A URL may be a tunnel, at whose end this number is another process's.
+            headers["Sayso-Pid"] = str(os.getpid())
         try:
             http = self._client(address)
             async with http.stream(method, path, headers=headers, **options) as response:

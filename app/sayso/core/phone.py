@@ -55,6 +55,7 @@ class ChannelStatus(Value):
     channel: Channel
     is_on: bool
     has_token: bool = False
+    token_variable: str | None = None  # If the token comes from the hub's environment.
     is_paired: bool = False
     is_pairing: bool = False
     trouble: str | None = None

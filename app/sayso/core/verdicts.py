@@ -39,6 +39,7 @@ class ModelStatus(Value):
     backends: tuple[BackendChoice, ...]
     destination: str | None = None
     saved: dict[str, bool] = Field(default_factory=dict)  # By slot: "key" and "relay".
+    variables: dict[str, str] = Field(default_factory=dict)  # Of the slots that one fills.
     trouble: str | None = None
     download_percent: int | None = None
     jobs: tuple[JobStatus, ...] = ()

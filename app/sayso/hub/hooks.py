@@ -75,7 +75,7 @@ class Hooks:
         if isinstance(event.what, CallsEnded):  # Never before a call, whose check has a deadline.
             await self.chores.let_catch_up()
         run = caller.run or event.run
-        project = _project(event.folder, line.origin.machine is None)
+        project = _project(event.folder, line)
         bot, turn = _bot_name(agent.title, project), self.turns.of(caller.person, run)
         scene = Scene(caller, agent, bot, run, event.folder, project, line.origin, turn)
         self.hearing.notice(scene, event.what)
@@ -227,10 +227,16 @@ class Hooks:
         await self.chores.in_order(self.runs.turn_ended, scene, report, findings)
 
 
+def _project(folder: str, line: HookLine) -> str:
+    if line.origin.machine is None:
+        return _local_project(folder)
+    root = line.git_root
+    return root if root and folder.startswith((f"{root}/", f"{root}\\")) else folder
+
+
 @lru_cache(maxsize=256)
-def _project(folder: str, is_local: bool) -> str:
-    """Only a local folder can be searched for its git root."""
-    return str(project_of(Path(folder))) if is_local and folder else folder
+def _local_project(folder: str) -> str:
+    return folder and str(project_of(Path(folder)))
 
 
 def _bot_name(agent: str, project: str) -> str:

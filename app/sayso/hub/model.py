@@ -1,6 +1,7 @@
 """Looking after the decision model: its log, its status and its credentials."""
 
 import asyncio
+import os
 from contextlib import suppress
 from datetime import timedelta
 
@@ -138,6 +139,8 @@ class Model:
         try:
             candidates = destinations(settings, settings.backend)
             facts["destination"] = candidates["key"].url
+            named = {slot: each.variable for slot, each in candidates.items() if each.variable}
+            facts["variables"] = {slot: name for slot, name in named.items() if os.getenv(name)}
             async with asyncio.timeout(_KEYRING_PATIENCE):
                 get = backends.credentials.get
                 facts["saved"] = {slot: bool(await get(each)) for slot, each in candidates.items()}

@@ -11,7 +11,6 @@ from sayso.agents.events import Happening, Idling, Interrupted, PromptShown
 from sayso.core.actions import Step, ToolCall
 from sayso.core.callers import Caller, Role
 from sayso.core.events import EventKind
-from sayso.core.origins import Origin
 from sayso.core.presence import MOST_SEQUELS, Phase, Presence, Process
 from sayso.core.roster import LiveRun, RunDetail, RunState
 from sayso.core.values import digest_of
@@ -54,9 +53,7 @@ class Roster:
         now = self.ledger.now()
 
         def edit(presence: Presence) -> Presence:
-            process = presence.process
-            if process is None or process.pid != scene.origin.pid or not _lives(process):
-                process = _process_of(scene.origin)
+            process = _process_of(presence, None if scene.origin.machine else scene.origin.pid)
             where = {"project": scene.project or None, "origin": scene.origin, "process": process}
             return presences.after(presence.but(bot=scene.bot, has_hooks=True, **where), what, now)
 
@@ -64,18 +61,23 @@ class Roster:
             self._queue(scene.caller.person, scene.run, scene.bot, edit)
 
     def step_reported(
-        self, caller: Caller, bot: str, run: str, task: str | None, step: Step
+        self, caller: Caller, bot: str, run: str, task: str | None, step: Step, pid: int | None
     ) -> None:
         """A bot with no hooks has made a call. On the event loop, so it only queues work."""
         now = self.ledger.now()
 
         def edit(presence: Presence) -> Presence:
+            presence = _run_by(presence, pid)
             begun = presence.begin(task, now)
             is_new = begun.task != presence.task or presence.phase is not Phase.WORKING
             call = ToolCall(step.tool, step.input)
             return (begun if is_new else presence).with_step(presences.step_of(call, "ok", now))
 
         self._queue(caller.person, run, bot, edit)
+
+    def process_seen(self, caller: Caller, bot: str, run: str, pid: int | None) -> None:
+        """A bot with no hooks speaks from this process, and leaves the list when that ends."""
+        self._queue(caller.person, run, bot, lambda presence: _run_by(presence, pid))
 
     def live(self, caller: Caller) -> list[LiveRun]:
         """Those that need the person come first."""
@@ -198,10 +200,16 @@ def _interrupted_at(presence: Presence) -> datetime | None:
     return next((at for at in times if at and at > presence.heard_at), None)
 
 
-def _process_of(origin: Origin) -> Process | None:
-    if origin.machine or not origin.pid or (started := start_of(origin.pid)) is None:
+def _run_by(presence: Presence, pid: int | None) -> Presence:
+    return presence if presence.has_hooks else presence.but(process=_process_of(presence, pid))
+
+
+def _process_of(presence: Presence, pid: int | None) -> Process | None:
+    if (known := presence.process) and known.pid == pid and _lives(known):
+        return known
+    if not pid or (started := start_of(pid)) is None:
         return None
-    return Process(host=socket.gethostname(), pid=origin.pid, started=started)
+    return Process(host=socket.gethostname(), pid=pid, started=started)
 
 
 def _lives(process: Process) -> bool:

@@ -16,6 +16,7 @@ class HookLine(Protocol):
     is_resumed: bool
     origin: Origin
     environment: dict[str, str]
+    git_root: str  # As a hook on another machine found it.
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
 

@@ -17,7 +17,7 @@ from sayso.store import roster, sightings
 
 REMEMBERED = timedelta(days=7)
 
-# A bot with no hooks says nothing when its process ends, so this is how long it stays finished.
+# The longest that a bot with no hooks stays finished, since its process may be out of sight.
 _AFTERGLOW = timedelta(minutes=10)
 _RECENT_NOTICES = timedelta(days=1)
 _LONGEST_TASK = 2_000

@@ -93,6 +93,14 @@ def test_ntfy_is_set_up_on_a_server_that_wants_a_token(screen, page, hub, keyrin
         screen.until(lambda: panel.standing.text() == "No phone is paired")
 
 
+def test_a_token_from_the_environment_is_not_shown_as_saved(screen, page, monkeypatch):
+    monkeypatch.setenv("SAYSO_TELEGRAM_TOKEN", TOKEN)
+    with closing(TelegramServer()) as server:
+        token = switched_on(screen, page.panels[Channel.TELEGRAM], server).token
+        assert token.field.placeholderText() == "Set by SAYSO_TELEGRAM_TOKEN"
+        assert (token.field.isReadOnly(), token.remove.isEnabled()) == (True, False)
+
+
 def test_with_no_keyring_nothing_is_paired_and_the_page_says_why(screen, page, hub):
     with closing(TelegramServer()) as server:
         panel = switched_on(screen, page.panels[Channel.TELEGRAM], server)

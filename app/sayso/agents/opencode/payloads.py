@@ -47,7 +47,7 @@ def read_idle(payload: Payload, environment: Mapping[str, str]) -> events.HookEv
 
 def _happening(payload: Payload, fields: Payload, subagent: str | None) -> events.Happening | None:
     output = object_in(payload, "output")
-    match payload.get("type"):
+    match payload.get("type") or _handler_of(fields, output):
         case "session.created" if subagent:
             return events.SubagentStarted(subagent, name_in(object_in(fields, "info"), "agent"))
         case "session.created":
@@ -81,6 +81,13 @@ def _happening(payload: Payload, fields: Payload, subagent: str | None) -> event
         case "session.deleted" | "dispose":
             return events.RunEnded()
     return None
+
+
+def _handler_of(given: Payload, output: Payload) -> str | None:
+    """A handler's arguments as OpenCode gives them do not name it, but their shape does."""
+    if "tool" in given:
+        return "tool.execute.before" if "args" in output else "tool.execute.after"
+    return "chat.message" if "parts" in output else None
 
 
 def _call(source: Payload, arguments: object, subagent: str | None) -> ToolCall | None:

@@ -110,7 +110,7 @@ class ChannelPanel(QWidget):
 
     def show_status(self, status: ChannelStatus) -> None:
         self._details.setVisible(status.is_on or not self._link.approver.hub.is_local)
-        self.token.show_saved(status.has_token)
+        self.token.show_saved(status.has_token, status.token_variable)
         tone: Tone = "warning" if status.trouble else "good" if status.is_paired else "muted"
         self.standing.say(status.standing, tone)
         self.pair.setText("Pair another" if status.is_paired else "Pair a phone")

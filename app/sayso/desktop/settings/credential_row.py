@@ -29,11 +29,12 @@ class CredentialRow(QWidget):
         self.setFocusProxy(self.field)
         self.show_saved(False)
 
-    def show_saved(self, is_saved: bool) -> None:
-        self.field.setPlaceholderText(
-            "Saved; paste another to replace it" if is_saved else "Not set"
-        )
-        self.remove.setEnabled(is_saved)
+    def show_saved(self, is_saved: bool, variable: str | None = None) -> None:
+        """`variable` is set in the hub's environment, and outranks whatever could be saved here."""
+        standing = "Saved; paste another to replace it" if is_saved else "Not set"
+        self.field.setPlaceholderText(f"Set by {variable}" if variable else standing)
+        self.field.setReadOnly(bool(variable))
+        self.remove.setEnabled(is_saved and not variable)
 
     def _on_save(self) -> None:
         secret = self.field.text()

@@ -176,8 +176,8 @@ class ModelPage(QWidget):
             (self.relay_token, status.backend == "typesafe"),
         ):
             self._form.setRowVisible(field, is_relevant)
-        self.key.show_saved(status.saved.get("key", False))
-        self.relay_token.show_saved(status.saved.get("relay", False))
+        for slot, credential in (("key", self.key), ("relay", self.relay_token)):
+            credential.show_saved(status.saved.get(slot, False), status.variables.get(slot))
         self.trouble.say(status.trouble)
         self.progress.setVisible(status.download_percent is not None)
         self.progress.setValue(status.download_percent or 0)

@@ -9,6 +9,7 @@ from sayso.core.errors import Forbidden, InvalidInput, RateLimited
 from sayso.core.requests import Ask
 from sayso.core.rules import Place, command_of
 from sayso.core.values import parse
+from sayso.hub.api.hook_origin import own_pid
 from sayso.hub.api.routing import BOTS, Call, Routes
 from sayso.hub.gate import Attempt
 from sayso.hub.requests import could_not_ask
@@ -56,6 +57,8 @@ async def check_call(call: Call) -> CheckedCall:
 async def check_permission(call: Call) -> CheckedPermission:
     """Whether the rules allow or deny a permission key, or the person would have to be asked."""
     caller, check = call.caller, parse(PermissionCheck, await call.from_bot())
+    if await call.hub.messages.refusal(caller.person, caller.own_run(check.run) or check.bot):
+        return CheckedPermission(verdict="deny", tier=check.tier, decided_by="the person's Stop")
     action_type, _, context = check.key.partition(":")
     about = {"command" if command_of(check.key) else "target": context}
     place = Place(check.bot, caller.own_run(check.run), check.project)
@@ -76,7 +79,8 @@ async def report_step(call: Call) -> dict[str, object]:
     if report.task and report.task != turn.task:
         turn.begin(report.task, hub.ledger.now())
     step = Step.of(report.tool, report.input, report.result)
-    hub.roster.step_reported(call.caller, report.bot, run, report.task, step)
+    pid = own_pid(call.caller, call.http.headers)
+    hub.roster.step_reported(call.caller, report.bot, run, report.task, step, pid)
     await hub.watcher.check_steps(call.caller, report.bot, run, turn, turn.add_step(step, None))
     if not report.take_hints:
         return {"stuck": turn.is_stuck}

@@ -1,4 +1,4 @@
-"""Where a hook says that it runs."""
+"""Where a hook, or a bot with none, says that it runs."""
 
 import sys
 from collections.abc import Mapping
@@ -19,6 +19,11 @@ def origin_of(caller: Caller, headers: Mapping[str, str], environment: Mapping[s
     if sys.platform == "win32" and machine is None:
         pid = _past_go_betweens(_pid(headers.get("sayso-parent", "")))
     return Origin(machine=machine, pid=pid, terminal=terminal)
+
+
+def own_pid(caller: Caller, headers: Mapping[str, str]) -> int | None:
+    """The process of a bot with no hooks, if it runs on the hub's machine."""
+    return None if _machine(caller, headers) else _pid(headers.get("sayso-pid", ""))
 
 
 def from_header(value: str) -> str:

@@ -32,6 +32,7 @@ class _Line:
         variables = map(from_header, headers.getlist("sayso-env"))
         self.environment = dict(each.partition("=")[::2] for each in variables)
         self.origin = origin_of(call.caller, headers, self.environment)
+        self.git_root = from_header(headers.get("sayso-root", ""))
         self._call = call
         self._write = write
 

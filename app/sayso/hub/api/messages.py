@@ -6,6 +6,7 @@ from sayso.core.messages import Handling, Message, Outgoing
 from sayso.core.rooms import Post, Posting, Room
 from sayso.core.roster import Beginning, Taker
 from sayso.core.values import parse
+from sayso.hub.api.hook_origin import own_pid
 from sayso.hub.api.roster import LONGEST_WAIT
 from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, PEOPLE, Call, Routes
 from sayso.hub.messages import run_of
@@ -26,6 +27,7 @@ async def begin_task(call: Call) -> None:
     """Say that a run is busy with a task, against which new messages are then judged."""
     beginning = parse(Beginning, await call.from_bot())
     _turn(call, beginning).begin(beginning.task, call.hub.ledger.now())
+    _note_process(call, beginning)
     await call.hub.messages.begin(call.caller, beginning)
 
 
@@ -43,6 +45,7 @@ async def take_hints(call: Call) -> list[Message]:
 async def take_next_message(call: Call) -> Message | None:
     """End the running turn, and take the one message that begins the next; 204 if none comes."""
     taker, seconds = parse(Taker, await call.from_bot()), call.number("wait") or 0
+    _note_process(call, taker)
     taking = call.hub.messages.next(call.caller, taker, min(seconds, LONGEST_WAIT))
     if message := await unless(call.dropped(), taking):
         turn = _turn(call, taker)
@@ -79,6 +82,11 @@ async def list_posts(call: Call) -> list[Post]:
 async def post_in_room(call: Call) -> Post:
     """Send a message to the bots that it @mentions, else to the one that fits, all or the lead."""
     return await call.hub.messages.rooms.post(call.caller, await call.value(Posting))
+
+
+def _note_process(call: Call, taker: Taker) -> None:
+    pid = own_pid(call.caller, call.http.headers)
+    call.hub.roster.process_seen(call.caller, taker.bot, run_of(call.caller, taker), pid)
 
 
 def _turn(call: Call, taker: Taker) -> Turn:

@@ -1,13 +1,14 @@
 """Reaching the person on their phone, and taking their replies."""
 
 import asyncio
+import os
 from asyncio import to_thread
 from contextlib import aclosing
 
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden, InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel, ChannelStatus, Invitation
-from sayso.hub.channels.accounts import Accounts, carrier_for, check_token
+from sayso.hub.channels.accounts import Accounts, carrier_for, check_token, token_variable
 from sayso.hub.channels.carrier import Account
 from sayso.hub.channels.dispatcher import Dispatcher
 from sayso.hub.channels.pairings import Pairings, draft
@@ -83,6 +84,7 @@ class Channels:
             return ChannelStatus(channel=channel, is_on=False)
         own = await to_thread(self._pairings.live, channel=channel, person=caller.person)
         token = trouble = None
+        variable = token_variable(channel)
         try:
             async with asyncio.timeout(_KEYRING_PATIENCE):
                 token = await self._accounts.token(channel, url)
@@ -96,6 +98,7 @@ class Channels:
             channel=channel,
             is_on=True,
             has_token=bool(token),
+            token_variable=variable if os.environ.get(variable) else None,
             is_paired=any(pairing.peer for pairing in own),
             is_pairing=any(not pairing.peer for pairing in own),
             trouble=trouble,

@@ -6,17 +6,24 @@ from collections.abc import Callable, Mapping
 
 _SECONDS = 60  # The first time, macOS asks the person whether Sayso may do this.
 
+# A loop's variable stands for a place in the order of windows, which raising one changes. So the
+# window moves last, and the loop ends there. `try` passes over a window with no tabs.
 _SCRIPTS = {
     "com.apple.Terminal": """on run {device}
         tell application id "com.apple.Terminal"
             repeat with aWindow in windows
-                repeat with aTab in tabs of aWindow
-                    if tty of aTab is device then
-                        set miniaturized of aWindow to false
-                        set selected of aTab to true
-                        set index of aWindow to 1
-                    end if
-                end repeat
+                try
+                    repeat with aTab in tabs of aWindow
+                        if tty of aTab is device then
+                            set found to id of aWindow
+                            set selected of aTab to true
+                            set miniaturized of window id found to false
+                            set index of window id found to 1
+                            activate
+                            return
+                        end if
+                    end repeat
+                end try
             end repeat
             activate
         end tell
@@ -30,6 +37,8 @@ _SCRIPTS = {
                             tell aSession to select
                             tell aTab to select
                             tell aWindow to select
+                            activate
+                            return
                         end if
                     end repeat
                 end repeat
