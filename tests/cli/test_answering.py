@@ -95,6 +95,12 @@ def test_list_shows_what_waits_and_all_shows_the_rest(hub, person):
     assert [each["id"] for each in listed] == [ended["id"], waiting["id"]]
 
 
+def test_show_gives_what_an_approval_says_beside_its_buttons(hub, person):
+    options = [{"value": "yes", "starts": "8 GPUs"}, "no"]
+    request = hub.ask(questions=[{"id": "approve", "prompt": "For $400?", "options": options}])
+    assert "  | For $400?\n  | yes: 8 GPUs\n" in person("show", request["id"]).stdout
+
+
 def test_show_gives_the_questions_and_the_evidence(hub, person):
     stored = hub.bot.post("/v1/files", content=b"a,b\r\n").json()
     spend = [{"name": "GPUs", "amount": 5, "ceiling": 4}]

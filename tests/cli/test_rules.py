@@ -10,6 +10,15 @@ def test_rules_are_made_listed_with_their_uses_and_revoked(hub, person):
     assert person("rules", "--json").stdout == "[]\n"
 
 
+def test_a_rule_reaches_this_machine_s_agents_whatever_the_approver_s_name(hub, home, sayso):
+    anns = hub.client(home.token("agent", "ann"))
+    for key, options, reached in [("a:own", [], hub.bot), ("a:named", ["--person", "ann"], anns)]:
+        sayso("rules", "add", "deny", key, *options, token=home.token("approver", "ann"))
+        for bot in (hub.bot, anns):
+            verdict = bot.post("/v1/permissions/check", json={"key": key}).json()["verdict"]
+            assert verdict == ("deny" if bot is reached else "ask")
+
+
 def test_a_rule_that_makes_no_sense_is_refused_with_the_cause(hub, person):
     for words, cause in [
         (["add", "allow", "billing"], "type:context"),

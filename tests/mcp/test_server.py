@@ -93,7 +93,7 @@ def test_help_and_notices(hub):
 
 
 def test_the_model_is_told_that_silence_is_no_yes(hub):
-    told = call("ask_person", title="Go?", timeout="0.01").structured_content
+    told = call("ask_person", title="Go?", timeout=0.01).structured_content
     assert (told["approved"], told["answers"]) == (False, {"approve": ["uncertain"]})
     assert "not a yes" in told["advice"]
 

@@ -1,5 +1,6 @@
 """Commands for the person's rules, and for the actions that bots have queued."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -40,10 +41,14 @@ def add(
     bot: Annotated[str | None, typer.Option(help="Only for this bot.")] = None,
     run: Annotated[str | None, typer.Option(help="Only in this run.")] = None,
     lasts: Annotated[str | None, typer.Option("--for", help="How long, such as 8h.")] = None,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For the bots whose tokens have this name.")
+    ] = None,
 ) -> None:
     """Make a rule. It holds everywhere, unless you name a project, bot or run."""
     from sayso.client.person import as_person
     from sayso.client.rules import Rulebook
+    from sayso.core.callers import LOCAL_PERSON
     from sayso.core.errors import InvalidInput
     from sayso.core.rules import NewRule
     from sayso.core.values import parse
@@ -54,7 +59,9 @@ def add(
     scopes = [{"scope": scope, "within": name} for scope, name in named.items() if name]
     if len(scopes) > 1:
         raise InvalidInput("give at most one of --project, --bot and --run")
-    terms = {"effect": effect, "key": key, "is_prefix": prefix, "lasts": lasts}
+    # With no keyring the person's token has a name, but their agents still use the local one.
+    person = person or (None if os.environ.get("SAYSO_URL") else LOCAL_PERSON)
+    terms = {"effect": effect, "key": key, "is_prefix": prefix, "lasts": lasts, "person": person}
     new = parse(NewRule, terms | next(iter(scopes), {}))
     say(_line(as_person(lambda approver: Rulebook(approver.hub).add(new))))
 

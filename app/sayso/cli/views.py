@@ -30,12 +30,16 @@ def show_request(request: Request, *, every_option: bool = False) -> None:
     _block(request.title, "  ")
     if request.risk:
         say(f"  {request.risk.shown}", color="red" if request.risk.level == "high" else None)
+    if request.is_high and not (request.risk and request.risk.level == "high"):
+        say("  High risk: the bot says so", color="red")
     if action := request.action:
         for text in (action.text, action.options, action.diff):
             _block(text)
         _block(action.folder and f"in {action.folder}", "  ")
+    _block(request.machine and f"on {request.machine}", "  ")
     _block(request.review)
     _show_evidence(request.evidence)
+    _block("\n".join(request.small_print))
     if request.kind not in (Kind.APPROVAL, Kind.HELP):
         for question in request.questions:
             show_question(question, every_option=every_option)
@@ -62,6 +66,7 @@ def show_ending(request: Request) -> None:
         say(f"  {request.outcome} by {one_line(decision.by)}, {when}, through the {decision.via}")
     _block(request.note and f"Note: {request.note}", "  ")
     _block(request.remark, "  ")
+    _block(request.execution, "  ")
 
 
 def _show_evidence(evidence: Evidence) -> None:

@@ -159,6 +159,15 @@ class Request(Content):
         return self.status is Status.OPEN
 
     @property
+    def small_print(self) -> list[str]:
+        """What a request that is answered with two buttons says beside them."""
+        if self.kind not in (Kind.APPROVAL, Kind.HELP):
+            return []
+        only = self.questions[0]
+        starts = [f"{option.shown}: {option.starts}" for option in only.options if option.starts]
+        return [only.prompt, *starts] if only.prompt else starts
+
+    @property
     def ownership(self) -> str:
         """Whose it is, in a few words, if it is a team's."""
         if not self.team:

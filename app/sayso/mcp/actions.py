@@ -41,7 +41,7 @@ async def queue_action(
     payload: Annotated[dict[str, Any] | None, Field(description="All that doing it takes.")] = None,
     key: Annotated[str | None, Field(description="What a rule would cover: bugs.")] = None,
     tier: Tier = "medium",
-    timeout: Annotated[str, Field(description="How long it stays open.")] = "24h",
+    timeout: Annotated[str | float, Field(description="How long it stays open.")] = "24h",
 ) -> dict[str, Any]:
     """Propose an action for the person to approve later, and go on without waiting.
 

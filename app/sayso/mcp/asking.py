@@ -14,7 +14,7 @@ Title = Annotated[str, Field(description="One line that says what you need.")]
 Review = Annotated[
     str | None, Field(description="Markdown with all that they need; they cannot see this chat.")
 ]
-Timeout = Annotated[str, Field(description="How long to wait, such as 10m or 2h.")]
+Timeout = Annotated[str | float, Field(description="How long to wait: 10m, 2h, or seconds.")]
 
 _ADVICE = {
     Status.EXPIRED: "The person did not answer in time. That is not a yes.",

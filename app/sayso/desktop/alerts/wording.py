@@ -54,10 +54,8 @@ def _for_request(request: Request) -> Alert:
     whole = f"{request.title}: {action.text}" if action else request.title
     body = one_line(whole, _LONGEST_BODY)
     has_more = request.review or request.evidence or (action and (action.diff or action.options))
-    is_whole = body == whole and not has_more and request.kind is Kind.APPROVAL
-    if is_whole:  # A prompt, or a word on what an option starts, is part of what is asked too.
-        only = request.questions[0]
-        is_whole = not only.prompt and not any(option.starts for option in only.options)
+    is_plain = request.kind is Kind.APPROVAL and not request.small_print
+    is_whole = body == whole and not has_more and is_plain
     return Alert(
         request.id,
         one_line("High risk · " * request.is_high + request.bot, _LONGEST_TITLE),

@@ -108,7 +108,7 @@ def _texts(request: Request) -> list[str]:
 def _entry(request: Request) -> QVBoxLayout:
     folder = request.action.folder if request.action else None
     source = " · ".join(filter(None, (request.id, request.bot, request.machine, folder)))
-    title = Paragraph(reveal("\n".join(filter(None, (request.title, request.questions[0].prompt)))))
+    title = Paragraph(reveal("\n".join((request.title, *request.small_print))))
     title.setFont(emphasised(title.font()))
     boxes = (CommandBox(text, "Whole call") for text in _texts(request))
     return column(Elided(one_line(source), "muted"), title, *boxes, spacing=4)

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from sayso.core.actions import Action, Risk
 from sayso.core.evidence import StoredFile
-from sayso.core.kinds import Kind
 from sayso.core.requests import Request
 from sayso.core.text import plural, reveal
 from sayso.desktop.inbox.command_box import CommandBox
@@ -43,11 +42,8 @@ def request_body(request: Request, link: HubLink) -> QVBoxLayout:
     tabs += [Document(output.name, "output.txt", output.value) for output in long_outputs]
     if tabs:
         layout.addWidget(EvidenceTabs(link, request.id, tabs), 1)
-    if request.kind in (Kind.APPROVAL, Kind.HELP):
-        only = request.questions[0]
-        notes = [only.prompt, *(f"{o.shown}: {o.starts}" for o in only.options if o.starts)]
-        for note in filter(None, notes):
-            layout.addWidget(Paragraph(reveal(note)))
+    for note in request.small_print:
+        layout.addWidget(Paragraph(reveal(note)))
     return layout
 
 
