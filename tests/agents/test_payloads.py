@@ -161,3 +161,11 @@ def test_the_idle_hook_waits_only_where_it_holds_nothing_up(entry, fields, waits
 def test_a_wakes_text_is_never_an_option(agent):
     assert "--yolo" not in agent.resume_command("run", "--yolo")
     assert "--yolo" not in (agent.queue_command("run", "--yolo") or ())
+
+
+@pytest.mark.parametrize(
+    ("agent", "address"), [("claude-code", "ann@x.org"), ("gemini-cli", r"ann\@x.org")]
+)
+def test_a_file_named_in_a_prompt_of_saysos_is_not_read(agent, address):
+    prompt = AGENTS[agent].as_prompt(r'@a, see @"b c" and \@d from ann@x.org')
+    assert prompt == rf'[Sayso] \@a, see \@"b c" and \@d from {address}'

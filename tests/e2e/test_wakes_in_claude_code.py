@@ -9,6 +9,7 @@ from tests.support.mock_models import shell, text, tool
 from tests.support.waiting import eventually
 
 NOTES = "See whether CI passed; $(touch injected) stays text"
+MENTION = ", as does @private.txt"
 
 
 def waiting_run(hub, wake):
@@ -24,6 +25,7 @@ def check_woken(hub, claude, run):
     assert (notice["kind"], notice["body"], notice["run"]) == ("done", "CI is green.", run["id"])
     last_turn = str(claude.model.turns[-1].body)
     assert NOTES in last_turn
+    assert "Not for the model" not in last_turn
     assert "I will look again later." in last_turn  # It is the same conversation.
     assert not (claude.project / "injected").exists()
     eventually(lambda: hub.person.get("/v1/wakes").json() == [])
@@ -32,12 +34,13 @@ def check_woken(hub, claude, run):
 
 def test_an_open_terminal_is_woken_where_it_is(home, hub):
     steps = [
-        tool("mcp__sayso__set_wake", {"at": "in 20m", "notes": NOTES}),
+        tool("mcp__sayso__set_wake", {"at": "in 20m", "notes": NOTES + MENTION}),
         text("I will look again later."),
         text("CI is green."),
     ]
     with closing(Claude(home, *steps)) as claude:
         claude.connect()
+        (claude.project / "private.txt").write_text("Not for the model")
         terminal = claude.terminal(*MANUAL)
         terminal.shows("I will look again later.")
         (wake,) = hub.person.get("/v1/wakes").json()
@@ -49,12 +52,13 @@ def test_an_open_terminal_is_woken_where_it_is(home, hub):
 
 def test_a_closed_conversation_is_resumed(home, hub, monkeypatch):
     steps = [
-        shell(f"sayso wake set 'in 20m' '{NOTES}'"),
+        shell(f"sayso wake set 'in 20m' '{NOTES}{MENTION}'"),
         text("I will look again later."),
         text("CI is green."),
     ]
     with closing(Claude(home, *steps)) as claude:
         claude.connect()
+        (claude.project / "private.txt").write_text("Not for the model")
         output_of(claude.headless(*BYPASS))
         (wake,) = hub.person.get("/v1/wakes").json()
         run = waiting_run(hub, wake)

@@ -140,6 +140,7 @@ def test_a_silent_run_stays_only_if_its_process_is_seen(hub, home):
     Talk(hub, "here", pid=home.start("cat").pid).prompt()
     far = Talk(hub, "far", remote=1, machine="build-box", pid=2**30).prompt()
     assert live(hub)["far"]["origin"]["machine"] == "build-box"
+    hub.notify("Going nowhere.", "stuck", run="other")
     hub.clock.skip(hours=2)
     assert states(hub) == {"here": "working"}
     far.step("ls")

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from sayso.agents.diffs import FileReader
 from sayso.agents.events import CallProposed, CallResult, HookEvent, PermissionAsked
 from sayso.agents.installing import FileChange, Installation
+from sayso.agents.waking import marked
 from sayso.core.actions import Action, ToolCall
 from sayso.core.questions import APPROVE, Question
 from sayso.core.requests import Request
@@ -70,6 +71,10 @@ class Agent(Protocol):
 
     def keep_going(self, text: str) -> Reply:
         """At a turn's end, have the model go on with `text`."""
+
+    def as_prompt(self, text: str) -> str:
+        """`text` as a turn's prompt, in which nothing is a command to the agent's own program."""
+        return marked(text)
 
     def resume_command(self, run: str, text: str) -> list[str]:
         """Runs one more turn of a closed conversation, when started in its folder.

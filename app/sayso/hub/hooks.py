@@ -20,7 +20,6 @@ from sayso.agents.events import (
     TurnStarted,
 )
 from sayso.agents.installing import IDLE_SECONDS
-from sayso.agents.waking import marked
 from sayso.core.actions import Step
 from sayso.core.callers import Caller
 from sayso.core.credentials import mask_text
@@ -214,7 +213,7 @@ class Hooks:
         dismissed = scene.turn.dismiss_idler()  # Each turn's end brings a new one.
         await line.hold(IDLE_SECONDS, IDLE_SECONDS, None)
         if text := await unless(dismissed.wait(), self.rouser.idle(scene, line)):
-            await line.wake(marked(text))
+            await line.wake(scene.agent.as_prompt(text))
         elif self.ledger.bus.is_closed:
             raise Unavailable("the hub is stopping")  # With no last word, the hook comes back.
 

@@ -28,8 +28,6 @@ from sayso.system.threads import start_daemon
 # A burst of changes costs one roll call in this long.
 _ROLL_CALL = timedelta(seconds=5)
 _PRUNING = timedelta(hours=1)
-# Where its process cannot be seen, a run is taken to have gone after this long without a word.
-_SILENCE = timedelta(hours=1)
 _SILENCE_OF_AN_IDLE_AGENT = timedelta(hours=12)
 _MOST_MESSAGES = 8
 # Seconds. Linux counts a start from its boot time, which moves when the clock is set.
@@ -115,7 +113,7 @@ class Roster:
         """Take those that have gone off the list, and notice interrupts that no hook told of."""
         now = self.ledger.now()
         with self.ledger.read() as db:
-            here = roster.in_doubt(db, socket.gethostname(), now - _SILENCE)
+            here = roster.in_doubt(db, socket.gethostname(), now - standing.SILENCE)
             gone = [
                 (presence, person)
                 for presence, person in here
@@ -189,7 +187,8 @@ def _has_gone(presence: Presence, now: datetime) -> bool:
     if presence.process and presence.process.host == socket.gethostname():
         return not _lives(presence.process)
     is_idle_agent = presence.has_hooks and presence.phase is Phase.IDLE
-    return now - presence.heard_at > (_SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else _SILENCE)
+    longest = _SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else standing.SILENCE
+    return now - presence.heard_at > longest
 
 
 def _interrupted_at(presence: Presence) -> datetime | None:

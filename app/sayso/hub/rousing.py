@@ -90,7 +90,7 @@ class Rouser:
             logger.warning("cannot rouse %s: %s is not a program on the PATH", run, command[0])
             return False
         try:
-            stdin = "" if is_in_words else marked(text)
+            stdin = "" if is_in_words else agent_named(conversation.agent).as_prompt(text)
             ending = await start_child([program, *command[1:]], conversation.folder, stdin)
         except OSError as error:
             logger.warning("cannot rouse %s: %s", run, error)

@@ -16,6 +16,8 @@ from sayso.core.text import clip
 from sayso.store import roster, sightings
 
 REMEMBERED = timedelta(days=7)
+# Where its process cannot be seen, a run is taken to have gone after this long without a word.
+SILENCE = timedelta(hours=1)
 
 # The longest that a bot with no hooks stays finished, since its process may be out of sight.
 _AFTERGLOW = timedelta(minutes=10)
@@ -70,6 +72,8 @@ class Standing:
             return True
         if presence.phase is Phase.GONE:
             return False
+        if self.is_busy and not (presence.has_hooks or presence.process):
+            return now - presence.heard_at < SILENCE  # It may be known only by a stuck notice.
         is_resting = self._state()[0] is RunState.FINISHED and not presence.has_hooks
         return not is_resting or now - max(presence.since, presence.heard_at) < _AFTERGLOW
 

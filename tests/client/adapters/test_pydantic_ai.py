@@ -1,6 +1,7 @@
 import asyncio
 
-from pydantic_ai import Agent, ModelResponse, TextPart, Tool, ToolCallPart
+import pytest
+from pydantic_ai import Agent, ModelResponse, ModelRetry, TextPart, Tool, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 
 from sayso.client.adapters.pydantic_ai import Approvals
@@ -9,6 +10,8 @@ from tests.support.frameworks import NO, RISKY, add_rule, person
 
 def shell(command: str):
     """Pretend to run a command."""
+    if command == "jest":
+        raise ModelRetry("jest: command not found")
     return f"ran {command}"
 
 
@@ -40,6 +43,7 @@ def test_any_other_tool_meets_the_risk_check(hub):
     assert NO[1] in denied
 
 
-def test_calls_feed_the_stuck_check(hub):
-    told(*["npm test"] * 6)
+@pytest.mark.parametrize("command", ["npm test", "jest"])
+def test_calls_feed_the_stuck_check_even_if_they_raise(hub, command):
+    told(*[command] * 6, max_retries=9)
     assert hub.posted()["kind"] == "stuck"

@@ -1,7 +1,10 @@
 """Claude Code."""
 
+import re
+
 from sayso.agents.agent import Agent
 from sayso.agents.claude_code import calls, installer, payloads, replies, sessions
+from sayso.agents.waking import marked
 
 
 class ClaudeCode(Agent):
@@ -26,6 +29,10 @@ class ClaudeCode(Agent):
     disconnect = staticmethod(installer.disconnect)
     is_installed = staticmethod(installer.is_installed)
     obstacle = staticmethod(installer.obstacle)
+
+    def as_prompt(self, text: str) -> str:
+        # It would read an @FILE into the turn, past every hook and permission.
+        return marked(re.sub(r"(?<![A-Za-z0-9\\])@", r"\\@", text))
 
     def resume_command(self, run: str, text: str) -> list[str]:
         return [self.program, f"--resume={run}", "-p"]

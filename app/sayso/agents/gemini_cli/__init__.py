@@ -1,5 +1,7 @@
 """Gemini CLI. A hook can hold and deny its calls, but can only watch its prompts."""
 
+import re
+
 from sayso.agents import showing
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
@@ -45,6 +47,10 @@ class GeminiCli(Agent):
 
     def keep_going(self, text: str) -> Reply:
         return {"decision": "block", "reason": marked(text)}
+
+    def as_prompt(self, text: str) -> str:
+        # It would read an @FILE into the turn, past every hook, even from within a word.
+        return marked(re.sub(r"(?<!\\)@", r"\\@", text))
 
     def resume_command(self, run: str, text: str) -> list[str]:
         return [self.program, f"--resume={run}"]

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from pydantic_ai import DeferredToolRequests, DeferredToolResults, RunContext, ToolDenied
 from pydantic_ai.capabilities import AbstractCapability, ValidatedToolArgs, WrapToolExecuteHandler
-from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai.exceptions import ApprovalRequired, CallDeferred, ToolFailed
 from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
@@ -51,7 +51,13 @@ class Approvals(AbstractCapability[Any]):
             or (ruling := await self._checks.check(name, arguments, task=task))
         ):
             raise ToolFailed(ruling.refusal)
-        result = await handler(args)
+        try:
+            result = await handler(args)
+        except (ApprovalRequired, CallDeferred):
+            raise
+        except Exception as error:  # A failure that repeats is the surest sign of a loop.
+            await self._checks.report(name, arguments, f"Error: {error}", task=task)
+            raise
         await self._checks.report(name, arguments, result, task=task)
         return result
 
