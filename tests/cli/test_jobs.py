@@ -23,6 +23,12 @@ def test_a_job_is_switched_off_and_on_and_force_ignores_that(sayso):
     assert results(sayso("decide", "riskCheck", input=given)) == [(1, "hold")]
 
 
+def test_the_switches_are_not_passed_off_as_another_hub_s(sayso, monkeypatch):
+    assert sayso("jobs").stderr == ""
+    monkeypatch.setenv("SAYSO_URL", "http://127.0.0.1:1")
+    assert "a hub elsewhere" in sayso("jobs").stderr
+
+
 @pytest.mark.parametrize("words", [["jobs", "enable"], ["jobs", "enable", "x"], ["decide", "x"]])
 def test_an_unknown_job_exits_2_and_lists_the_jobs(sayso, words):
     done = sayso(*words)

@@ -1,5 +1,6 @@
 """Commands for the decision model."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -44,6 +45,8 @@ def jobs(
         say(f"{job.name:<14} {'on' if is_on else 'off':<4} {job.does}")
     if not settings.enabled:
         warn("the decision model's master switch is off, so none of these runs")
+    if os.environ.get("SAYSO_URL"):
+        warn(f"these are the switches in {paths.settings}; a hub elsewhere goes by its own")
 
 
 @commands.command()
