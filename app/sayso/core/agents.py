@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sayso.core.values import Value
 
-# An agent that tells its MCP servers nothing of the run has its hook add this to their calls.
+# An agent that does not tell its MCP servers the present run has its hook add this to their calls.
 RUN_ARGUMENT = "sayso_run"
 # The tools that only speak to Sayso, and so need no check or approval. `browser_click` acts.
 HARMLESS_TOOLS = (

@@ -48,11 +48,11 @@ def identity(call: Call) -> Identity:
 
 
 def _run_of(call: Call, client: str) -> str | None:
-    if client == AGENTS["claude-code"].mcp_client:  # An agent that it starts inherits this.
-        return os.environ.get("CLAUDE_CODE_SESSION_ID")
     sent = call.request_context.params or {}
-    from_codex = name_in(object_in(sent, "_meta"), "sessionId")
-    return from_codex or name_in(object_in(sent, "arguments"), RUN_ARGUMENT)
+    from_hook = name_in(object_in(sent, "arguments"), RUN_ARGUMENT)
+    if client == AGENTS["claude-code"].mcp_client:  # An agent that it starts inherits this.
+        return from_hook or os.environ.get("CLAUDE_CODE_SESSION_ID")
+    return name_in(object_in(sent, "_meta"), "sessionId") or from_hook
 
 
 async def withdraw_all() -> None:

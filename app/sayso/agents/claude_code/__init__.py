@@ -18,6 +18,7 @@ class ClaudeCode(Agent):
     read_idle = staticmethod(payloads.read_idle)
     idle_since = staticmethod(sessions.idle_since)
     show = staticmethod(calls.show)
+    let_pass = staticmethod(replies.let_pass)
     allow = staticmethod(replies.allow)
     deny = staticmethod(replies.deny)
     prompt = staticmethod(replies.prompt)

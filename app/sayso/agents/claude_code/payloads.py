@@ -20,13 +20,14 @@ from sayso.agents.events import (
     TurnStarted,
 )
 from sayso.agents.fields import name_in, objects_in, text_in
+from sayso.agents.own_tools import OUR_TOOLS, as_written
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
 from sayso.core.agents import harmless_tools
 
 # They read, or only arrange the conversation. WebFetch is not one: a URL can carry data away.
 _READ_ONLY = {
-    *harmless_tools("mcp__sayso__"),
+    *harmless_tools(OUR_TOOLS),
     *("Read", "Glob", "Grep", "LS", "LSP", "WebSearch", "ToolSearch", "Skill", "Agent", "Task"),
     *("ListMcpResourcesTool", "ReadMcpResourceTool", "BashOutput", "TaskOutput"),
     *("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
@@ -104,7 +105,8 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
 
 def _call(source: Payload, subagent: str | None) -> ToolCall | None:
     if tool := name_in(source, "tool_name"):
-        return ToolCall(tool, source.get("tool_input"), name_in(source, "tool_use_id"), subagent)
+        arguments = as_written(tool, source.get("tool_input"))
+        return ToolCall(tool, arguments, name_in(source, "tool_use_id"), subagent)
     return None
 
 

@@ -6,9 +6,16 @@ from sayso.agents import own_questions
 from sayso.agents.agent import Reply
 from sayso.agents.claude_code.calls import PLAN
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
+from sayso.agents.own_tools import naming_run
 from sayso.core.actions import ToolCall
 from sayso.core.kinds import Kind
 from sayso.core.requests import Request
+
+
+def let_pass(asked: CallProposed, run: str) -> Reply:
+    # An MCP server keeps the id that it was started with, also after /clear or /resume.
+    arguments = naming_run(asked.call, run)
+    return arguments and _output("PreToolUse", updatedInput=arguments)
 
 
 def allow(asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:

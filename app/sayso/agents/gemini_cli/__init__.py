@@ -6,8 +6,8 @@ from sayso.agents import showing
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
 from sayso.agents.gemini_cli import installer, payloads
+from sayso.agents.own_tools import naming_run
 from sayso.agents.waking import marked
-from sayso.core.agents import RUN_ARGUMENT
 from sayso.core.requests import Request
 
 
@@ -27,11 +27,8 @@ class GeminiCli(Agent):
     obstacle = staticmethod(installer.obstacle)
 
     def let_pass(self, asked: CallProposed, run: str) -> Reply:
-        call = asked.call
-        if call.tool.startswith(payloads.OUR_TOOLS) and isinstance(call.input, dict):
-            # It stands in place of the model's arguments, and is not merged into them.
-            return _output("BeforeTool", tool_input=call.input | {RUN_ARGUMENT: run})
-        return None
+        arguments = naming_run(asked.call, run)
+        return arguments and _output("BeforeTool", tool_input=arguments)
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
         return {"decision": "allow"}

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from sayso.agents import events
 from sayso.agents.agent import Payload
 from sayso.agents.fields import name_in, object_in, text_in
+from sayso.agents.own_tools import OUR_TOOLS, as_written
 from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
-from sayso.core.agents import RUN_ARGUMENT, harmless_tools
-
-OUR_TOOLS = "mcp__sayso__"
+from sayso.core.agents import harmless_tools
 
 # They read, or only arrange the conversation. web_fetch is not one: a URL can carry data away.
 _READ_ONLY = {
@@ -63,8 +62,7 @@ def _call(payload: Payload) -> ToolCall | None:
     context = object_in(payload, "mcp_context")
     if (server := name_in(context, "server_name")) and (name := name_in(context, "tool_name")):
         tool = f"mcp__{server}__{name}"  # As the other agents name it, so one rule serves all.
-        if tool.startswith(OUR_TOOLS) and isinstance(arguments, dict):
-            arguments = {key: value for key, value in arguments.items() if key != RUN_ARGUMENT}
+        arguments = as_written(tool, arguments)
     return ToolCall(tool, arguments) if tool else None
 
 
