@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sayso.core import prefixes, rulings
 from sayso.core.actions import ToolCall
-from sayso.core.permissions import key_of
+from sayso.core.permissions import key_of, permission_for
 from sayso.core.rules import Permission, Rule
 
 
@@ -203,3 +203,7 @@ def test_a_compound_is_allowed_exactly_when_all_its_parts_are(parts, data):
     command = parts[0] + "".join(data.draw(joints) + part for part in parts[1:])
     assert allowed(command, GRANTS) is ("rm x" not in parts)
     assert bool(rulings.denying([rule("deny", "rm")], f"shell:{command}")) is ("rm x" in parts)
+
+
+def test_a_patch_of_several_files_cannot_become_a_rule_for_all_files():
+    assert permission_for(ToolCall("apply_patch", {"patchText": "…"}), "/shop", None) is None

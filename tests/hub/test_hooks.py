@@ -1,5 +1,7 @@
 """What the hub makes of Claude Code's recorded events, sent through the real hook."""
 
+import json
+
 import pytest
 
 from tests.support.homes import payload, reply_of
@@ -184,3 +186,11 @@ def test_what_is_too_large_to_show_is_left_to_the_terminal(hub, claude):
     assert claude.send("PermissionRequest-ExitPlanMode", tool_input=plan) is None
     assert hub.waiting() == []
     assert "terminal: a call of ExitPlanMode, too large" in hub.posted()["body"]
+
+
+def test_a_stray_byte_does_not_get_a_call_past_the_check(hub):
+    sent = payload("PreToolUse", tool_input={"command": "git push --force # STRAY"})
+    hook = hub.home.start("sayso-hook", "claude-code", text=False)
+    hook.stdin.write(json.dumps(sent).encode("utf-8-sig").replace(b"STRAY", b"\xff"))
+    hook.stdin.close()
+    assert hub.opened()["risk"]["level"] == "high"

@@ -43,7 +43,10 @@ def permission_for(call: ToolCall, folder: str, risk: Risk | None) -> Permission
     arguments = call.input if isinstance(call.input, dict) else {}
     if any(value and _ESCALATION.search(name) for name, value in arguments.items()):
         return None
-    return Permission(key=key_of(call, folder), tier=Tier(risk.level) if risk else Tier.MEDIUM)
+    key = key_of(call, folder)
+    if key.startswith("tool:") and _EDIT_TOOL.fullmatch(call.tool):
+        return None  # A patch of several files, whose rule would cover every file.
+    return Permission(key=key, tier=Tier(risk.level) if risk else Tier.MEDIUM)
 
 
 def _command_line(given: object) -> str:

@@ -54,7 +54,8 @@ def _printed(reply: Reply) -> str:
 
 
 def _parsed(body: bytes) -> Payload:
-    if not isinstance(payload := read_json(body), dict):
+    # A stray byte must not cost the call its check.
+    if not isinstance(payload := read_json(body.decode("utf-8-sig", "replace")), dict):
         raise InvalidInput("the body must be a JSON object")
     check_depth(payload)
     return payload
