@@ -27,7 +27,8 @@ def test_over_stdio_it_lists_its_tools_asks_and_withdraws_what_is_cancelled(hub)
     )
 
     async def run():
-        async with mcp.Client(program) as agent:
+        peer = mcp.types.Implementation(name="claude-code", version="1")
+        async with mcp.Client(program, client_info=peer) as agent:
             tools = (await agent.list_tools()).tools
             with answering(hub, "no", note="Not today."):
                 told = await agent.call_tool("ask_person", {"title": "Deploy?"})
