@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from sayso.client.person import reply
     from sayso.client.places import Place
     from sayso.client.results import Result
+    from sayso.core.bots.messages import Message
+    from sayso.core.bots.rooms import Room
     from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError
     from sayso.core.evidence import Output, Spend
-    from sayso.core.messages import Message
+    from sayso.core.permits.queue import QueuedAction
     from sayso.core.questions import Option, Question
-    from sayso.core.queue import QueuedAction
+    from sayso.core.recall.turns import Tool
     from sayso.core.replies import Acknowledgement
-    from sayso.core.rooms import Room
-    from sayso.core.turns import Tool
     from sayso.core.wakes import ClaimedWake, TaskContext, Wake
 
 __all__ = [

@@ -20,9 +20,9 @@ from pathlib import Path
 import psutil
 
 from sayso.core.callers import Role
+from sayso.hub.access.tokens import Tokens
 from sayso.hub.ledger import Ledger
-from sayso.hub.listening import allow_many_connections
-from sayso.hub.tokens import Tokens
+from sayso.hub.serving.listening import allow_many_connections
 from sayso.store.database import Database
 from tests.bench.load import crowd_at, share, timed
 from tests.support.histories import fill_history

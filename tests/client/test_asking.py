@@ -137,7 +137,7 @@ def test_bad_input_is_refused_before_anything_is_stored(hub, client):
     [{"size": ["huge"]}, {"size": ["big", "small"]}, {"days": ["mon", "mon"]}, {"why": []}],
 )
 def test_an_answer_that_does_not_fit_is_refused(hub, client, monkeypatch, change):
-    monkeypatch.setattr("sayso.hub.requests.check_answers", lambda *_: None)  # A faulty hub.
+    monkeypatch.setattr("sayso.hub.asking.requests.check_answers", lambda *_: None)  # A faulty hub.
     with answering(hub, ANSWERS | change), pytest.raises(sayso.InvalidInput, match="not fit"):
         client.ask("Launch?", questions=QUESTIONS)
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import pytest
 
 from sayso import Client, InvalidInput
+from sayso.core.bots.rooms import Room
 from sayso.core.errors import NotFound
-from sayso.core.rooms import Room
 from sayso.decider.wire import EVERYONE
 from tests.support.rosters import detail, hosted_model, states
 from tests.support.waiting import eventually

@@ -8,7 +8,7 @@ import pytest
 import sayso
 from sayso.client.places import Place
 from sayso.core.errors import InvalidInput, Unavailable
-from sayso.core.turns import Tool
+from sayso.core.recall.turns import Tool
 from sayso.mcp.server import create_server
 from tests.support.turns import SKILLS, TURN_JOBS, favour, scripted_judge, write_skills
 

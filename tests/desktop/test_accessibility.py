@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from tests.hub.test_rules import check
+from tests.hub.permits.test_rules import check
 from tests.support.crowds import crowd
 from tests.support.wakes import WakingBot
 

@@ -5,8 +5,8 @@ from contextlib import closing
 import psutil
 import pytest
 
+from sayso.core.bots.origins import Origin
 from sayso.core.errors import Unavailable
-from sayso.core.origins import Origin
 from sayso.system import terminals
 from tests.support.claude import MANUAL, Claude
 from tests.support.mock_models import shell

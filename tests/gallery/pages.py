@@ -4,7 +4,7 @@ import pytest
 
 from sayso.desktop.bots.room_dialog import RoomDialog
 from sayso.desktop.bots.rows import room_key, run_key
-from tests.hub.test_rules import check
+from tests.hub.permits.test_rules import check
 from tests.support.crowds import crowd
 from tests.support.rosters import hosted_model
 from tests.support.wakes import WakingBot, offered, pass_time

@@ -6,10 +6,10 @@ from itertools import islice, product
 import sqlalchemy as sa
 
 from sayso.core.callers import LOCAL_PERSON, Caller, Role
+from sayso.core.permits.rules import Permission, Tier
 from sayso.core.requests import Ask
-from sayso.core.rules import Permission, Tier
+from sayso.hub.asking.requests import Requests
 from sayso.hub.ledger import Ledger
-from sayso.hub.requests import Requests
 from sayso.store import journal
 from sayso.store.postgres import resume_numbering
 from sayso.store.schema.journal import audit, events

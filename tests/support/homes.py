@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from sayso.core.callers import Role
+from sayso.hub.access.tokens import Tokens
 from sayso.hub.ledger import Ledger
-from sayso.hub.tokens import Tokens
 from sayso.store.database import Database
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile

@@ -13,8 +13,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from sayso.core.callers import Role, new_token
 from sayso.hub.api.origins import Hosts
 from sayso.hub.hub import Hub
-from sayso.hub.listening import listen_on_tcp, url_of
-from sayso.hub.server import Server
+from sayso.hub.serving.listening import listen_on_tcp, url_of
+from sayso.hub.serving.server import Server
 from sayso.store.database import Database
 from sayso.system.address import Address
 from tests.support.homes import payload, reply_of

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sayso.core.callers import Role
 from sayso.core.teams import Membership
-from sayso.hub.teams import Teams
+from sayso.hub.access.teams import Teams
 
 # A word that nothing else holds, so that a reply which holds it shows something of hers.
 OWNER = "marmalade"

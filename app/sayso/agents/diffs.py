@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Callable
 from pathlib import Path
 
-from sayso.core.decoding import decode_text, is_text
+from sayso.core.formats.decoding import decode_text, is_text
 
 # Gives a file's present text: "" if there is no such file, None if that cannot be known.
 FileReader = Callable[[str], str | None]

@@ -12,8 +12,8 @@ from pydantic import ConfigDict, TypeAdapter
 
 from sayso.agents.diffs import unified_diff
 from sayso.agents.quoting import command_line
-from sayso.core.decoding import decode_text
 from sayso.core.errors import Conflict, InvalidInput, Unavailable
+from sayso.core.formats.decoding import decode_text
 from sayso.core.settings import LONGEST_HOLD
 from sayso.core.values import Value
 from sayso.system.files import OWNER_ONLY, write_atomically

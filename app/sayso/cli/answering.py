@@ -50,7 +50,7 @@ def show(
     """Show a request, with its evidence and how it ended."""
     from sayso.cli import views
     from sayso.client.person import as_person
-    from sayso.core.decoding import decode_text
+    from sayso.core.formats.decoding import decode_text
 
     async def fetch(approver: "Approver") -> "Request":
         request = await approver.request(request_id)
@@ -100,7 +100,7 @@ def answer(
     """Answer a request."""
     from sayso.cli import forms
     from sayso.client.person import as_person
-    from sayso.core.rules import Remember
+    from sayso.core.permits.rules import Remember
     from sayso.core.values import parse
 
     terms = {"scope": scope, "prefix": prefix, "lasts": lasts}

@@ -157,8 +157,8 @@ def run(
     import shlex
 
     from sayso.client.launcher import launch
+    from sayso.core.bots.runs import Launch
     from sayso.core.credentials import mask_text
-    from sayso.core.runs import Launch
     from sayso.core.text import clip, storable
     from sayso.core.values import parse
 

@@ -7,7 +7,7 @@ import typer
 from sayso.cli.output import AsJson, say, say_json
 
 if TYPE_CHECKING:
-    from sayso.core.roster import LiveRun
+    from sayso.core.bots.roster import LiveRun
 
 commands = typer.Typer()
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sayso.cli.output import say, say_json, warn
-from sayso.core.decoding import decode_text
 from sayso.core.errors import InvalidInput
+from sayso.core.formats.decoding import decode_text
 from sayso.core.settings import ModelSettings
 from sayso.core.values import parse, read_json
 from sayso.core.verdicts import Verdict

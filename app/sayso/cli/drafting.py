@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sayso.client.drafts import File, check_option_names
-from sayso.core.decoding import decode_text
 from sayso.core.errors import InvalidInput, TooLarge
+from sayso.core.formats.decoding import decode_text
 from sayso.core.values import MAX_BODY_BYTES, read_json
 
 _SPEND = re.compile(r"(.+)= *(\d+(?:\.\d+)?) */ *(\d+(?:\.\d+)?) *([^\d.,].*)?")

@@ -19,7 +19,7 @@ from sayso.core.events import EventKind
 from sayso.core.notices import Notice
 from sayso.core.replies import parse_reply
 from sayso.core.requests import Answer, Request
-from sayso.hub.server import AlreadyRunning, Options, serve
+from sayso.hub.serving.server import AlreadyRunning, Options, serve
 from sayso.system.address import Address
 from sayso.system.logs import start_logging
 from sayso.system.paths import Paths

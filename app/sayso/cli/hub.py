@@ -43,8 +43,8 @@ def serve(
     for_tray: Annotated[bool, typer.Option("--for-tray", hidden=True)] = False,
 ) -> None:
     """Run the hub alone, in the foreground."""
-    from sayso.hub import server
-    from sayso.hub.rates import CALLS_PER_SECOND
+    from sayso.hub.access.rates import CALLS_PER_SECOND
+    from sayso.hub.serving import server
     from sayso.system.logs import start_logging
     from sayso.system.paths import Paths
     from sayso.system.programs import ANOTHER_HUB_RUNS

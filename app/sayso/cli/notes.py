@@ -11,7 +11,7 @@ from sayso.core.text import one_line, plural
 
 if TYPE_CHECKING:
     from sayso.client.approver import Approver
-    from sayso.core.notes import Note
+    from sayso.core.recall.notes import Note
 
 commands = typer.Typer()
 notes = typer.Typer()
@@ -99,7 +99,7 @@ def folders(
 ) -> None:
     """List the folders of Markdown notes and of skills, or add or remove one."""
     from sayso.client.notes import project_named
-    from sayso.hub.folders import report_on
+    from sayso.hub.recall.folders import report_on
     from sayso.system.paths import Paths
     from sayso.system.settings_file import SettingsFile
 

@@ -9,7 +9,7 @@ import typer
 from sayso.cli.output import AsJson, say, say_json
 
 if TYPE_CHECKING:
-    from sayso.core.rules import Rule
+    from sayso.core.permits.rules import Rule
 
 commands = typer.Typer()
 rules = typer.Typer(help="List, make and revoke remembered rules.")
@@ -50,7 +50,7 @@ def add(
     from sayso.client.rules import Rulebook
     from sayso.core.callers import LOCAL_PERSON
     from sayso.core.errors import InvalidInput
-    from sayso.core.rules import NewRule
+    from sayso.core.permits.rules import NewRule
     from sayso.core.values import parse
     from sayso.system.paths import project_of
 

@@ -26,8 +26,8 @@ def add(
     database: DatabaseUrl = None,
 ) -> None:
     """Add a person to a team, which is made if need be, or change their place in it."""
-    from sayso.hub.teams import Teams
-    from sayso.hub.tokens import Tokens
+    from sayso.hub.access.teams import Teams
+    from sayso.hub.access.tokens import Tokens
 
     member = _membership(team, person, is_maintainer=maintainer)
     with ledger_of(database) as ledger:
@@ -41,7 +41,7 @@ def add(
 @commands.command()
 def remove(team: Team, person: Person, database: DatabaseUrl = None) -> None:
     """Take a person out of a team. Their own requests stay theirs."""
-    from sayso.hub.teams import Teams
+    from sayso.hub.access.teams import Teams
 
     with ledger_of(database) as ledger:
         Teams(ledger).remove(_membership(team, person))
@@ -51,7 +51,7 @@ def remove(team: Team, person: Person, database: DatabaseUrl = None) -> None:
 @commands.command("list")
 def list_teams(as_json: AsJson = False, database: DatabaseUrl = None) -> None:
     """Show each team's members and maintainers."""
-    from sayso.hub.teams import Teams
+    from sayso.hub.access.teams import Teams
 
     with ledger_of(database) as ledger:
         members = Teams(ledger).listed()

@@ -14,7 +14,7 @@ from sayso.core.durations import parse_duration
 from sayso.core.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from sayso.hub.tokens import Tokens
+    from sayso.hub.access.tokens import Tokens
     from sayso.store.tokens import Grant
 
 commands = typer.Typer(help="Make, list and end the tokens of a hub.", no_args_is_help=True)
@@ -73,7 +73,7 @@ def revoke(token_id: TokenId, database: DatabaseUrl = None) -> None:
 
 @contextmanager
 def _tokens(url: str | None) -> Iterator["Tokens"]:
-    from sayso.hub.tokens import Tokens
+    from sayso.hub.access.tokens import Tokens
 
     with ledger_of(url) as ledger:
         yield Tokens(ledger)

@@ -14,7 +14,7 @@ from sayso.client.drafts import as_json
 from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.errors import InvalidInput, SaysoError
-from sayso.core.queue import CLAIM_SECONDS, ActionStatus, Claim, Proposal, QueuedAction
+from sayso.core.permits.queue import CLAIM_SECONDS, ActionStatus, Claim, Proposal, QueuedAction
 from sayso.core.text import clip_middle, storable
 
 Executor = Callable[[QueuedAction], object]

@@ -13,9 +13,9 @@ from typing import IO
 
 from sayso.client.connection import Connection
 from sayso.client.line import RESTART_PATIENCE
+from sayso.core.bots.runs import Exit, Launch, Launched
 from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError
-from sayso.core.runs import Exit, Launch, Launched
 from sayso.core.teams import TEAM_VARIABLE
 from sayso.core.text import storable
 from sayso.system.threads import in_daemon_thread, start_daemon

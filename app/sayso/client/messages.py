@@ -9,10 +9,10 @@ from sayso.client.connection import USUAL_TIMEOUT
 from sayso.client.drafts import as_json
 from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
+from sayso.core.bots.messages import Message, Outgoing
+from sayso.core.bots.rooms import Post, Posting, Room
+from sayso.core.bots.roster import Beginning, Taker
 from sayso.core.calls import StepReport
-from sayso.core.messages import Message, Outgoing
-from sayso.core.rooms import Post, Posting, Room
-from sayso.core.roster import Beginning, Taker
 
 _LONG_POLL = 55.0
 

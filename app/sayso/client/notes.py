@@ -6,7 +6,7 @@ from pathlib import Path
 from sayso.client.connection import Connection, segment
 from sayso.client.line import BotLine
 from sayso.client.threaded import Wrapper, blocking
-from sayso.core.notes import MOST_CANDIDATES, FolderReport, NewNote, Note, NoteSearch
+from sayso.core.recall.notes import MOST_CANDIDATES, FolderReport, NewNote, Note, NoteSearch
 from sayso.core.text import storable
 from sayso.core.values import parse
 from sayso.system.paths import project_of

@@ -3,9 +3,9 @@
 import secrets
 
 from sayso.client.connection import USUAL_TIMEOUT, Connection
-from sayso.core.messages import Message
-from sayso.core.rooms import Post, Room
-from sayso.core.roster import LiveRun, RunDetail
+from sayso.core.bots.messages import Message
+from sayso.core.bots.rooms import Post, Room
+from sayso.core.bots.roster import LiveRun, RunDetail
 
 _LONG_POLL = 55.0
 

@@ -4,8 +4,8 @@ import time
 
 from sayso.client.connection import Connection, segment
 from sayso.core.insight import Insight
-from sayso.core.queue import QueuedAction
-from sayso.core.rules import NewRule, Rule, RuleUse
+from sayso.core.permits.queue import QueuedAction
+from sayso.core.permits.rules import NewRule, Rule, RuleUse
 
 
 class Rulebook:

@@ -13,9 +13,9 @@ from sayso.client.notes import Project, project_named
 from sayso.client.places import Place, Workplace, aconnect, connect
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.errors import InvalidInput, SaysoError
-from sayso.core.notes import Note
+from sayso.core.recall.notes import Note
+from sayso.core.recall.turns import Plan, Skill, Tool, TurnJob, TurnStart
 from sayso.core.text import clip, clip_middle, storable
-from sayso.core.turns import Plan, Skill, Tool, TurnJob, TurnStart
 from sayso.core.values import Value, parse
 from sayso.system.skills import read_skills
 

@@ -11,8 +11,8 @@ import httpx
 from sayso.client.connection import USUAL_TIMEOUT, segment
 from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
+from sayso.core.bots.runs import Run
 from sayso.core.errors import Conflict, InvalidInput
-from sayso.core.runs import Run
 from sayso.core.times import in_local_zone
 from sayso.core.values import parse
 from sayso.core.wakes import USUAL_LEASE, Claim, ClaimedWake, SetWake, TaskContext, TaskRef, Wake

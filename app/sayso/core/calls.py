@@ -3,8 +3,8 @@
 from typing import Any, Literal
 
 from sayso.core.actions import Risk
+from sayso.core.permits.rules import Key, Tier
 from sayso.core.requests import DEFAULT_TIMEOUT, Request
-from sayso.core.rules import Key, Tier
 from sayso.core.values import Flag, Name, Seconds, Text, Value
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sayso.core.rules import Terms
+from sayso.core.permits.rules import Terms
 from sayso.core.values import Value
 
 DAYS = 14

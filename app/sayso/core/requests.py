@@ -11,8 +11,8 @@ from sayso.core.callers import LOCAL_PERSON
 from sayso.core.errors import InvalidInput
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
+from sayso.core.permits.rules import Permission, Place, Remember, Tier
 from sayso.core.questions import APPROVE, HELP, Answers, Question, QuestionType, check_ids
-from sayso.core.rules import Permission, Place, Remember, Tier
 from sayso.core.values import Flag, Line, Name, Seconds, Text, Value, digest_of
 
 DEFAULT_TIMEOUT = 600.0

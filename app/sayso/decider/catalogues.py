@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from sayso.core.decoding import decode_text
 from sayso.core.errors import InvalidInput
+from sayso.core.formats.decoding import decode_text
 from sayso.core.values import read_json
 
 _SUFFIX = "_from"

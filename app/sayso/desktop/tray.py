@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from sayso.core.roster import RunState
+from sayso.core.bots.roster import RunState
 from sayso.core.text import one_line, plural
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.hubs import Hubs

@@ -5,33 +5,33 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from sayso.core.callers import Caller, Role
-from sayso.hub.actions import Actions
-from sayso.hub.briefing import Briefing
+from sayso.hub.access.tokens import Tokens
+from sayso.hub.asking.evidence import EvidenceFiles
+from sayso.hub.asking.feed import Feed
+from sayso.hub.asking.notices import Notices
+from sayso.hub.asking.requests import Requests
+from sayso.hub.bots.messages import Messages
+from sayso.hub.bots.roster import Roster
+from sayso.hub.bots.runs import Runs
 from sayso.hub.channels import Channels
 from sayso.hub.chores import Chores
-from sayso.hub.evidence import EvidenceFiles
-from sayso.hub.feed import Feed
-from sayso.hub.gate import Gate
-from sayso.hub.hearing import Hearing
-from sayso.hub.holding import Holder
-from sayso.hub.hooks import Hooks
+from sayso.hub.hooks.handling import Hooks
+from sayso.hub.hooks.hearing import Hearing
+from sayso.hub.hooks.holding import Holder
+from sayso.hub.hooks.turns import Turns
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Clock, Ledger, system_clock
-from sayso.hub.messages import Messages
-from sayso.hub.model import Model
-from sayso.hub.notices import Notices
-from sayso.hub.relay import Relay
-from sayso.hub.requests import Requests
+from sayso.hub.model.keeper import Model
+from sayso.hub.model.relay import Relay
+from sayso.hub.model.watching import Watcher, protected_paths
+from sayso.hub.permits.actions import Actions
+from sayso.hub.permits.gate import Gate
+from sayso.hub.permits.rules import Rules
+from sayso.hub.recall.briefing import Briefing
 from sayso.hub.retention import Retention
-from sayso.hub.roster import Roster
-from sayso.hub.rousing import Rouser
-from sayso.hub.rules import Rules
-from sayso.hub.runs import Runs
 from sayso.hub.timer import keep_time
-from sayso.hub.tokens import Tokens
-from sayso.hub.turns import Turns
 from sayso.hub.wakes import Wakes
-from sayso.hub.watching import Watcher, protected_paths
+from sayso.hub.wakes.rousing import Rouser
 from sayso.store.database import Database
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile

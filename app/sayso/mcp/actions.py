@@ -7,7 +7,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from sayso.client.actions import Claimed
-from sayso.core.queue import QueuedAction
+from sayso.core.permits.queue import QueuedAction
 from sayso.mcp.calls import Call, client_of, identity, patiently
 
 Tier = Annotated[

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sayso.core.framing import frame_notes
-from sayso.core.notes import MOST_CANDIDATES
+from sayso.core.recall.framing import frame_notes
+from sayso.core.recall.notes import MOST_CANDIDATES
 from sayso.mcp.calls import Call, client_of, identity, patiently
 
 

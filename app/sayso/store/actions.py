@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from sayso.core.callers import Caller
-from sayso.core.queue import UNFINISHED, ActionStatus, QueuedAction
+from sayso.core.permits.queue import UNFINISHED, ActionStatus, QueuedAction
 from sayso.store.schema.rules import actions
 from sayso.store.scope import visible_to
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.core.runs import Conversation
+from sayso.core.bots.runs import Conversation
 from sayso.store.schema.runs import conversations, rousings
 from sayso.store.upsert import upsert
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.core.messages import Handling, Message
+from sayso.core.bots.messages import Handling, Message
 from sayso.store.schema.roster import messages
 
 _WAITS = messages.c.delivered_at.is_(None)

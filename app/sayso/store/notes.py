@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sayso.core.callers import Caller
 from sayso.core.credentials import mask_text
 from sayso.core.kinds import Kind
-from sayso.core.notes import Note, retell
+from sayso.core.recall.notes import Note, retell
 from sayso.core.requests import Request, Status
 from sayso.core.values import digest_of
 from sayso.store.history import searchable

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from sayso.core import remembering
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller
 from sayso.core.ids import short_ids
+from sayso.core.permits import remembering
 from sayso.core.requests import Request, Status
 from sayso.core.text import one_line
 from sayso.store.history import searchable

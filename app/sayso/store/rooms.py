@@ -4,8 +4,8 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from sayso.core.bots.rooms import Post, Room
 from sayso.core.callers import Caller
-from sayso.core.rooms import Post, Room
 from sayso.store.schema.roster import posts, rooms
 from sayso.store.scope import visible_to
 from sayso.store.upsert import upsert

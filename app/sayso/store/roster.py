@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from sayso.core.bots.presence import Phase, Presence
 from sayso.core.callers import Caller
-from sayso.core.presence import Phase, Presence
 from sayso.store.schema.roster import presences, stops
 from sayso.store.scope import visible_to
 from sayso.store.upsert import upsert

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from sayso.core.callers import Caller
 from sayso.core.ids import short_ids
-from sayso.core.rules import Place, Rule, RuleUse, Scope, Terms
+from sayso.core.permits.rules import Place, Rule, RuleUse, Scope, Terms
 from sayso.store.schema.journal import audit
 from sayso.store.schema.rules import rules
 from sayso.store.scope import visible_to

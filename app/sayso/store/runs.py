@@ -4,8 +4,8 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from sayso.core.bots.runs import Run, RunStatus
 from sayso.core.callers import Caller
-from sayso.core.runs import Run, RunStatus
 from sayso.store.schema.runs import bots, runs
 from sayso.store.scope import answerable_by, visible_to
 from sayso.store.upsert import upsert

@@ -9,10 +9,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from sayso.core.bots.runs import RunStatus
 from sayso.core.callers import Caller
 from sayso.core.events import EventKind
 from sayso.core.kinds import Kind
-from sayso.core.runs import RunStatus
 from sayso.store.requests import IS_OPEN
 from sayso.store.schema.journal import audit
 from sayso.store.schema.requests import notices, requests

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.core.decoding import decode_text, is_text
 from sayso.core.errors import InvalidInput
+from sayso.core.formats.decoding import decode_text, is_text
 from sayso.core.text import storable
 
 LARGEST_FILE = 2**20

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sayso.core.decoding import decode_text
 from sayso.core.errors import InvalidInput, Unavailable
+from sayso.core.formats.decoding import decode_text
 from sayso.core.settings import Settings
 from sayso.core.values import parse
 from sayso.system.files import write_atomically

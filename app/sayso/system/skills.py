@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayso.core.errors import InvalidInput
-from sayso.core.markdown_files import loose_fields, passages, split_front_matter
+from sayso.core.formats.markdown_files import loose_fields, passages, split_front_matter
+from sayso.core.recall.turns import MOST_SKILLS, Skill
 from sayso.core.text import one_line, storable
-from sayso.core.turns import MOST_SKILLS, Skill
 from sayso.system.folders import Found, find_files
 
 _LONGEST_DESCRIPTION = 1_024  # As in the Agent Skills specification.

@@ -1,5 +1,5 @@
 from sayso.desktop.inbox.rule_dialog import RuleDialog
-from tests.hub.test_rules import check, verdict
+from tests.hub.permits.test_rules import check, verdict
 from tests.support.screens import texts
 
 

@@ -1,4 +1,4 @@
-from tests.hub.test_rules import FORCE, check, rules
+from tests.hub.permits.test_rules import FORCE, check, rules
 from tests.support.screens import texts
 
 

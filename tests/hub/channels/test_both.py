@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from sayso.hub.channels import listener
-from tests.hub.test_rules import FORCE, check
+from tests.hub.permits.test_rules import FORCE, check
 from tests.support.homes import payload
 from tests.support.keyrings import files_holding
 from tests.support.ntfy import PAIRING_ENVIRONMENT

@@ -7,8 +7,7 @@ from datetime import timedelta
 import pytest
 
 from sayso.core.callers import LOCAL_PERSON
-from sayso.hub import rousing
-from sayso.hub.wakes import claims, delivery
+from sayso.hub.wakes import claims, delivery, rousing
 from sayso.hub.wakes.life import MOST_CLAIMS
 from sayso.store import wakes
 from tests.support.homes import payload

@@ -17,13 +17,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from sayso.core.bots.runs import Exit, Launch
 from sayso.core.callers import LOCAL_PERSON, Caller, Role
 from sayso.core.errors import Conflict, Forbidden, InvalidInput
-from sayso.core.runs import Exit, Launch
 from sayso.core.wakes import Ack, Claim, Handover, SetWake, Signed, TaskRef
+from sayso.hub.asking.notices import Findings
+from sayso.hub.bots.runs import Runs, exit_report
 from sayso.hub.ledger import Ledger
-from sayso.hub.notices import Findings
-from sayso.hub.runs import Runs, exit_report
 from sayso.hub.wakes import Wakes
 from sayso.store.schema import metadata
 from sayso.system.settings_file import SettingsFile

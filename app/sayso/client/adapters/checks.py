@@ -13,8 +13,8 @@ from sayso.client.drafts import AskOptions
 from sayso.client.results import Result
 from sayso.client.threaded import Runner
 from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError
+from sayso.core.permits.rules import Tier
 from sayso.core.requests import DEFAULT_TIMEOUT
-from sayso.core.rules import Tier
 from sayso.core.text import clip_middle, storable
 
 logger = logging.getLogger(__name__)

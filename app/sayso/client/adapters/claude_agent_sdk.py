@@ -20,8 +20,8 @@ from sayso.client.adapters.checks import Checks, Options, why_not
 from sayso.client.notes import project_named
 from sayso.core.actions import ToolCall
 from sayso.core.errors import SaysoError
-from sayso.core.permissions import permission_for
-from sayso.core.rules import Tier
+from sayso.core.permits.permissions import permission_for
+from sayso.core.permits.rules import Tier
 from sayso.core.text import one_line
 
 # Claude runs a call whose hook has timed out, so the request must always end first. Its timers

@@ -13,7 +13,7 @@ from sayso.client.adapters.forms import Form
 from sayso.client.drafts import File, as_json
 from sayso.core.actions import as_text
 from sayso.core.errors import SaysoError
-from sayso.core.rules import Tier
+from sayso.core.permits.rules import Tier
 from sayso.core.text import one_line
 
 Graph = Pregel[Any, Any, Any, Any]

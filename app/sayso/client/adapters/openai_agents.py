@@ -17,7 +17,7 @@ from agents import (
 )
 
 from sayso.client.adapters.checks import Checks, Options, Ruling
-from sayso.core.rules import Tier
+from sayso.core.permits.rules import Tier
 
 
 class Approvals:

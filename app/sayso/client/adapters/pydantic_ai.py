@@ -10,7 +10,7 @@ from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
 from sayso.client.adapters.checks import Checks, Options
-from sayso.core.rules import Tier
+from sayso.core.permits.rules import Tier
 
 
 class Approvals(AbstractCapability[Any]):

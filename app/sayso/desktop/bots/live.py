@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sayso.client.roster import RosterClient
+from sayso.core.bots.roster import LiveRun
 from sayso.core.events import Event, EventKind
-from sayso.core.roster import LiveRun
 from sayso.core.settings import Settings
 from sayso.desktop.background import Background
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
+from sayso.core.bots.rooms import Room
+from sayso.core.bots.roster import LiveRun
 from sayso.core.events import Event, EventKind
-from sayso.core.rooms import Room
-from sayso.core.roster import LiveRun
 from sayso.desktop.bots.room_dialog import RoomDialog
 from sayso.desktop.bots.room_view import RoomView
 from sayso.desktop.bots.rows import RosterList, room_key, row_of, rows_of, run_key

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sayso.core.bots.rooms import MOST_MEMBERS, Room
 from sayso.core.errors import InvalidInput, SaysoError
-from sayso.core.rooms import MOST_MEMBERS, Room
 from sayso.core.text import one_line
 from sayso.core.values import parse
 from sayso.desktop.link import HubLink

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
+from sayso.core.bots.rooms import Post, Room
 from sayso.core.events import Event, EventKind
-from sayso.core.rooms import Post, Room
 from sayso.core.text import one_line
 from sayso.desktop.bots.composer import Composer
 from sayso.desktop.bots.parts import Body, said, section

@@ -8,8 +8,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from sayso.core.rooms import Room
-from sayso.core.roster import LiveRun, RunState
+from sayso.core.bots.rooms import Room
+from sayso.core.bots.roster import LiveRun, RunState
 from sayso.core.text import one_line, plural
 from sayso.desktop.bots.parts import age
 from sayso.desktop.inbox.rows import Row, RowList

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
-from sayso.core.messages import Message
-from sayso.core.presence import MOST_SEQUELS
-from sayso.core.roster import LiveRun, RecentStep, RunDetail, RunState, StepStatus
+from sayso.core.bots.messages import Message
+from sayso.core.bots.presence import MOST_SEQUELS
+from sayso.core.bots.roster import LiveRun, RecentStep, RunDetail, RunState, StepStatus
 from sayso.core.text import clip, one_line, reveal
 from sayso.desktop.bots.parts import Body, age, said, section
 from sayso.desktop.bots.rows import TONES

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from sayso.core.roster import RunState
+from sayso.core.bots.roster import RunState
 from sayso.desktop.bots.composer import Composer
 from sayso.desktop.bots.terminal_button import TerminalButton
 from sayso.desktop.link import HubLink

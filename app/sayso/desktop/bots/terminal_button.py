@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from sayso.core.origins import Origin
+from sayso.core.bots.origins import Origin
 from sayso.desktop.link import HubLink
 from sayso.system import terminals
 

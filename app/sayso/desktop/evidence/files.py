@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import PureWindowsPath
 
-from sayso.core.decoding import decode_text, is_text
+from sayso.core.formats.decoding import decode_text, is_text
 from sayso.desktop.evidence.readers.images import image_format
 
 

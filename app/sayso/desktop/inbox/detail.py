@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from sayso.core.notices import Notice
 from sayso.core.requests import Request
 from sayso.desktop.hubs import Entry
-from sayso.desktop.inbox.bulk_view import BulkView
-from sayso.desktop.inbox.form import Draft
 from sayso.desktop.inbox.notice_view import NoticeView
-from sayso.desktop.inbox.request_view import RequestView
+from sayso.desktop.inbox.request.form import Draft
+from sayso.desktop.inbox.request.several import BulkView
+from sayso.desktop.inbox.request.view import RequestView
 
 
 class Detail(QStackedWidget):

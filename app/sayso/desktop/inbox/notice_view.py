@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from sayso.core.actions import Step
-from sayso.core.messages import Message
+from sayso.core.bots.messages import Message
 from sayso.core.notices import Notice
 from sayso.core.text import clip, one_line, reveal
 from sayso.desktop.bots.steering import Steering

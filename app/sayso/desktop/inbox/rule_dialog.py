@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
 from sayso.client.rules import Rulebook
 from sayso.core.errors import SaysoError
 from sayso.core.insight import Habit
-from sayso.core.rules import Effect, NewRule, Scope, command_of
+from sayso.core.permits.rules import Effect, NewRule, Scope, command_of
 from sayso.core.text import one_line
 from sayso.core.values import parse
-from sayso.desktop.inbox.remember_row import SPANS
+from sayso.desktop.inbox.request.remember_row import SPANS
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Banner, column, row
 

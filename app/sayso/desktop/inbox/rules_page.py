@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 from sayso.client.rules import Rulebook
 from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind
-from sayso.core.rules import Effect, Rule, RuleUse
+from sayso.core.permits.rules import Effect, Rule, RuleUse
 from sayso.core.text import one_line, plural, reveal
 from sayso.desktop.inbox.command_box import CommandBox
 from sayso.desktop.inbox.detail import side_by_side

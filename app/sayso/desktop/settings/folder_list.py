@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from sayso.client.notes import NoteKeeper, project_named
 from sayso.core.errors import SaysoError
-from sayso.core.notes import FolderReport
+from sayso.core.recall.notes import FolderReport
 from sayso.core.text import one_line, reveal
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences

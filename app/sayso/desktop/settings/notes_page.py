@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from sayso.client.notes import NoteKeeper
 from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind
-from sayso.core.notes import Note
+from sayso.core.recall.notes import Note
 from sayso.core.text import one_line, reveal
 from sayso.desktop.inbox.rows import Row, RowList
 from sayso.desktop.link import HubLink

@@ -4,7 +4,7 @@ from asyncio import to_thread
 
 from starlette.responses import Response
 
-from sayso.core.queue import Claim, Execution, Proposal, QueuedAction, Renewal
+from sayso.core.permits.queue import Claim, Execution, Proposal, QueuedAction, Renewal
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, Call, Routes, respond
 

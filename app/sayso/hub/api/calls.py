@@ -6,13 +6,13 @@ from sayso.agents.showing import any_call
 from sayso.core.actions import Step, ToolCall
 from sayso.core.calls import CallCheck, CheckedCall, CheckedPermission, PermissionCheck, StepReport
 from sayso.core.errors import Forbidden, InvalidInput, RateLimited
+from sayso.core.permits.rules import Place, command_of
 from sayso.core.requests import Ask
-from sayso.core.rules import Place, command_of
 from sayso.core.values import parse
 from sayso.hub.api.hook_origin import own_pid
 from sayso.hub.api.routing import BOTS, Call, Routes
-from sayso.hub.gate import Attempt
-from sayso.hub.requests import could_not_ask
+from sayso.hub.asking.requests import could_not_ask
+from sayso.hub.permits.gate import Attempt
 
 routes = Routes()
 

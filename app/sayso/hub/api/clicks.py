@@ -2,10 +2,10 @@
 
 from asyncio import to_thread
 
+from sayso.core.bots.runs import RunStatus
 from sayso.core.callers import Caller
 from sayso.core.clicks import ClickCheck, Clicker
 from sayso.core.kinds import Kind
-from sayso.core.runs import RunStatus
 from sayso.core.values import parse
 from sayso.decider.decider import is_on
 from sayso.decider.jobs import BROWSER_CLICK

@@ -11,10 +11,10 @@ from starlette.types import Receive, Scope, Send
 
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import SaysoError, Unauthorized, Unavailable
+from sayso.hub.access.fairness import Lane, current_lane
 from sayso.hub.api.errors import error_response
 from sayso.hub.api.routing import Call, Endpoint, Front, respond
 from sayso.hub.api.streaming import Stream
-from sayso.hub.fairness import Lane, current_lane
 from sayso.hub.hub import Hub
 from sayso.store.tokens import ID_LENGTH
 from sayso.system.logs import CALLS, Complaints

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
+from sayso.core.bots.origins import TERMINAL_VARIABLES, Origin
 from sayso.core.callers import Caller
-from sayso.core.origins import TERMINAL_VARIABLES, Origin
 from sayso.core.text import one_line
 
 _LARGEST_PID = 2**31 - 1

@@ -2,16 +2,16 @@
 
 from asyncio import to_thread
 
-from sayso.core.messages import Handling, Message, Outgoing
-from sayso.core.rooms import Post, Posting, Room
-from sayso.core.roster import Beginning, Taker
+from sayso.core.bots.messages import Handling, Message, Outgoing
+from sayso.core.bots.rooms import Post, Posting, Room
+from sayso.core.bots.roster import Beginning, Taker
 from sayso.core.values import parse
 from sayso.hub.api.hook_origin import own_pid
 from sayso.hub.api.roster import LONGEST_WAIT
 from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, PEOPLE, Call, Routes
-from sayso.hub.messages import run_of
+from sayso.hub.bots.messages import run_of
+from sayso.hub.hooks.turns import Turn
 from sayso.hub.racing import unless
-from sayso.hub.turns import Turn
 
 routes = Routes()
 

@@ -5,10 +5,10 @@ from asyncio import to_thread
 from starlette.responses import Response
 
 from sayso.core.errors import Forbidden
-from sayso.core.notes import FolderReport, NewNote, Note, NoteSearch
+from sayso.core.recall.notes import FolderReport, NewNote, Note, NoteSearch
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS_AND_PEOPLE, PEOPLE, Call, Routes, respond
-from sayso.hub.folders import report_on
+from sayso.hub.recall.folders import report_on
 
 routes = Routes()
 

@@ -10,7 +10,7 @@ from sayso.core.evidence import MAX_FILE_BYTES
 from sayso.core.requests import Answer, Ask, Request
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS_AND_PEOPLE, PEOPLE, Call, Routes, respond
-from sayso.hub.evidence import take_inline_files
+from sayso.hub.asking.evidence import take_inline_files
 from sayso.hub.racing import unless
 
 LONGEST_WAIT = 3_600

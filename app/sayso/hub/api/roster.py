@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 
-from sayso.core.roster import LiveRun, RunDetail, WhichRun
+from sayso.core.bots.roster import LiveRun, RunDetail, WhichRun
 from sayso.core.values import parse
 from sayso.hub.api.routing import PEOPLE, Call, Routes
 from sayso.hub.racing import unless

@@ -12,12 +12,12 @@ from starlette.responses import Response
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge
 from sayso.core.values import MAX_BODY_BYTES, V, Value, check_depth, parse, read_json
-from sayso.hub.admission import Admission
-from sayso.hub.fairness import Lane, current_lane
+from sayso.hub.access.admission import Admission
+from sayso.hub.access.fairness import Lane, current_lane
+from sayso.hub.access.rates import BURST_SECONDS, RateLimit
+from sayso.hub.api.metrics import Metrics
 from sayso.hub.hub import Hub
 from sayso.hub.ledger import Ledger
-from sayso.hub.metrics import Metrics
-from sayso.hub.rates import BURST_SECONDS, RateLimit
 
 BOTS = (Role.AGENT,)
 PEOPLE = (Role.APPROVER,)

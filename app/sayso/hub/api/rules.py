@@ -7,9 +7,9 @@ from starlette.responses import Response
 
 from sayso.core.errors import InvalidInput
 from sayso.core.insight import Insight
-from sayso.core.rules import NewRule, Rule, RuleUse
+from sayso.core.permits.rules import NewRule, Rule, RuleUse
 from sayso.hub.api.routing import PEOPLE, Call, Routes, respond
-from sayso.hub.insight import look_back
+from sayso.hub.asking.insight import look_back
 
 routes = Routes()
 

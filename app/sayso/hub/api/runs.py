@@ -4,12 +4,12 @@ from asyncio import to_thread
 
 from starlette.responses import Response
 
-from sayso.core.runs import Exit, Launch, Launched, Run, RunStatus
+from sayso.core.bots.runs import Exit, Launch, Launched, Run, RunStatus
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS, BOTS_AND_PEOPLE, Call, Routes, respond
 from sayso.hub.api.streaming import Stream, Write
+from sayso.hub.bots.runs import exit_report
 from sayso.hub.racing import unless
-from sayso.hub.runs import exit_report
 
 routes = Routes()
 

@@ -1,6 +1,6 @@
 """Routes for a turn's start."""
 
-from sayso.core.turns import Plan, TurnStart
+from sayso.core.recall.turns import Plan, TurnStart
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS_AND_PEOPLE, Call, Routes
 

@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from typing import Any
 
-from sayso.core.runs import Run
+from sayso.core.bots.runs import Run
 from sayso.core.values import V, parse
 from sayso.core.wakes import (
     Ack,

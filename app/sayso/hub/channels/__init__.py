@@ -8,14 +8,14 @@ from contextlib import aclosing
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden, InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel, ChannelStatus, Invitation
+from sayso.hub.asking.pauses import Pauses
+from sayso.hub.asking.replies import Replies
+from sayso.hub.asking.requests import Requests
 from sayso.hub.channels.accounts import Accounts, carrier_for, check_token, token_variable
 from sayso.hub.channels.carrier import Account
 from sayso.hub.channels.dispatcher import Dispatcher
 from sayso.hub.channels.pairings import Pairings, draft
 from sayso.hub.ledger import Ledger
-from sayso.hub.pauses import Pauses
-from sayso.hub.replies import Replies
-from sayso.hub.requests import Requests
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 from sayso.system.vault import Vault

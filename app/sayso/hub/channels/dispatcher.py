@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel
+from sayso.hub.asking.replies import Replies
+from sayso.hub.asking.requests import Requests
 from sayso.hub.channels.accounts import Accounts, carrier_for
 from sayso.hub.channels.carrier import Account
 from sayso.hub.channels.lease import RENEWAL, ChannelLease
@@ -15,8 +17,6 @@ from sayso.hub.channels.outbox import Outbox
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
 from sayso.hub.ledger import Ledger
-from sayso.hub.replies import Replies
-from sayso.hub.requests import Requests
 from sayso.store.channels import Pairing
 from sayso.system.settings_file import SettingsFile
 

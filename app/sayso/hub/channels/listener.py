@@ -10,12 +10,12 @@ from datetime import timedelta
 from sayso.core.errors import Unavailable
 from sayso.core.replies import READING_TIME
 from sayso.core.requests import Via
+from sayso.hub.asking.replies import Replies, Writer
 from sayso.hub.channels import wording
 from sayso.hub.channels.carrier import Account, Carrier, Incoming, Letter
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
 from sayso.hub.ledger import Ledger
-from sayso.hub.replies import Replies, Writer
 from sayso.store import channels
 from sayso.store.channels import Pairing
 from sayso.system.settings_file import SettingsFile

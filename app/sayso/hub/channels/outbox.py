@@ -13,13 +13,13 @@ from datetime import datetime, timedelta
 from sayso.core.errors import Unavailable
 from sayso.core.reminders import gap_after
 from sayso.core.requests import Request
+from sayso.hub.asking.requests import Requests
 from sayso.hub.bus import ANYTHING
 from sayso.hub.channels import wording
 from sayso.hub.channels.carrier import Account, Carrier
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
 from sayso.hub.ledger import Ledger
-from sayso.hub.requests import Requests
 from sayso.store import channels, showings
 from sayso.store.channels import Pairing, Waiting
 from sayso.system.settings_file import SettingsFile

@@ -1,11 +1,11 @@
 """Tasks and their wakes."""
 
 from sayso.hub.ledger import Ledger
-from sayso.hub.rousing import Rouser
 from sayso.hub.wakes.claims import Claims
 from sayso.hub.wakes.delivery import Delivery
 from sayso.hub.wakes.dispatch import Dispatcher
 from sayso.hub.wakes.oversight import Oversight
+from sayso.hub.wakes.rousing import Rouser
 from sayso.hub.wakes.tasks import Tasks
 from sayso.system.settings_file import SettingsFile
 

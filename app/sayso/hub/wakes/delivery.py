@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sayso.core.errors import Unavailable
 from sayso.core.wakes import ClaimedWake, WakeStatus
-from sayso.hub.children import start_child
 from sayso.hub.ledger import SAYSO, Ledger
-from sayso.hub.rousing import Rouser
 from sayso.hub.wakes import life
+from sayso.hub.wakes.children import start_child
 from sayso.hub.wakes.claims import LONGEST_SLEEP
 from sayso.hub.wakes.dispatch import Dispatcher, Errand, Round
+from sayso.hub.wakes.rousing import Rouser
 from sayso.store import wakes
 from sayso.system.logs import Complaints
 from sayso.system.programs import sayso_command

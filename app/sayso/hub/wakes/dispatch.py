@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from sayso.core.callers import LOCAL_PERSON
 from sayso.core.wakes import ClaimedWake, Wake, WakeStatus
-from sayso.hub.conversations import is_here
+from sayso.hub.hooks.conversations import is_here
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.hub.wakes import life
 from sayso.store import wakes

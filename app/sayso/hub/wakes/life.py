@@ -4,17 +4,17 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from sayso.core.bots.runs import Conversation
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
 from sayso.core.kinds import Kind
 from sayso.core.notices import Report
-from sayso.core.runs import Conversation
 from sayso.core.values import digest_of
 from sayso.core.wakes import ClaimedWake, Signed, Task, Wake, WakeStatus
-from sayso.hub import notices
-from sayso.hub.conversations import is_active
+from sayso.hub.asking import notices
+from sayso.hub.hooks.conversations import is_active
 from sayso.hub.ledger import SAYSO, Change
 from sayso.store import conversations, roster, runs, tasks, wakes
 from sayso.store.wakes import Courier, Held

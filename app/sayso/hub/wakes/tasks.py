@@ -5,16 +5,16 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
+from sayso.core.bots.runs import Run, RunStatus
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import Conflict, InvalidInput, NotFound
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
-from sayso.core.runs import Run, RunStatus
 from sayso.core.text import plural
 from sayso.core.times import future_time
 from sayso.core.values import digest_of, parse
 from sayso.core.wakes import SetWake, Signed, Task, TaskContext, TaskRef, Wake, WakeStatus
-from sayso.hub.conversations import is_active
+from sayso.hub.hooks.conversations import is_active
 from sayso.hub.ledger import Change, Ledger
 from sayso.hub.wakes import life
 from sayso.store import runs, tasks, wakes

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import psutil
 
+from sayso.core.bots.origins import Origin
 from sayso.core.errors import Unavailable
-from sayso.core.origins import Origin
 from sayso.system.terminals import macos, tmux
 from sayso.system.terminals.choosing import window_of
 

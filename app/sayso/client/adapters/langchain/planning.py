@@ -27,7 +27,7 @@ from sayso.client.notes import Project
 from sayso.client.places import Place, Workplace, aconnect, connect
 from sayso.client.turns import Folder, Turn
 from sayso.core.errors import Unavailable
-from sayso.core.turns import Tool
+from sayso.core.recall.turns import Tool
 
 Said = TypeVar("Said", HumanMessage, SystemMessage)
 

@@ -9,8 +9,8 @@ from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage
 from langgraph.runtime import Runtime
 
 from sayso.client.adapters.checks import Checks, RunOptions, wait_for
+from sayso.core.bots.messages import Message
 from sayso.core.errors import SaysoError
-from sayso.core.messages import Message
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sayso.core.decoding import decode_text
+from sayso.core.formats.decoding import decode_text
 from sayso.desktop.evidence.readers import Unreadable
 from sayso.desktop.evidence.readers.markup import MAX_WEIGHT, Simplifier
 from sayso.desktop.evidence.readers.pictures import Picture

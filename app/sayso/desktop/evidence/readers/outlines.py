@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sayso.core.decoding import decode_text
+from sayso.core.formats.decoding import decode_text
 from sayso.core.text import plural
 from sayso.desktop.evidence.readers import Unreadable
 from sayso.desktop.evidence.readers.colouring import Role

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from sayso.core.tables import NUMBER, Table
+from sayso.core.formats.tables import NUMBER, Table
 
 _DIGITS = re.compile("[0-9]+")
 _UNIT = re.compile(r"(?<=[0-9])\s?[^\W\d][^\d\s]{0,7}$")

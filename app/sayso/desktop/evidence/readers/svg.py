@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from PySide6.QtCore import QBuffer
 
-from sayso.core.decoding import decode_text
+from sayso.core.formats.decoding import decode_text
 from sayso.desktop.evidence.readers import Unreadable
 from sayso.desktop.evidence.readers.images import decode_image, embedded_bytes
 

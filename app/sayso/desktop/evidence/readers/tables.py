@@ -1,8 +1,8 @@
 """Delimited text, for the table view."""
 
-from sayso.core.decoding import decode_text
 from sayso.core.errors import TooLarge
-from sayso.core.tables import Table, read_table
+from sayso.core.formats.decoding import decode_text
+from sayso.core.formats.tables import Table, read_table
 from sayso.desktop.evidence.readers import Unreadable
 
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication
 
-from sayso.core.decoding import decode_text
+from sayso.core.formats.decoding import decode_text
 from sayso.desktop.evidence.scripted.sealing import SealedPage, seal_engine
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from sayso.core.tables import Table, read_table
+from sayso.core.formats.tables import Table, read_table
 from sayso.core.text import one_line, plural
 from sayso.desktop.evidence.controls import Excerpt
 from sayso.desktop.evidence.files import File

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSpinBox, QWidget
 
-from sayso.core.decoding import decode_text
+from sayso.core.formats.decoding import decode_text
 from sayso.core.text import one_line, plural
 from sayso.desktop.evidence.controls import button
 from sayso.desktop.evidence.files import File, Kind

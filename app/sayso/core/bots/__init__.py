@@ -1,0 +1,1 @@
+"""Runs, and the messages that reach them."""

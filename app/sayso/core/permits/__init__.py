@@ -1,0 +1,1 @@
+"""Rules, the calls that they cover, and queued actions."""

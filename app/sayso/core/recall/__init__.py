@@ -1,0 +1,1 @@
+"""What a turn starts with: notes, skills and its plan."""

@@ -1,0 +1,80 @@
+"""A request's questions, as a form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sayso.core.errors import InvalidInput
+from sayso.core.questions import Answers, Question, QuestionType
+from sayso.core.text import reveal
+from sayso.desktop.inbox.request.fields import (
+    ChoiceField,
+    Field,
+    ScoreField,
+    SecretField,
+    TextField,
+)
+from sayso.desktop.inbox.request.pick_field import PickField
+from sayso.desktop.widgets import Paragraph, column, emphasised
+
+# Beyond this, a button for each option would be slow to build and hard to read.
+_MOST_BUTTONS = 30
+
+
+@dataclass
+class Draft:
+    """What the person has filled in so far. It outlives the view."""
+
+    answers: Answers = field(default_factory=dict)
+    note: str = ""
+
+
+class Form(QWidget):
+    changed = Signal()
+
+    def __init__(self, questions: Sequence[Question], answers: Answers, title: str) -> None:
+        super().__init__()
+        self._questions = questions
+        self.fields = {question.id: _field_for(question) for question in questions}
+        self.setLayout(layout := column(spacing=14))
+        for question in questions:
+            each = self.fields[question.id]
+            each.restore(answers.get(question.id, ()))
+            each.changed.connect(self.changed)
+            if len(questions) == 1 and question.prompt in (None, title):
+                layout.addWidget(each)
+            else:
+                prompt = Paragraph(reveal(question.prompt or question.id))
+                prompt.setFont(emphasised(prompt.font()))
+                layout.addLayout(column(prompt, each, spacing=5))
+
+    @property
+    def answers(self) -> Answers:
+        return {name: each.values() for name, each in self.fields.items()}
+
+    @property
+    def unanswered(self) -> int:
+        return sum(not _fits(each, self.fields[each.id].values()) for each in self._questions)
+
+
+def _fits(question: Question, values: list[str]) -> bool:
+    try:
+        question.check(values)
+    except InvalidInput:
+        return False
+    return True
+
+
+def _field_for(question: Question) -> Field:
+    match question.type:
+        case QuestionType.TEXT:
+            return TextField(question)
+        case QuestionType.SECRET:
+            return SecretField(question)
+        case QuestionType.SCORE if ScoreField.suits(question):
+            return ScoreField(question)
+    is_long = len(question.options) > _MOST_BUTTONS and not question.other
+    is_list = is_long or question.type is QuestionType.PICK
+    return PickField(question) if is_list else ChoiceField(question)

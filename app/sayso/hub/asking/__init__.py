@@ -1,0 +1,1 @@
+"""What bots ask and tell, and how people read and answer it."""

@@ -1,0 +1,89 @@
+"""Posting and opening notices."""
+
+from dataclasses import dataclass
+
+from sayso.core.actions import Step
+from sayso.core.bots.runs import RunStatus
+from sayso.core.callers import Caller
+from sayso.core.errors import NotFound
+from sayso.core.events import EventKind
+from sayso.core.kinds import Kind
+from sayso.core.notices import Loudness, Notice, Outcome, Report
+from sayso.hub.ledger import Change, Ledger
+from sayso.store import conversations, notices, runs
+from sayso.store.notices import Owned
+
+_RUN_STATUS = {Kind.DONE: RunStatus.COMPLETED, Kind.FAILED: RunStatus.FAILED}
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What Sayso adds to a bot's report."""
+
+    loudness: Loudness = Loudness.NORMAL
+    outcome: Outcome | None = None
+    steps: tuple[Step, ...] = ()
+
+
+class Notices:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def post(self, caller: Caller, report: Report, findings: Findings) -> tuple[Notice, bool]:
+        """The notice and whether it is new."""
+        run = caller.own_run(report.run)
+        with self._ledger.change() as change:
+            db, person = change.db, caller.person
+            if report.key and (
+                first := notices.find_by_key(db, person, report.bot, run, report.key)
+            ):
+                return first.notice, False
+            notice = post(change, person, report.model_copy(update={"run": run}), findings)
+            status = _RUN_STATUS.get(report.kind)
+            if run and status and not (caller.run or _ends_by_itself(change, person, run)):
+                outcome = findings.outcome and findings.outcome.to_json()
+                runs.save(
+                    db, person, run, change.now, bot=report.bot, status=status, outcome=outcome
+                )
+        return notice, True
+
+    def get(self, caller: Caller, notice_id: str) -> Notice:
+        with self._ledger.read() as db:
+            return _found(notices.find(db, caller, notice_id)).notice
+
+    def open(self, caller: Caller, notice_id: str) -> Notice:
+        """The person has seen it, so it no longer waits."""
+        with self._ledger.change() as change:
+            notice, person = _found(notices.find(change.db, caller, notice_id))
+            if notice.opened_at:
+                return notice
+            notices.mark_opened(change.db, notice.id, change.now)
+            change.record(EventKind.NOTICE_OPENED, notice.id, person, caller.shown_name)
+        return notice.model_copy(update={"opened_at": change.now})
+
+
+def post(change: Change, person: str, report: Report, findings: Findings) -> Notice:
+    notice_id = notices.new_id()
+    kind = Kind.NEEDS_ATTENTION if findings.outcome else report.kind
+    seq = change.record(EventKind.NOTICE_POSTED, notice_id, person, report.bot, notice=kind)
+    notice = Notice.model_validate(
+        dict(report)
+        | {"id": notice_id, "seq": seq, "kind": kind, "created_at": change.now}
+        | {"loudness": findings.loudness if kind.may_be_quiet else Loudness.NORMAL}
+        | {"outcome": findings.outcome, "steps": findings.steps}
+    )
+    notices.add(change.db, notice, person)
+    runs.note_bot(change.db, person, report.bot, change.now)
+    return notice
+
+
+def _ends_by_itself(change: Change, person: str, run: str) -> bool:
+    """A launched run ends with its process and a turn with its hook, whatever the bot says."""
+    db = change.db
+    return runs.is_launched(db, person, run) or conversations.find(db, person, run) is not None
+
+
+def _found(owned: Owned | None) -> Owned:
+    if owned is None:
+        raise NotFound("there is no such notice")
+    return owned

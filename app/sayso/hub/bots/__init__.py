@@ -1,0 +1,1 @@
+"""Live runs, and the messages that reach them."""

@@ -1,0 +1,1 @@
+"""The decision model at work in the hub."""

@@ -1,0 +1,1 @@
+"""What may run unasked: rules, the gate that consults them, and queued actions."""

@@ -1,0 +1,180 @@
+"""Running a hub until it is told to stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import ssl
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from socket import socket
+
+import uvicorn
+
+from sayso.core.callers import Role
+from sayso.core.errors import InvalidInput
+from sayso.core.urls import is_loopback
+from sayso.hub.access.fairness import FairThreads
+from sayso.hub.access.local_tokens import LocalTokens
+from sayso.hub.access.rates import CALLS_PER_SECOND
+from sayso.hub.api import create_app
+from sayso.hub.api.origins import Hosts
+from sayso.hub.api.routing import Front
+from sayso.hub.hub import Hub
+from sayso.hub.serving.listening import allow_many_connections, listen_on_tcp, tls_context, url_of
+from sayso.hub.serving.residence import AlreadyRunning, Residence
+from sayso.store.database import Database
+from sayso.system.address import Address
+from sayso.system.paths import Paths
+from sayso.system.threads import start_daemon
+
+__all__ = ["AlreadyRunning", "Options", "Server", "serve"]
+
+logger = logging.getLogger(__name__)
+
+_GOODBYE_SECONDS = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    database: str | None = field(default=None, repr=False)
+    host: str = "127.0.0.1"
+    port: int | None = None
+    allowed_hosts: Sequence[str] = ()
+    tls_certificate: Path | None = None
+    tls_key: Path | None = None
+    is_behind_proxy: bool = False
+    calls_per_second: int = CALLS_PER_SECOND
+    # An approver token that lives only in the memory of the front end that started the hub.
+    session_token: str | None = field(default=None, repr=False)
+    front_end: str = "terminal"
+
+
+def serve(
+    paths: Paths,
+    options: Options,
+    on_ready: Callable[[Address], None],
+    until: Callable[[], object] | None = None,
+) -> None:
+    """Blocks until a signal arrives or `until`, which is run in a thread, returns."""
+    tls = _tls_for(options)
+    paths.create()
+    allow_many_connections()
+    with ExitStack() as stack:
+        database = stack.enter_context(closing(Database(options.database or paths.database)))
+        hub = Hub(paths, database)
+        local_tokens = LocalTokens(hub.tokens, paths, is_shared=database.is_shared)
+        if options.session_token:
+            # Before the lock, so that a tray can also join a hub that already runs.
+            local_tokens.adopt(options.session_token, Role.APPROVER, options.front_end)
+        residence = stack.enter_context(closing(Residence(paths, local_tokens)))
+        if not database.is_shared or options.session_token:
+            residence.claim()
+        tcp = stack.enter_context(listen_on_tcp(options.host, options.port))
+        # No certificate names 127.0.0.1, so beside TLS this machine's clients get a plain port.
+        plain = stack.enter_context(listen_on_tcp("127.0.0.1", 0)) if tls else tcp
+        listeners = [plain, *residence.move_in(url_of(plain))]
+        address = Address(url_of(tcp, "https" if tls else "http"))
+        hosts = Hosts(options.host, options.allowed_hosts)
+        server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second)
+        logger.info("serving %s at %s", database.name, address.url)
+        gc.freeze()  # Else each full collection stops every call to walk the imported modules.
+        asyncio.run(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
+    logger.info("stopped")
+
+
+def _tls_for(options: Options) -> ssl.SSLContext | None:
+    if options.tls_certificate:
+        return tls_context(options.tls_certificate, options.tls_key)
+    if options.tls_key:
+        raise InvalidInput("--tls-key needs --tls-cert")
+    if not (is_loopback(options.host) or options.is_behind_proxy):
+        raise InvalidInput(
+            f"on {options.host}, tokens would cross the network unencrypted: give --tls-cert and "
+            "--tls-key, or --behind-proxy if a proxy in front of the hub speaks TLS"
+        )
+    return None
+
+
+class Server(uvicorn.Server):
+    """uvicorn without its ten wake-ups a second, and with long polls ended at shutdown."""
+
+    def __init__(
+        self,
+        hub: Hub,
+        hosts: Hosts,
+        on_ready: Callable[[], None],
+        calls_per_second: int = CALLS_PER_SECOND,
+    ) -> None:
+        self._front = Front(hub.ledger, calls_per_second)
+        config = uvicorn.Config(
+            create_app(hub, self._front, hosts),
+            http="h11",  # It leaves a reply to HTTP/1.0 unchunked, as the hook needs.
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._hub = hub
+        self._on_ready = on_ready
+        self._stop = asyncio.Event()
+        self._secured: Mapping[socket, ssl.SSLContext] = {}
+
+    async def run_until_stopped(
+        self,
+        listeners: list[socket],
+        until: Callable[[], object] | None,
+        secured: Mapping[socket, ssl.SSLContext] = {},
+    ) -> None:
+        self._secured = secured
+        asyncio.get_running_loop().set_default_executor(FairThreads())
+        if until:
+            asyncio.wrap_future(start_daemon(until)).add_done_callback(lambda _: self._stop.set())
+        reviewing = asyncio.create_task(self._front.admission.keep_reviewing())
+        try:
+            with self._hub.ledger.hearing_others():
+                async with self._hub.running():
+                    await self.serve(listeners)
+        finally:
+            reviewing.cancel()
+
+    async def startup(self, sockets: list[socket] | None = None) -> None:
+        # uvicorn has one TLS setting for all its sockets, so it is started once for each setting.
+        await super().startup(sockets)
+        for listener, tls in self._secured.items():
+            started, self.config.ssl = self.servers, tls
+            await super().startup([listener])
+            self.servers += started
+
+    async def main_loop(self) -> None:
+        self._on_ready()
+        await self._stop.wait()
+        self._hub.ledger.bus.close()
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self._drop_closing)
+        await super().shutdown(sockets)
+
+    def _drop_closing(self) -> None:
+        """TLS waits for the client's goodbye, which an idle client never sends."""
+        for connection in list(self.server_state.connections):
+            if connection.transport.is_closing():
+                connection.transport.abort()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            try:
+                loop.add_signal_handler(number, self._stop.set)
+            except NotImplementedError:  # Windows.
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stop.set))
+            except RuntimeError:  # Not the main thread, so `until` is what stops it.
+                break
+        yield
