@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -39,6 +40,11 @@ def pytest_generate_tests(metafunc):
             test.path.is_relative_to(folder) for folder in _ON_BOTH_DATABASES
         ):
             metafunc.parametrize("database_kind", ["sqlite", "postgres"])
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that no worker is left alone with it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_bundle.py")
 
 
 @pytest.fixture
@@ -88,8 +94,17 @@ def database(home):
         yield database
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty SQLite database, which is quicker to copy than to make."""
+    Database(path := tmp_path_factory.mktemp("migrated") / "sayso.db").close()
+    return path
+
+
 @pytest.fixture
-def hub(home, caplog):
+def hub(home, migrated, caplog):
+    if not (home.paths.database.exists() or "SAYSO_DB" in home.environment):
+        shutil.copy(migrated, home.paths.database)
     with closing(ThreadHub(home)) as hub:
         yield hub
     logged = caplog.get_records("call") + caplog.records

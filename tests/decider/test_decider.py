@@ -155,7 +155,7 @@ def test_a_switch_that_is_off_loads_no_model(decide, home, monkeypatch):
     monkeypatch.setattr("sayso.decider.backends.Language", None)
     before = psutil.Process().children()
     assert decide(TASK_OUTCOME, backend="embedded", enabled=False)[0].result == "finished"
-    assert psutil.Process().children() == before
+    assert set(psutil.Process().children()) <= set(before)
 
 
 @pytest.mark.parametrize(

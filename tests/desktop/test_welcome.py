@@ -76,6 +76,7 @@ def test_with_no_agent_it_says_what_to_do(screen, programs):
 def test_the_tab_key_goes_down_the_page(screen, programs):
     (programs / "claude").touch(mode=0o700)
     window = opened(screen)
+    screen.until(window.agents["claude-code"].button.isVisible)
     assert not isinstance(window.focusWidget(), QPushButton)
     names = []
     for _ in range(4):

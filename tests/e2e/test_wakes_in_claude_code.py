@@ -76,6 +76,7 @@ def test_a_closed_conversation_is_resumed(home, hub, monkeypatch):
         (wake,) = hub.person.get("/v1/wakes").json()
         run = waiting_run(hub, wake)
         claude.lend_environment(monkeypatch)
+        others = set(psutil.Process().children())
         hub.person.post(f"/v1/wakes/{wake['id']}/run")
         check_woken(hub, claude, run)
-        eventually(lambda: not psutil.Process().children(), "the resumed agent's end")
+        eventually(lambda: set(psutil.Process().children()) <= others, "the resumed agent's end")

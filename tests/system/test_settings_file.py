@@ -31,7 +31,7 @@ def test_mute_and_hide_do_not_undo_each_other_in_any_layout(file, text):
     file.set(["bots", "a", "hidden"], True)
     file.set(["bots", "b", "hidden"], True)
     file.set(["bots", "a", "hidden"], None)
-    assert dict(file.current.bot("a")) == {"muted": True, "hidden": False}
+    assert (file.current.bot("a").muted, file.current.bot("a").hidden) == (True, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

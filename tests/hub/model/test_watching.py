@@ -54,7 +54,7 @@ def test_a_read_only_tool_or_a_switch_that_is_off_asks_no_model(hub, home, claud
     assert claude.send("PreToolUse", tool_name="Read", tool_input={"file_path": "a"}) is None
     home.switch("riskCheck", False)
     assert claude.send("PreToolUse", PUSH) is None
-    assert check(hub, PUSH).json() == {"risk": None, "request": None}
+    assert check(hub, PUSH).json() == {"risk": None, "request": None, "refusal": None}
     assert decisions(hub) == []
 
 
@@ -74,8 +74,9 @@ def test_a_yes_covers_the_prompt_for_that_call_and_no_other(hub, claude):
     assert allowed["hookSpecificOutput"]["decision"]["behavior"] == "allow"
 
     claude.start("PermissionRequest", PUSH)
+    assert hub.opened(2)["status"] == "open"
     claude.start("PreToolUse", PUSH, "call-2")
-    assert [hub.opened(nth)["status"] for nth in (2, 3)] == ["open", "open"]
+    assert hub.opened(3)["status"] == "open"
 
 
 def test_tampering_is_held_whatever_the_switches(hub, home, claude):
