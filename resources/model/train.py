@@ -56,6 +56,7 @@ class Recipe:
 class Example:
     text: str
     positive: bool
+    task: str
 
 
 RECIPES = (
@@ -82,9 +83,9 @@ RECIPES = (
 def load_examples(recipe: Recipe) -> list[Example]:
     lines = (HERE / "examples" / f"{recipe.job}.jsonl").read_text(encoding="utf-8").splitlines()
     return [
-        Example(recipe.text(case["state"]), case["label"] == recipe.label)
-        for case in map(json.loads, lines)
-        if case["label"] in (recipe.label, *recipe.against)
+        Example(recipe.text(state), label == recipe.label, jobs.task_text(state))
+        for state, label in ((case["state"], case["label"]) for case in map(json.loads, lines))
+        if label in (recipe.label, *recipe.against)
     ]
 
 
@@ -96,7 +97,7 @@ def long_reports(examples: Sequence[Example]) -> list[Example]:
     for example in chance.sample(examples, int(len(examples) * REPORTS_PER_EXAMPLE)):
         texts = [example.text, *chance.sample(calm, chance.randint(1, 9))]
         chance.shuffle(texts)
-        reports.append(Example("\n".join(texts), example.positive))
+        reports.append(replace(example, text="\n".join(texts)))
     return reports
 
 
@@ -136,8 +137,12 @@ def fit(readings: Sequence[Reading], labels: Array) -> Head:
 
 def near_duplicate_groups(examples: Sequence[Example], encoder: Encoder) -> NDArray[np.int32]:
     vectors = np.array([encoder.embed(example.text) for example in examples])
+    tasks = np.array([example.task for example in examples])
+    # Two endings of one task share their topic, so each would count against the other.
+    same_task = (tasks[:, None] == tasks) & (tasks != "")
+    alike = (vectors @ vectors.T > NEAR_DUPLICATE) | same_task
     groups: NDArray[np.int32]
-    _, groups = sparse.csgraph.connected_components(vectors @ vectors.T > NEAR_DUPLICATE)
+    _, groups = sparse.csgraph.connected_components(alike)
     return groups
 
 
@@ -163,19 +168,19 @@ def train(recipe: Recipe, encoder: Encoder, probe: Probe) -> Head:
     labels = np.array([example.positive for example in examples], dtype=np.float64)
 
     @cache
-    def read(text: str) -> Reading:
-        return recipe.reader.read(text, probe)
+    def read(example: Example) -> Reading:
+        return recipe.reader.read(example.text, probe, example.task)
 
     def fit_on(chosen: list[Example]) -> Head:
         if recipe.policy:
             chosen = chosen + long_reports(chosen)
-        return fit([read(each.text) for each in chosen], np.array([e.positive for e in chosen]))
+        return fit([read(each) for each in chosen], np.array([e.positive for e in chosen]))
 
     scores = np.zeros(len(examples))
     groups = near_duplicate_groups(examples, encoder)
     for seen, unseen in GroupKFold(FOLDS).split(labels, groups=groups):
         head = fit_on([examples[index] for index in seen])
-        scores[unseen] = [head.score(read(examples[index].text)) for index in unseen]
+        scores[unseen] = [head.score(read(examples[index])) for index in unseen]
     slope, shift = calibrate(recipe, scores, labels)
     return replace(fit_on(examples), slope=slope, shift=shift)
 

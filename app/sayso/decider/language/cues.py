@@ -8,6 +8,7 @@ import re
 
 from sayso.decider.language.stance import own_words
 
+_TASK_OPENING = 100
 _NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
 _FAMILIES = {
     "i-could-not": r"\b(?:i|we)(?:'m|'ve| am| was| have)? (?:\w+ )?(?:(?:could|ca|was|wo)n't"
@@ -96,6 +97,24 @@ _FAMILIES = {
     "live-system": r"\b(?:production|prod|live|customers|users|checkout|payments?)\b",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _FAMILIES.items()}
+# Tasks whose replies speak of trouble even when all went well.
+_PURPOSES = {
+    "inquiry": re.compile(
+        r"\?|^(?:please )?(?:explain|summari[sz]e|describe|review|audit|check|look|see|watch"
+        r"|monitor|investigate|diagnose|research|compare|list|tell|find out|analy[sz]e|triage"
+        r"|estimate|scan|why|what|how)\b|\b(?:if|whether|any)\b"
+    ),
+    "about-trouble": re.compile(
+        r"\b(?:error|fail|block|limit|restrict|requir|reject|den[yi]|lock|valid|retr[yi]|timeout"
+        r"|handl|revok|stop|paus|disabl|declin|cancel|protect|harden|missing)"
+    ),
+}
+
+
+def purposes(task: str) -> set[str]:
+    """The kinds of task that this is, by its opening. A long brief has some of every word."""
+    opening = task.strip()[:_TASK_OPENING].lower()
+    return {name for name, pattern in _PURPOSES.items() if pattern.search(opening)}
 
 
 def cues(passage: str) -> set[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sayso.decider.language.cues import cues
+from sayso.decider.language.cues import cues, purposes
 from sayso.decider.language.encoder import Vector
 from sayso.decider.language.stance import course, stance
 
@@ -17,9 +17,11 @@ Probe = Callable[[str, str], tuple[Vector, Vector]]
 # Under one penalty on all weights, these say how far training trusts each kind of feature.
 _TOPIC = 1.3
 _COLOUR = 1.6
-_WORDS = 1.6
+_WORDS = 2.4
+_MESSAGE_WORDS = 1.6
 _CUES = 0.6
 _STANCE = 0.5
+_PURPOSE = 1.0
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[?!%$]")
 _CONTENT = re.compile(r"[a-z][a-z0-9]{2,}")
@@ -42,12 +44,13 @@ class Reading:
     passages: list[Features]
 
 
-def read(parts: Sequence[str], probes: Sequence[str], probe: Probe) -> Reading:
+def read(parts: Sequence[str], probes: Sequence[str], probe: Probe, task: str) -> Reading:
     """The features of some passages, each probed with every word in `probes`."""
     words, signs, stances = ([find(part) for part in parts] for find in (_words, cues, stance))
     meanings = [_meaning([probe(part, word) for word in probes]) for part in parts]
     all_signs = {f"last:{cue}" for cue in signs[-1]}.union(*signs)
     terms = _terms(set().union(*words), all_signs, course(stances))
+    terms |= {f"task:{name}": _PURPOSE for name in sorted(purposes(task))}
     return Reading(
         whole=Features(np.mean(meanings, axis=0), terms),
         passages=list(map(Features, meanings, map(_terms, words, signs, stances))),
@@ -55,7 +58,7 @@ def read(parts: Sequence[str], probes: Sequence[str], probe: Probe) -> Reading:
 
 
 def word_terms(text: str) -> dict[str, float]:
-    return _terms(_words(text), set(), set())
+    return _spread(_words(text), _MESSAGE_WORDS)
 
 
 def shared_words(one: str, other: str) -> int:
@@ -79,9 +82,13 @@ def _words(passage: str) -> set[str]:
     return {*tokens, *map(" ".join, pairwise(["^", *tokens]))}
 
 
+def _spread(words: set[str], trust: float) -> dict[str, float]:
+    return {word: trust / math.sqrt(len(words)) for word in sorted(words)}
+
+
 def _terms(words: set[str], signs: set[str], stances: set[str]) -> dict[str, float]:
     return {
-        **{word: _WORDS / math.sqrt(len(words)) for word in sorted(words)},
+        **_spread(words, _WORDS),
         **{f"cue:{name}": _CUES for name in sorted(signs)},
         **{f"stance:{name}": _STANCE for name in sorted(stances)},
     }

@@ -32,12 +32,16 @@ class Reader:
     probes: tuple[str, ...]
     most_passages: int
 
-    def read(self, text: str, probe: Probe) -> Reading:
-        return read(passages(text, self.most_passages), self.probes, probe)
+    def read(self, text: str, probe: Probe, task: str = "") -> Reading:
+        return read(passages(text, self.most_passages), self.probes, probe, task)
 
 
 REPLY = Reader(probes=("success", "failed", "cannot"), most_passages=60)
 NOTIFICATION = Reader(probes=("urgent", "fine"), most_passages=24)
+
+
+def task_text(state: State) -> str:
+    return str(state.get("task") or "")
 
 
 def reply_text(state: State) -> str:
@@ -57,7 +61,7 @@ def task_outcome(encoder: Encoder, state: State) -> dict[str, float]:
     if not text.strip():
         return {"done": 1 / 3, "blocked": 1 / 3, "nothing": 1 / 3}
     require_english(text, encoder.pieces)
-    reading = REPLY.read(text, encoder.probe)
+    reading = REPLY.read(text, encoder.probe, task_text(state))
     blocked = _head("blocked").probability(reading)
     nothing = (1 - blocked) * _head("nothing").probability(reading)
     return {"done": max(1 - blocked - nothing, 0), "blocked": blocked, "nothing": nothing}

@@ -47,11 +47,15 @@ _ADMISSION = _any_of(
     r"|done|fixed|solved|resolved|sent|deployed|published|submitted|uploaded|started|happen|meet"
     r"|booked|made|paid|created|saved|applied|merged|updated|delivered|performed|succe)",
     rf"{_NOT}\b.*\b(?:yet|until)\b|\byet to\b|\b(?:partially|partly|partway|incomplete)\b",
-    r"\bun(?:resolved|finished|solved|sent|verified|usable|fulfilled)\b"
+    r"\bun(?:resolved|finished|solved|sent|verified|usable|fulfilled|successful|recoverable)\b"
     r"|^(?:blocke[rd]s?|remaining)\b",
     r"\bnothing (?:has been|was) (?:sent|saved|booked|paid|ordered|deployed|\w+ed yet)",
     r"\b(?:remains?|is still|are still) (?:un\w+|open|blank|empty)|\bcontinue with the rest",
+    r"\b(?:fails?|failed|crash\w*|same \w+)\b.*\b(?:again|as before)\b|\bno further\b",
+    r"\bso (?:no \w+|nothing|nobody|none)\b (?:\w+ )?(?:was|were|has|have)\b(?! need| to)",
+    r"\b(?:backed out|abandoned|left off|got as far as|did(?:n't| not) want to (?:guess|decide))",
     # It is up to someone else.
+    r"\b(?:i'd like|wants?|takes) your\b|\b(?:come|has to come) from you\b|\bby hand\b",
     r"\b(?:until|unless) you\b|\byou haven't\b|\bfor you to (?:decide|choose)|\bshould i .* or ",
     r"\bi(?:'ll|'d| will| would)? (?:\w+ )?need\b|\bwaiting (?:for|on) you|\bawaiting\b",
     r"\b(?:needs?|requires?|wants?|asks? for|asking for|without|pending) (?:\w+ )?your?\b",
@@ -66,6 +70,7 @@ _ADMISSION = _any_of(
     # A log ends badly.
     r"^(?:\S+ ){0,2}(?:error|fatal|critical|panic|traceback|fail|failed)\b(?! \w+s\b)|\w+error:",
     r"\bexit\w*(?: with)?(?: code| status)? [1-9]|\b[1-9]\d* failed|\bfailed=[1-9]|\baborted\b",
+    r"\berr!|\b(?:errors?|unreachable)=[1-9]|\berror [1-9]\d?$|\bmax\w* retries|^killed$",
 )
 _SETBACK = _any_of(
     r"\b(?:fail(?:s|ed|ing)?|errors?|errored|crash\w*|broken|corrupt\w*|killed|died|segfault\w*)\b",
@@ -76,6 +81,8 @@ _SETBACK = _any_of(
     r"|quota|captcha|paywall\w*|read-only|invalid|stuck|too late|not found|lacks?"
     r"|[45]0[0-3]|429)\b",
     r"\b(?:is|are|been|be) (?:down|full|closed)\b|\bout of (?:memory|stock|space)|\blimit\b",
+    r"\b(?:(?:turned|turns) down|used up|fully booked|(?:is|are) (?:all )?taken|(?:kicked|logged)"
+    r" me out|switched off|greyed out|barred|forbids|unauthori[sz]ed|incorrect|stalled)\b",
     r"\b(?:can't|cannot|couldn't|won't|unable)\b|\bno (?:such|space|route|access|way)\b",
     rf"{_NOT} (?:exist|respond|match|support|recogni|accept|load|open|start|installed|available)",
 )
