@@ -97,3 +97,11 @@ def test_many_names_win_a_token_no_more_turns():
         failing = pool.submit(int, "x")
         gate.set()
     assert (done.index("quiet"), len(done), type(failing.exception())) == (1, 10, ValueError)
+
+
+def test_a_job_that_waits_holds_up_no_other():
+    released = threading.Event()
+    with FairThreads(2) as pool:
+        waiting = pool.submit(released.wait, PATIENCE)
+        pool.submit(released.set)
+        assert waiting.result()

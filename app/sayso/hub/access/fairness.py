@@ -1,6 +1,7 @@
 """Sharing the hub's threads, so that a caller with much to do delays nobody else."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +13,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _THREADS = 8
+# Threads that pass Python's lock to and fro at every statement take twice the CPU time of one. So
+# a job runs alone, unless it takes so long that it is probably waiting for something.
+_ALONE_SECONDS = 0.01
 
 _Job = tuple[Future[Any], Callable[[], object]]
 
@@ -32,7 +36,8 @@ class FairThreads(ThreadPoolExecutor):
     def __init__(self, threads: int = _THREADS) -> None:
         super().__init__(threads, thread_name_prefix="hub")
         self._waiting: dict[str, dict[str, deque[_Job]]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self._alone_until = 0.0
 
     def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         token_hash, name = current_lane.get()
@@ -44,21 +49,28 @@ class FairThreads(ThreadPoolExecutor):
         return outcome
 
     def _do_next(self) -> None:
-        outcome, work = self._take()
+        with self._lock:
+            while (left := self._alone_until - time.monotonic()) > 0:
+                self._lock.wait(left)
+            self._alone_until = mine = time.monotonic() + _ALONE_SECONDS
+            outcome, work = self._take()
         if outcome.set_running_or_notify_cancel():
             try:
                 outcome.set_result(work())
             except BaseException as error:
                 outcome.set_exception(error)
+        with self._lock:
+            if self._alone_until == mine:
+                self._alone_until = 0.0
+                self._lock.notify()
 
     def _take(self) -> _Job:
         """The first job of the first lane of the first token, which both then go to the back."""
-        with self._lock:
-            lanes = self._waiting.pop(token_hash := next(iter(self._waiting)))
-            jobs = lanes.pop(name := next(iter(lanes)))
-            job = jobs.popleft()
-            if jobs:
-                lanes[name] = jobs
-            if lanes:
-                self._waiting[token_hash] = lanes
+        lanes = self._waiting.pop(token_hash := next(iter(self._waiting)))
+        jobs = lanes.pop(name := next(iter(lanes)))
+        job = jobs.popleft()
+        if jobs:
+            lanes[name] = jobs
+        if lanes:
+            self._waiting[token_hash] = lanes
         return job
