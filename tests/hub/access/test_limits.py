@@ -14,7 +14,7 @@ from sayso.hub.asking import requests
 from sayso.hub.serving import server
 from tests.support.homes import payload, reply_of
 from tests.support.hubs import Conversation
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 
 @pytest.fixture
