@@ -69,12 +69,12 @@ _HOMES = {
     "client.results": ("Result",),
     "core.errors": ("HubUnreachable", "InvalidInput", "SaysoError"),
     "core.evidence": ("Output", "Spend"),
-    "core.messages": ("Message",),
+    "core.bots.messages": ("Message",),
     "core.questions": ("Option", "Question"),
-    "core.queue": ("QueuedAction",),
+    "core.permits.queue": ("QueuedAction",),
     "core.replies": ("Acknowledgement",),
-    "core.rooms": ("Room",),
-    "core.turns": ("Tool",),
+    "core.bots.rooms": ("Room",),
+    "core.recall.turns": ("Tool",),
     "core.wakes": ("ClaimedWake", "TaskContext", "Wake"),
 }
 
