@@ -66,7 +66,8 @@ RECIPES = (
         job="taskOutcome",
         text=jobs.reply_text,
         reader=jobs.REPLY,
-        policy=Policy("blocked", threshold=0.75, wrong_share=0.07),
+        # The examples are rich in hard cases; on usual replies far fewer are wrong.
+        policy=Policy("blocked", threshold=0.75, wrong_share=0.10),
     ),
     Recipe("nothing", ("done",), "taskOutcome", jobs.reply_text, jobs.REPLY),
     Recipe(

@@ -1,5 +1,6 @@
 """Show terminal, on a real X11 desktop with xterm and tmux."""
 
+import os
 from contextlib import closing
 
 import psutil
@@ -54,6 +55,7 @@ def test_the_button_raises_the_window_and_the_pane_of_claude_code(home, desktop,
 
 
 def test_a_bare_terminal_comes_back_from_another_workspace_until_it_closes(home, desktop, xterm):
+    terminals.can_show(Origin(pid=os.getpid()))  # The tray is older than most terminals.
     process, window = xterm("agent", "cat")
     _, other = xterm("other", "cat")
     (agent,) = eventually(psutil.Process(process.pid).children)

@@ -2,8 +2,10 @@
 
 import os
 import select
+import subprocess
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 
@@ -15,6 +17,17 @@ def start_of(pid: int) -> float | None:
         return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
     except (psutil.Error, ValueError, OverflowError):
         return None
+
+
+def terminal_of(pid: int) -> str | None:
+    """What names its controlling terminal; on macOS, the device's path."""
+    # Not psutil's `terminal`, which knows only those that were open at its first call.
+    if sys.platform == "linux":
+        device = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[4]
+        return None if device == b"0" else device.decode()
+    command = ["ps", "-o", "tty=", "-p", str(pid)]
+    name = subprocess.run(command, capture_output=True, text=True, timeout=5).stdout.strip()
+    return f"/dev/{name}" if name.strip("?") else None
 
 
 def await_end(pid: int) -> None:

@@ -9,6 +9,7 @@ import psutil
 
 from sayso.core.bots.origins import Origin
 from sayso.core.errors import Unavailable
+from sayso.system.processes import terminal_of
 from sayso.system.terminals import macos, tmux
 from sayso.system.terminals.choosing import window_of
 
@@ -42,7 +43,7 @@ def _moves(origin: Origin) -> list[Move]:
         return []
     process = psutil.Process(origin.pid)
     # One that a terminal's program left to itself still has that terminal's variables.
-    if sys.platform != "win32" and not process.terminal():
+    if sys.platform != "win32" and not terminal_of(process.pid):
         return []
     if "TMUX_PANE" not in origin.terminal:
         raising = _raising(process, origin.terminal)
@@ -58,7 +59,7 @@ def _moves(origin: Origin) -> list[Move]:
 
 def _raising(process: psutil.Process, variables: dict[str, str]) -> Move | None:
     if sys.platform == "darwin":
-        return macos.raising(process.terminal() or "", variables)
+        return macos.raising(terminal_of(process.pid) or "", variables)
     if sys.platform == "win32":
         from sayso.system.terminals import win32 as desktop
     else:
