@@ -73,6 +73,8 @@ for module in (
 
 
 def main() -> None:
+    # WORKAROUND: importing httpx also loads its own command line, with Rich and Pygments.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # A terminal may not know UTF-8.
