@@ -133,6 +133,13 @@ def test_a_stopped_bot_is_denied_each_permission_that_it_checks(hub):
     hub.person.put("/v1/stops", json={"run": "nightly"})
     assert verdict() == "deny"
 
+    action = {"bot": "nightly", "type": "report", "description": "Send", "tier": "trivial"}
+    claim = {"bot": "nightly", "claim": "first"}
+    hub.bot.post("/v1/actions", json=action)
+    assert hub.bot.post("/v1/actions/claim", json=claim).status_code == 204
+    hub.person.delete("/v1/stops", params={"run": "nightly"})
+    assert hub.bot.post("/v1/actions/claim", json=claim).json()["status"] == "running"
+
 
 def test_stop_refuses_every_call_until_the_person_lifts_it(hub, claude):
     assert hub.bot.put("/v1/stops", json={"run": "conversation"}).status_code == 403

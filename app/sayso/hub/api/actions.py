@@ -31,6 +31,8 @@ async def list_actions(call: Call) -> list[QueuedAction]:
 async def claim_action(call: Call) -> QueuedAction | None:
     """Take the bot's oldest approved action, for 30 seconds at a time; 204 if there is none."""
     claim = parse(Claim, await call.from_bot())
+    if await call.hub.messages.refusal(call.caller.person, call.caller.run or claim.bot):
+        return None  # A stopped bot's actions stay approved, for when the Stop is lifted.
     return await to_thread(call.hub.actions.claim, call.caller, claim)
 
 
