@@ -41,7 +41,7 @@ def test_history_exports_what_the_search_finds(screen, hub, tmp_path):
     page = open_history(screen)
     page.search.setText("sum")
     page.export_to(path := tmp_path / "history.csv")
-    screen.until(lambda: page.status.text() == "Exported 1 row.")
+    screen.until(lambda: page.exported.text() == "1 row saved")
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert [row["title"] for row in csv.DictReader(file)] == ["'=SUM(A1)"]
 

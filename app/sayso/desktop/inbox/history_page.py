@@ -41,12 +41,16 @@ class HistoryPage(QWidget):
         self.search.setAccessibleName("Search History")
         self.list = RowList("History")
         self.status = Label(tone="muted", wrap=True)
+        self.exported = Label(tone="muted")  # Apart, since each reload rewrites the status.
         export = QPushButton("Export…")
         charts = QPushButton("&Insight")
         charts.clicked.connect(self._show_insight)
         self.insight = InsightView(link)
         self.detail = Detail(self.insight)
-        top, bottom = row(self.search), column(self.status, row(charts, None, export), spacing=2)
+        top, bottom = (
+            row(self.search),
+            column(self.status, row(charts, None, self.exported, export), spacing=2),
+        )
         for line in (top, bottom):
             line.setContentsMargins(8, 8, 8, 8)
         side = holding(column(top, self.list, bottom, spacing=0))
@@ -70,7 +74,7 @@ class HistoryPage(QWidget):
     def export_to(self, path: Path, form: Format | None = None) -> None:
         self._link.background.run(
             save_history(self._link.approver, self.search.text(), path, form),
-            lambda count: self.status.say(f"Exported {plural(count, 'row')}.", "muted"),
+            lambda count: self.exported.say(f"{plural(count, 'row')} saved"),
             self._on_failed,
             owner=self,
         )
@@ -105,6 +109,7 @@ class HistoryPage(QWidget):
 
     def _on_search_changed(self) -> None:
         self._rows = {}
+        self.exported.say("")
         self._reload.start()
 
     def _on_scrolled(self, position: int) -> None:
