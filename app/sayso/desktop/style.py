@@ -17,11 +17,10 @@ class _Outlined(QProxyStyle):
         self, part: _Part, option: QStyleOption, painter: QPainter, widget: QWidget | None = None
     ) -> None:
         super().drawPrimitive(part, option, painter, widget)
+        if part not in _CORNERS:
+            return
         state = option.state
-        is_plain = state & QStyle.StateFlag.State_Enabled and not (
-            state & QStyle.StateFlag.State_HasFocus
-        )
-        if part in _CORNERS and is_plain:
+        if state & QStyle.StateFlag.State_Enabled and not state & QStyle.StateFlag.State_HasFocus:
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Theme(option.palette).muted)
