@@ -8,12 +8,12 @@ if TYPE_CHECKING:
     from sayso.client.actions import Summary
     from sayso.client.adapters.checks import Denied
     from sayso.client.adapters.functions import guard
-    from sayso.client.asking import AsyncClient, AsyncPending, Clearance
-    from sayso.client.blocking import Client, Pending, ask, notify
+    from sayso.client.async_client import AsyncClient, AsyncPending, Clearance
     from sayso.client.drafts import File, review
     from sayso.client.person import reply
     from sayso.client.places import Place
     from sayso.client.results import Result
+    from sayso.client.sync_client import Client, Pending, ask, notify
     from sayso.core.bots.messages import Message
     from sayso.core.bots.rooms import Room
     from sayso.core.errors import HubUnreachable, InvalidInput, SaysoError

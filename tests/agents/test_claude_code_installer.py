@@ -12,7 +12,7 @@ import pytest
 from sayso.agents import agent_named
 from sayso.agents.installing import Installation
 from sayso.core.errors import Conflict, InvalidInput
-from sayso.core.settings import LONGEST_HOLD
+from sayso.core.settings import MAX_HOLD_SECONDS
 
 CLAUDE = agent_named("claude-code")
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo sayso-hook"}]}
@@ -60,7 +60,7 @@ def test_connecting_shows_its_change_backs_up_and_keeps_other_hooks(here, settin
     assert [backup.read_text() for backup in apply(changes)] == [USUAL]
     theirs, ours = read(settings)["hooks"]["PreToolUse"]
     assert theirs == THEIRS
-    assert ours["hooks"][0]["timeout"] >= 2 * LONGEST_HOLD
+    assert ours["hooks"][0]["timeout"] >= 2 * MAX_HOLD_SECONDS
     assert CLAUDE.is_installed()
     assert CLAUDE.connect(here) == []
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from sayso.agents import AGENTS, jsonc
+from sayso.agents.connection_status import State, connect, statuses
 from sayso.agents.installing import Installation
-from sayso.agents.standing import State, connect, standings
 from sayso.core.agents import Heard
 from sayso.core.errors import InvalidInput
 from tests.support.homes import ROOT
@@ -63,8 +63,8 @@ def server_in(path):
     return (data.get("mcp_servers") or data.get("mcpServers") or data.get("mcp") or {}).get("sayso")
 
 
-def standing(home, name, heard=()):
-    return next(each for each in standings(home.paths, heard) if each.agent.name == name)
+def status(home, name, heard=()):
+    return next(each for each in statuses(home.paths, heard) if each.agent.name == name)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -144,22 +144,22 @@ def test_codex_waits_for_saysos_tools_unless_the_person_has_said_how_long(home, 
 def test_codexs_trust_step_is_named_and_never_taken(home):
     assert "Hooks need review" in home.sayso("connect", "codex", "--yes").stdout
     assert "trust" not in (home.user / ".codex/config.toml").read_text()
-    assert "Hooks need review" in standing(home, "codex").text
+    assert "Hooks need review" in status(home, "codex").text
 
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_only_an_event_from_this_machine_since_the_set_up_makes_it_connected(home, here, name):
     earlier = Heard(agent=name, at=datetime.now(UTC))
-    assert standing(home, name, [earlier]).state in (State.NOT_SET_UP, State.NOT_FOUND)
+    assert status(home, name, [earlier]).state in (State.NOT_SET_UP, State.NOT_FOUND)
     apply(AGENTS[name].connect(here))
     since = Heard(agent=name, at=datetime.now(UTC))
     others = [since.model_copy(update=each) for each in ({"machine": "far"}, {"agent": "other"})]
-    assert standing(home, name, None).state is State.UNHEARD
-    assert standing(home, name, [earlier, *others]).state is State.UNHEARD
-    assert "heard from on far (" in standing(home, name, others).text
-    assert standing(home, name, [since]).state is State.CONNECTED
+    assert status(home, name, None).state is State.UNHEARD
+    assert status(home, name, [earlier, *others]).state is State.UNHEARD
+    assert "heard from on far (" in status(home, name, others).text
+    assert status(home, name, [since]).state is State.CONNECTED
     apply(AGENTS[name].connect(replace(here, hook=Path("/moved/sayso-hook"))))
-    assert standing(home, name, [since]).state is State.FAULTY
+    assert status(home, name, [since]).state is State.FAULTY
 
 
 @pytest.mark.parametrize(
@@ -169,16 +169,16 @@ def test_only_an_event_from_this_machine_since_the_set_up_makes_it_connected(hom
 def test_hooks_that_are_switched_off_are_a_fault_with_a_cure(home, here, name, content):
     path = put(home, FILES[name][0], content)
     apply(AGENTS[name].connect(here))
-    found = standing(home, name)
+    found = status(home, name)
     assert (found.state, str(path) in found.text) == (State.FAULTY, True)
 
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_an_agent_off_the_path_is_found_by_its_settings_folder(home, monkeypatch, name):
     monkeypatch.setenv("PATH", "")
-    assert standing(home, name).state is State.NOT_FOUND
+    assert status(home, name).state is State.NOT_FOUND
     AGENTS[name].settings_files()[0].parent.mkdir(parents=True)
-    assert standing(home, name).state is State.NOT_SET_UP
+    assert status(home, name).state is State.NOT_SET_UP
 
 
 def test_the_examples_in_the_manual_run(home):

@@ -141,7 +141,7 @@ def test_a_long_page_is_shortlisted_by_relevance(decide, server, backend):
     page["e400"], server.favourite = 'button "Sign in"', "e400"
     verdict, _ = decide(JOBS["browserClick"], options=page, force=True, backend=backend)
     offered = server.received[0].body["questions"][wire.ONLY]["criteria"]
-    assert (verdict.result, len(offered)) == ("e400", PROVIDERS[backend].most_options + 1)
+    assert (verdict.result, len(offered)) == ("e400", PROVIDERS[backend].max_options + 1)
 
 
 @pytest.mark.parametrize("off", [{"enabled": False}, {"jobs": {"riskCheck": False}}])
@@ -152,7 +152,7 @@ def test_a_switch_that_is_off_builds_no_request_unless_forced(decide, server, of
 
 
 def test_a_switch_that_is_off_loads_no_model(decide, home, monkeypatch):
-    monkeypatch.setattr("sayso.decider.backends.Language", None)
+    monkeypatch.setattr("sayso.decider.registry.Language", None)
     before = psutil.Process().children()
     assert decide(TASK_OUTCOME, backend="embedded", enabled=False)[0].result == "finished"
     assert set(psutil.Process().children()) <= set(before)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from sayso.agents.standing import State, standings
+from sayso.agents.connection_status import State, statuses
 from sayso.core.agents import Heard
 from tests.support.agents import ALL, Claude, output_of
 from tests.support.mock_models import shell, text, tool
@@ -20,7 +20,7 @@ def agent(request, home, hub):
 
 def state_of(agent, hub):
     heard = [Heard.model_validate(each) for each in hub.bot.get("/v1/agents").json()]
-    found = standings(hub.home.paths, heard)
+    found = statuses(hub.home.paths, heard)
     return next(each.state for each in found if each.agent.name == agent.name)
 
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
-from sayso.hub.chores import MOST_BEHIND, Chores
+from sayso.hub.background import MAX_QUEUED_JOBS, BackgroundWork
 from tests.support.histories import fill_history
 from tests.support.homes import payload
 from tests.support.waiting import PATIENCE, eventually
@@ -107,28 +107,28 @@ def test_agents_are_held_back_after_a_call_while_chores_are_behind_but_never_bef
     async def let_catch_up():
         held_back.append(name)
 
-    monkeypatch.setattr(hub.core.chores, "let_catch_up", let_catch_up)
+    monkeypatch.setattr(hub.core.background, "let_catch_up", let_catch_up)
     for name in ("UserPromptSubmit", "PreToolUse", "PostToolUse"):
         send_hook(hub, name)
     assert held_back == ["PostToolUse"]
 
 
 def test_whoever_queues_chores_faster_than_they_are_done_has_to_wait(monkeypatch):
-    monkeypatch.setattr("sayso.hub.chores._LONGEST_CATCH_UP", PATIENCE)
+    monkeypatch.setattr("sayso.hub.background._MAX_CATCH_UP_SECONDS", PATIENCE)
     may_work, done = threading.Event(), []
 
-    async def queue_many(chores):
-        chores.queue(may_work.wait, PATIENCE)
-        for number in range(2 * MOST_BEHIND):
-            chores.queue(done.append, number)
-        catching_up = asyncio.create_task(chores.let_catch_up())
+    async def queue_many(background):
+        background.queue(may_work.wait, PATIENCE)
+        for number in range(2 * MAX_QUEUED_JOBS):
+            background.queue(done.append, number)
+        catching_up = asyncio.create_task(background.let_catch_up())
         await asyncio.sleep(0)
         assert not catching_up.done()
         may_work.set()
         await catching_up
-        assert len(done) >= MOST_BEHIND
-        await chores.drain()
+        assert len(done) >= MAX_QUEUED_JOBS
+        await background.drain()
 
-    with closing(Chores()) as chores:
-        asyncio.run(queue_many(chores))
-    assert done == list(range(2 * MOST_BEHIND))
+    with closing(BackgroundWork()) as background:
+        asyncio.run(queue_many(background))
+    assert done == list(range(2 * MAX_QUEUED_JOBS))

@@ -137,7 +137,7 @@ class ThreadHub(HubAccess):
 
     def settle(self):
         """Wait until what the hub does after its replies is done."""
-        asyncio.run_coroutine_threadsafe(self.core.chores.drain(), self._loop).result(PATIENCE)
+        asyncio.run_coroutine_threadsafe(self.core.background.drain(), self._loop).result(PATIENCE)
 
     def close(self):
         self._disconnect()

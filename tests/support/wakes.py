@@ -92,4 +92,4 @@ def pass_time(hub, **span):
 
 def offered(hub):
     """Have the hub note what is due now, from when it counts its patience."""
-    assert hub.core.wakes.dispatcher.dispatch().errands == []
+    assert hub.core.wakes.dispatcher.dispatch().deliveries == []

@@ -9,7 +9,6 @@ from typing import Any, Protocol
 from sayso.agents.diffs import FileReader
 from sayso.agents.events import CallProposed, CallResult, HookEvent, PermissionAsked
 from sayso.agents.installing import FileChange, Installation
-from sayso.agents.waking import marked
 from sayso.core.actions import Action, ToolCall
 from sayso.core.questions import APPROVE, Question
 from sayso.core.requests import Request
@@ -19,7 +18,7 @@ Reply = dict[str, Any] | None  # None is no opinion.
 
 
 @dataclass(frozen=True)
-class Shown:
+class CallDisplay:
     """A call as the person is shown it."""
 
     title: str
@@ -48,7 +47,7 @@ class Agent(Protocol):
         """For an agent whose hooks are silent on an interrupt. None if it is busy, or unknown."""
         return None
 
-    def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown: ...
+    def show(self, call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay: ...
 
     def let_pass(self, asked: CallProposed, run: str) -> Reply:
         """For a call that Sayso does not hold. It must approve nothing."""
@@ -99,3 +98,15 @@ class Agent(Protocol):
 
     def obstacle(self) -> str | None:
         """What would keep installed hooks from running, with its cure."""
+
+
+_MARK = "[Sayso] "
+
+
+def marked(text: str) -> str:
+    """So marked, no agent takes it for an option or a slash command, nor Sayso for a new task."""
+    return _MARK + text.replace("\0", "")
+
+
+def is_marked(prompt: str) -> bool:
+    return prompt.lstrip('"').startswith(_MARK)  # `opencode run` puts its message in quotes.

@@ -9,8 +9,8 @@ from sayso.core.formats.decoding import decode_text, is_text
 # Gives a file's present text: "" if there is no such file, None if that cannot be known.
 FileReader = Callable[[str], str | None]
 
-_LARGEST_FILE = 2**20
-_MOST_LINES_COMPARED = 2_000  # difflib is quadratic; beyond this, all is removed and added.
+_MAX_FILE_BYTES = 2**20
+_MAX_LINES_COMPARED = 2_000  # difflib is quadratic; beyond this, all is removed and added.
 _CONTEXT = 3
 
 
@@ -19,7 +19,7 @@ def read_local_file(path: str) -> str | None:
     try:
         if not file.exists():
             return ""
-        if file.is_file() and file.stat().st_size <= _LARGEST_FILE:
+        if file.is_file() and file.stat().st_size <= _MAX_FILE_BYTES:
             data = file.read_bytes()
             return decode_text(data) if is_text(data) else None
     except (OSError, ValueError):
@@ -32,7 +32,7 @@ def unified_diff(name: str, before: str, after: str) -> str:
     start = max(0, _common_start(old, new) - _CONTEXT)
     end = max(0, _common_start(old[start:][::-1], new[start:][::-1]) - _CONTEXT)
     old, new = old[start : len(old) - end], new[start : len(new) - end]
-    if len(old) + len(new) > _MOST_LINES_COMPARED:
+    if len(old) + len(new) > _MAX_LINES_COMPARED:
         hunks = [[("replace", 0, len(old), 0, len(new))]]
     else:
         hunks = list(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT))

@@ -14,14 +14,14 @@ from sayso.agents.diffs import unified_diff
 from sayso.agents.quoting import command_line
 from sayso.core.errors import Conflict, InvalidInput, Unavailable
 from sayso.core.formats.decoding import decode_text
-from sayso.core.settings import LONGEST_HOLD
+from sayso.core.settings import MAX_HOLD_SECONDS
 from sayso.core.values import Value
 from sayso.system.files import OWNER_ONLY, write_atomically
 from sayso.system.paths import Paths
 from sayso.system.programs import installed_program
 
 # Agents run a call whose hook timed out, so Sayso's own deadline must come long before theirs.
-WAITING_SECONDS = 2 * LONGEST_HOLD
+WAITING_SECONDS = 2 * MAX_HOLD_SECONDS
 WATCHING_SECONDS = 10
 IDLE_SECONDS = 24 * 86_400  # About the longest that a JavaScript timer can run.
 REMOTE_HOOK = ".local/bin/sayso-hook"  # In the other machine's home folder.

@@ -1,13 +1,13 @@
 """The questions that an agent's own tool puts to the person."""
 
-from sayso.agents.agent import Payload, Shown
+from sayso.agents.agent import CallDisplay, Payload
 from sayso.agents.fields import objects_in, text_in
 from sayso.core.questions import Option, Question
 from sayso.core.requests import Request
 from sayso.core.text import clip, one_line
 
 
-def show(arguments: Payload, *, multiple: str) -> Shown | None:
+def show(arguments: Payload, *, multiple: str) -> CallDisplay | None:
     """None for a shape not known here. `multiple` names the flag that allows several answers."""
     try:
         questions = tuple(
@@ -25,7 +25,7 @@ def show(arguments: Payload, *, multiple: str) -> Shown | None:
     if not questions:
         return None
     title = questions[0].prompt if len(questions) == 1 else None
-    return Shown(title or f"{len(questions)} questions", questions=questions)
+    return CallDisplay(title or f"{len(questions)} questions", questions=questions)
 
 
 def answers(arguments: Payload, request: Request) -> list[tuple[str, list[str]]]:

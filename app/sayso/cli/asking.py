@@ -60,7 +60,7 @@ def ask(
     4 for no hub, and 5 if the hub refuses.
     """
     from sayso.cli import drafting
-    from sayso.client.blocking import Client
+    from sayso.client.sync_client import Client
 
     options = drafting.read_request(request) if request else {}
     if review and review.startswith("@"):
@@ -131,9 +131,9 @@ def notify(
     task: Annotated[str | None, typer.Option(help="What the bot was asked to do.")] = None,
 ) -> None:
     """Tell the person something that needs no answer."""
-    from sayso.client import blocking
+    from sayso.client import sync_client
 
-    blocking.notify(body, bot=bot, kind=kind, task=task)
+    sync_client.notify(body, bot=bot, kind=kind, task=task)
 
 
 @commands.command(context_settings={"allow_interspersed_args": False})

@@ -15,8 +15,8 @@ commands = typer.Typer()
 @commands.command()
 def bots(as_json: AsJson = False) -> None:
     """List every live run."""
+    from sayso.client.approver.roster import RosterClient
     from sayso.client.person import as_person
-    from sayso.client.roster import RosterClient
     from sayso.system.paths import Paths
     from sayso.system.settings_file import SettingsFile
 
@@ -37,8 +37,8 @@ def tell(
     as_json: AsJson = False,
 ) -> None:
     """Send a bot a hint or a request, or post in a room."""
+    from sayso.client.approver.roster import RosterClient
     from sayso.client.person import as_person
-    from sayso.client.roster import RosterClient
     from sayso.core.text import one_line
 
     text = " ".join(words)
@@ -60,8 +60,8 @@ def stop(
     lift: Annotated[bool, typer.Option("--lift", help="Let it make calls again.")] = False,
 ) -> None:
     """Refuse a run's further calls, until you lift the Stop."""
+    from sayso.client.approver.roster import RosterClient
     from sayso.client.person import as_person
-    from sayso.client.roster import RosterClient
     from sayso.core.text import one_line
 
     change = RosterClient.lift if lift else RosterClient.stop

@@ -5,8 +5,8 @@ import time
 
 from sayso.cli.output import warn
 from sayso.client import sample
-from sayso.client.blocking import Client, Pending
 from sayso.client.results import Result
+from sayso.client.sync_client import Client, Pending
 from sayso.core.errors import HubUnreachable
 from sayso.system.display import why_no_display
 from sayso.system.programs import sayso_command

@@ -54,7 +54,7 @@ def add(
     bot: Annotated[str, typer.Option(help="Whose note it is shown as.")] = "you",
 ) -> None:
     """Save a note, and print its id."""
-    from sayso.client.blocking import Client
+    from sayso.client.sync_client import Client
 
     with Client(bot=bot) as client:
         say(client.notes.save(text, project=project).id)
@@ -67,7 +67,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search a project's notes, answers and folders, as a bot would."""
-    from sayso.client.blocking import Client
+    from sayso.client.sync_client import Client
 
     with Client() as client:
         found = client.notes.search(query, project=project)

@@ -35,7 +35,7 @@ def restore(
     """Fill a SQLite or PostgreSQL database from a backup of either. Stop its hubs first."""
     from filelock import Timeout
 
-    from sayso.hub.serving.residence import home_lock
+    from sayso.hub.serving.local_instance import home_lock
     from sayso.store import backups
     from sayso.store.location import Location
     from sayso.system.paths import Paths

@@ -70,4 +70,4 @@ def unpair(channel: ChannelName) -> None:
 
 
 def _status_line(status: "ChannelStatus") -> str:
-    return f"{status.channel:<10}{status.standing}"
+    return f"{status.channel:<10}{status.summary}"

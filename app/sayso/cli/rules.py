@@ -22,10 +22,10 @@ RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's id, as lis
 def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
+    from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
-    from sayso.client.rules import Rulebook
 
-    found = as_person(lambda approver: Rulebook(approver.hub).rules())
+    found = as_person(lambda approver: RulesClient(approver.hub).rules())
     if as_json:
         say_json([rule.to_json() for rule in found])
     else:
@@ -46,8 +46,8 @@ def add(
     ] = None,
 ) -> None:
     """Make a rule. It holds everywhere, unless you name a project, bot or run."""
+    from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
-    from sayso.client.rules import Rulebook
     from sayso.core.callers import LOCAL_PERSON
     from sayso.core.errors import InvalidInput
     from sayso.core.permits.rules import NewRule
@@ -63,17 +63,17 @@ def add(
     person = person or (None if os.environ.get("SAYSO_URL") else LOCAL_PERSON)
     terms = {"effect": effect, "key": key, "is_prefix": prefix, "lasts": lasts, "person": person}
     new = parse(NewRule, terms | next(iter(scopes), {}))
-    say(_line(as_person(lambda approver: Rulebook(approver.hub).add(new))))
+    say(_line(as_person(lambda approver: RulesClient(approver.hub).add(new))))
 
 
 @rules.command()
 def uses(rule_id: RuleId) -> None:
     """List the last calls that a rule decided."""
+    from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
-    from sayso.client.rules import Rulebook
     from sayso.core.text import one_line
 
-    found = as_person(lambda approver: Rulebook(approver.hub).uses(rule_id))
+    found = as_person(lambda approver: RulesClient(approver.hub).uses(rule_id))
     lines = (
         f"{u.at.astimezone():%d %b %H:%M}  {one_line(u.bot)}  {one_line(u.key)}" for u in found
     )
@@ -83,20 +83,20 @@ def uses(rule_id: RuleId) -> None:
 @rules.command()
 def revoke(rule_id: RuleId) -> None:
     """Revoke a rule, so that its calls are asked again."""
+    from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
-    from sayso.client.rules import Rulebook
 
-    say(f"Revoked {_line(as_person(lambda approver: Rulebook(approver.hub).revoke(rule_id)))}")
+    say(f"Revoked {_line(as_person(lambda approver: RulesClient(approver.hub).revoke(rule_id)))}")
 
 
 @commands.command()
 def actions(as_json: AsJson = False) -> None:
     """List the actions that bots have queued, and how the last day's ended."""
+    from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
-    from sayso.client.rules import Rulebook
     from sayso.core.text import one_line
 
-    found = as_person(lambda approver: Rulebook(approver.hub).actions())
+    found = as_person(lambda approver: RulesClient(approver.hub).actions())
     if as_json:
         say_json([action.to_json() for action in found])
         return

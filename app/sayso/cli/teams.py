@@ -71,5 +71,5 @@ def _membership(team: str, person: str, *, is_maintainer: bool = False) -> "Memb
 
 
 def _line(member: "Membership") -> str:
-    standing = "maintainer" if member.is_maintainer else "member"
-    return f"{member.team:<16}  {standing:<10}  {member.person}"
+    status = "maintainer" if member.is_maintainer else "member"
+    return f"{member.team:<16}  {status:<10}  {member.person}"

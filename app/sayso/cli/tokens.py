@@ -21,7 +21,7 @@ commands = typer.Typer(help="Make, list and end the tokens of a hub.", no_args_i
 
 TokenId = Annotated[str, typer.Argument(metavar="ID", help="As `sayso token list` shows it.")]
 
-_LONGEST_LIFE = timedelta(days=3_650)
+_MAX_LIFETIME = timedelta(days=3_650)
 
 
 @commands.command()
@@ -94,8 +94,8 @@ def _duration(written: str) -> timedelta:
         seconds = parse_duration(written)
     except ValueError as error:
         raise InvalidInput(str(error)) from None
-    if seconds > _LONGEST_LIFE.total_seconds():
-        raise InvalidInput(f"a token's expiry can be at most {_LONGEST_LIFE.days:,} days away")
+    if seconds > _MAX_LIFETIME.total_seconds():
+        raise InvalidInput(f"a token's expiry can be at most {_MAX_LIFETIME.days:,} days away")
     return timedelta(seconds=seconds)
 
 

@@ -12,12 +12,12 @@ from sayso.core.questions import Question
 from sayso.core.requests import Request
 from sayso.core.text import one_line, plural
 
-_MOST_OPTIONS = 30
+_MAX_OPTIONS = 30
 
 
 def request_line(request: Request) -> str:
     bot, gist = one_line(request.bot), one_line(request.gist, 80)
-    return f"{request.id}  {_standing(request):<11}  {bot}  {gist}"
+    return f"{request.id}  {_status(request):<11}  {bot}  {gist}"
 
 
 def notice_line(notice: Notice) -> str:
@@ -25,7 +25,7 @@ def notice_line(notice: Notice) -> str:
 
 
 def show_request(request: Request, *, every_option: bool = False) -> None:
-    say(f"{request.id}  {one_line(request.bot)}  {_standing(request)}", bold=True)
+    say(f"{request.id}  {one_line(request.bot)}  {_status(request)}", bold=True)
     _block(request.team and f"for {one_line(request.ownership)}", "  ")
     _block(request.title, "  ")
     if request.risk:
@@ -50,7 +50,7 @@ def show_question(question: Question, *, every_option: bool = False) -> None:
     traits = [question.type, "several" * question.multiple, "or your own" * question.other]
     _block(f"{question.id} ({', '.join(filter(None, traits))}) {question.prompt or ''}", "  ")
     _block(question.destination and f"goes to {question.destination}", "    ")
-    shown = question.options if every_option else question.options[:_MOST_OPTIONS]
+    shown = question.options if every_option else question.options[:_MAX_OPTIONS]
     for option in shown:
         about = "".join(f" — {text}" for text in (option.label, option.starts) if text)
         _block(option.value + about, "    - ")
@@ -84,7 +84,7 @@ def _block(text: str | None, margin: str = "  | ") -> None:
         say(textwrap.indent(text.rstrip("\n"), margin, lambda _: True))
 
 
-def _standing(request: Request) -> str:
+def _status(request: Request) -> str:
     if request.is_open:
         return f"{countdown((request.expires_at - datetime.now(UTC)).total_seconds())} left"
     return request.outcome

@@ -8,7 +8,7 @@ from sayso.cli.asking import Bot
 from sayso.cli.output import AsJson, Exit, say, say_json
 
 if TYPE_CHECKING:
-    from sayso.client.blocking import Client
+    from sayso.client.sync_client import Client
     from sayso.core.wakes import Wake
 
 commands = typer.Typer()
@@ -101,10 +101,10 @@ def list_wakes(
     as_json: AsJson = False,
 ) -> None:
     """For the person: list the wakes of every bot."""
-    from sayso.client.overseer import Overseer
+    from sayso.client.approver.wakes import WakesClient
     from sayso.client.person import as_person
 
-    found = as_person(lambda person: Overseer(person.hub).wakes(ended_too=ended_too))
+    found = as_person(lambda person: WakesClient(person.hub).wakes(ended_too=ended_too))
     if as_json:
         say_json([each.to_json() for each in found])
     else:
@@ -114,19 +114,19 @@ def list_wakes(
 @wake.command("run")
 def run_now(wake_id: WakeId) -> None:
     """For the person: make a wake due now."""
-    from sayso.client.overseer import Overseer
+    from sayso.client.approver.wakes import WakesClient
     from sayso.client.person import as_person
 
-    say(_line(as_person(lambda person: Overseer(person.hub).run_now(wake_id))))
+    say(_line(as_person(lambda person: WakesClient(person.hub).run_now(wake_id))))
 
 
 @wake.command()
 def cancel(wake_id: WakeId) -> None:
     """For the person: cancel a wake."""
-    from sayso.client.overseer import Overseer
+    from sayso.client.approver.wakes import WakesClient
     from sayso.client.person import as_person
 
-    say(_line(as_person(lambda person: Overseer(person.hub).cancel(wake_id))))
+    say(_line(as_person(lambda person: WakesClient(person.hub).cancel(wake_id))))
 
 
 @wake.command()
@@ -136,18 +136,18 @@ def give(
     person: Annotated[str | None, typer.Option(help="Whose task, on a team hub.")] = None,
 ) -> None:
     """For the person: give a task to another bot. The wake that it has never fires."""
-    from sayso.client.overseer import Overseer
+    from sayso.client.approver.wakes import WakesClient
     from sayso.client.person import as_person
     from sayso.core.values import parse
     from sayso.core.wakes import Handover
 
     handover = parse(Handover, {"bot": bot, "person": person})
-    given = as_person(lambda approver: Overseer(approver.hub).give(task, handover))
+    given = as_person(lambda approver: WakesClient(approver.hub).give(task, handover))
     say(f"{given.name} now belongs to {given.bot}.")
 
 
 def _client(bot: str | None) -> "Client":
-    from sayso.client.blocking import Client
+    from sayso.client.sync_client import Client
 
     return Client(bot=bot)
 

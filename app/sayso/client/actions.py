@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from sayso.client.bot_session import RESTART_PATIENCE, BotLine
 from sayso.client.connection import segment
 from sayso.client.drafts import as_json
-from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.errors import InvalidInput, SaysoError
 from sayso.core.permits.queue import CLAIM_SECONDS, ActionStatus, Claim, Proposal, QueuedAction
@@ -20,7 +20,7 @@ from sayso.core.text import clip_middle, storable
 Executor = Callable[[QueuedAction], object]
 Executors = Executor | Mapping[str, Executor]  # One for all actions, or one for each type.
 
-_LONGEST_RESULT = 100_000
+_MAX_RESULT_CHARS = 100_000
 
 
 @dataclass(frozen=True)
@@ -196,6 +196,6 @@ def _storable(result: object) -> object:
     """The action has run by now, so no result may be refused."""
     with suppress(InvalidInput, ValueError, RecursionError):
         data = as_json(result)
-        if len(str(data)) <= _LONGEST_RESULT:
+        if len(str(data)) <= _MAX_RESULT_CHARS:
             return data
-    return storable(clip_middle(str(result), _LONGEST_RESULT))
+    return storable(clip_middle(str(result), _MAX_RESULT_CHARS))

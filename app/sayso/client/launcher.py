@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from sayso.client.bot_session import RESTART_PATIENCE
 from sayso.client.connection import Connection
-from sayso.client.line import RESTART_PATIENCE
 from sayso.core.bots.runs import Exit, Launch, Launched
 from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError

@@ -5,9 +5,9 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from sayso.client.bot_session import RESTART_PATIENCE, BotLine
 from sayso.client.connection import USUAL_TIMEOUT
 from sayso.client.drafts import as_json
-from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.bots.messages import Message, Outgoing
 from sayso.core.bots.rooms import Post, Posting, Room

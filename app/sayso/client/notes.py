@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
+from sayso.client.bot_session import BotLine
 from sayso.client.connection import Connection, segment
-from sayso.client.line import BotLine
 from sayso.client.threaded import Wrapper, blocking
-from sayso.core.recall.notes import MOST_CANDIDATES, FolderReport, NewNote, Note, NoteSearch
+from sayso.core.recall.notes import MAX_CANDIDATES, FolderReport, NewNote, Note, NoteSearch
 from sayso.core.text import storable
 from sayso.core.values import parse
 from sayso.system.paths import project_of
@@ -35,7 +35,7 @@ class AsyncNotes:
         return Note.model_validate(saved)
 
     async def search(
-        self, query: str, *, project: Project = None, limit: int = MOST_CANDIDATES
+        self, query: str, *, project: Project = None, limit: int = MAX_CANDIDATES
     ) -> list[Note]:
         """Notes, earlier answers and passages that share a word with `query`, likeliest first."""
         fields = {"query": query, "project": project_named(project), "limit": limit}

@@ -10,7 +10,7 @@ from sayso.system.threads import in_daemon_thread
 from sayso.system.vault import Vault
 
 
-class Membership:
+class TeamHubLogin:
     """The person's token for a team hub, in the keyring.
 
     It is kept under the hub's address, so that editing the settings cannot send it elsewhere.

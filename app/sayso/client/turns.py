@@ -8,7 +8,7 @@ from typing import Any, TypedDict, Unpack
 
 from pydantic import PrivateAttr
 
-from sayso.client.line import BotLine
+from sayso.client.bot_session import BotLine
 from sayso.client.notes import Project, project_named
 from sayso.client.places import Place, Workplace, aconnect, connect
 from sayso.client.threaded import Wrapper, blocking
@@ -22,9 +22,9 @@ from sayso.system.skills import read_skills
 logger = logging.getLogger(__name__)
 
 _PATIENCE = 5.0  # The hub needs less, even when every job takes its whole budget.
-_LONGEST_MESSAGE = 20_000
-_LONGEST_DESCRIPTION = 1_024
-_MOST_RECENT = 8
+_MAX_MESSAGE_CHARS = 20_000
+_MAX_DESCRIPTION_CHARS = 1_024
+_MAX_RECENT_MESSAGES = 8
 
 Folder = str | os.PathLike[str]
 Tools = Iterable[Tool | Mapping[str, Any]]
@@ -123,7 +123,7 @@ def _draft(message: str, options: TurnOptions) -> dict[str, Any]:
         "project": project_named(options.get("project")),
         "recent_messages": [
             {**said, "text": _shortened(said.get("text"))} if isinstance(said, Mapping) else said
-            for said in (options.get("recent_messages") or ())[-_MOST_RECENT:]
+            for said in (options.get("recent_messages") or ())[-_MAX_RECENT_MESSAGES:]
         ],
         "skills": None if (folders := options.get("skills")) is None else _skills_in(folders),
         "tools": [_described(tool) for tool in options.get("tools") or ()],
@@ -135,13 +135,13 @@ def _draft(message: str, options: TurnOptions) -> dict[str, Any]:
 
 
 def _shortened(text: object) -> object:
-    return storable(clip_middle(text, _LONGEST_MESSAGE)) if isinstance(text, str) else text
+    return storable(clip_middle(text, _MAX_MESSAGE_CHARS)) if isinstance(text, str) else text
 
 
 def _described(tool: object) -> object:
     tool = tool.to_json() if isinstance(tool, Value) else tool
     if isinstance(tool, Mapping) and isinstance(text := tool.get("description") or "", str):
-        return {**tool, "description": storable(clip(text, _LONGEST_DESCRIPTION))}
+        return {**tool, "description": storable(clip(text, _MAX_DESCRIPTION_CHARS))}
     return tool
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx
 
+from sayso.client.bot_session import RESTART_PATIENCE, BotLine
 from sayso.client.connection import USUAL_TIMEOUT, segment
-from sayso.client.line import RESTART_PATIENCE, BotLine
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.bots.runs import Run
 from sayso.core.errors import Conflict, InvalidInput
@@ -116,13 +116,13 @@ class AsyncWakes:
         return Wake.model_validate(await self._line.post(path, {"claim": wake.claim}))
 
     async def _find(self, task: str | None, bot: str | None, run: str | None) -> TaskRef:
-        signed = {"bot": bot or self._line.bot, "run": run}
+        ref = {"bot": bot or self._line.bot, "run": run}
         if task is not None:
-            return parse(TaskRef, signed | {"task": task})
+            return parse(TaskRef, ref | {"task": task})
         if not self._line.hub.token:  # A token that was handed in may be a run's own.
-            signed["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
+            ref["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
         response = await self._line.hub.send(
-            "GET", "/v1/current-task", params=_given(signed), patience=RESTART_PATIENCE
+            "GET", "/v1/current-task", params=_given(ref), patience=RESTART_PATIENCE
         )
         return TaskRef.model_validate(response.json())
 

@@ -64,3 +64,13 @@ class StepReport(Value):
     run: Name | None = None
     task: Text | None = None
     take_hints: Flag = False  # Each is given out once, so only a bot that reads them asks.
+
+
+class Clicker(Value):
+    bot: Name
+    run: Name | None = None
+
+
+class ClickCheck(Value):
+    is_on: bool  # The browserClick switch.
+    refusal: str | None = None  # Why this bot is to keep its hands off the page.

@@ -61,7 +61,7 @@ class ChannelStatus(Value):
     trouble: str | None = None
 
     @property
-    def standing(self) -> str:
+    def summary(self) -> str:
         if not self.is_on:
             return "Off"
         if self.trouble:

@@ -7,11 +7,11 @@ from pydantic import AwareDatetime
 from sayso.core.values import Value
 
 FIRST_GAP = timedelta(minutes=5)
-LONGEST_GAP = timedelta(hours=4)
+MAX_GAP = timedelta(hours=4)
 UNTIL_RESUMED = datetime(9000, 1, 1, tzinfo=UTC)
 PAUSE_SUBJECT = "pause"  # Of the event that tells of a change.
 
-_MOST_DOUBLINGS = 16
+_MAX_DOUBLINGS = 16
 
 
 class PauseState(Value):
@@ -22,4 +22,4 @@ class PauseState(Value):
 
 def gap_after(alerts: int) -> timedelta:
     """How long a request that was announced so many times waits for its next reminder."""
-    return min(FIRST_GAP * (1 << min(alerts - 1, _MOST_DOUBLINGS)), LONGEST_GAP)
+    return min(FIRST_GAP * (1 << min(alerts - 1, _MAX_DOUBLINGS)), MAX_GAP)

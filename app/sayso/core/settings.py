@@ -11,7 +11,7 @@ from sayso.core.requests import DEFAULT_TIMEOUT
 from sayso.core.values import Flag, Seconds, Text, Value
 
 # `connect` gives the agent's hooks twice this long, so that Sayso's deny always comes first.
-LONGEST_HOLD = 12 * 3_600
+MAX_HOLD_SECONDS = 12 * 3_600
 
 _HOURS = re.compile(r"([01]?\d|2[0-3]):([0-5]\d) ?[-–] ?([01]?\d|2[0-3]):([0-5]\d)")
 
@@ -23,7 +23,7 @@ def _check_hours(text: str) -> str:
 
 
 def _check_hold(seconds: float) -> float:
-    if seconds > LONGEST_HOLD:
+    if seconds > MAX_HOLD_SECONDS:
         raise ValueError("must be at most 12h")
     return seconds
 

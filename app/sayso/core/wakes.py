@@ -10,7 +10,7 @@ from sayso.core.callers import RESERVED_PREFIX
 from sayso.core.times import clock_time
 from sayso.core.values import Name, Seconds, Text, Value
 
-LONGEST_NOTES = 10_000
+MAX_NOTES_CHARS = 10_000
 USUAL_LEASE = 60.0
 
 
@@ -25,8 +25,8 @@ def _check_task_name(name: str) -> str:
 def _check_notes(notes: str) -> str:
     if not notes.strip():
         raise ValueError("must say what to do on waking")
-    if len(notes) > LONGEST_NOTES:
-        raise ValueError(f"must be at most {LONGEST_NOTES:,} characters")
+    if len(notes) > MAX_NOTES_CHARS:
+        raise ValueError(f"must be at most {MAX_NOTES_CHARS:,} characters")
     return notes
 
 
@@ -48,18 +48,18 @@ class WakeStatus(StrEnum):
         return self in (WakeStatus.SCHEDULED, WakeStatus.CLAIMED, WakeStatus.UNDELIVERED)
 
 
-class Signed(Value):
+class BotRef(Value):
     """Who speaks, where the token does not say."""
 
     bot: Name | None = None
     run: Name | None = None
 
 
-class TaskRef(Signed):
+class TaskRef(BotRef):
     task: TaskName
 
 
-class SetWake(Signed):
+class SetWake(BotRef):
     """What a bot sends to set its task's wake. A bound holds for the task, and only tightens."""
 
     at: Name
@@ -69,12 +69,12 @@ class SetWake(Signed):
     deadline: Name | None = None
 
 
-class Claim(Signed):
+class Claim(BotRef):
     task: TaskName | None = None
     lease: Seconds = USUAL_LEASE
 
 
-class Ack(Signed):
+class Ack(BotRef):
     claim: Name | None = None  # With it, a claim that has passed to another is refused.
 
 

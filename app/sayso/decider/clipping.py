@@ -11,7 +11,7 @@ from sayso.decider.wire import MAX_STATE_BYTES
 
 _DEEPEST = 12
 _SHORTEST_TEXT = 32
-_MOST_ENTRIES = 512
+_MAX_ENTRIES = 512
 _OPTIONS_BYTES = 32_000  # With the keys and a whole state, that fits the body.
 
 
@@ -40,7 +40,7 @@ def outgoing_options(options: Mapping[str, str]) -> dict[str, str]:
 
 def fit(state: dict[str, Any], size: int) -> dict[str, Any]:
     """Shorten the longest texts, and as a last resort the lists, until the JSON fits `size`."""
-    length, entries = size, _MOST_ENTRIES
+    length, entries = size, _MAX_ENTRIES
     while True:
         fitted = {key: _cut(value, length, entries, _DEEPEST) for key, value in state.items()}
         excess = len(encode(fitted)) / size

@@ -46,7 +46,7 @@ class Job(ABC):
         """Why this case gets the fallback with no backend asked, if it does."""
         return None
 
-    def shortlist(self, case: Case, most_options: int) -> Case:
+    def shortlist(self, case: Case, max_options: int) -> Case:
         """The part of the case that a backend judges."""
         return case
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from sayso.core.settings import ModelSettings
 from sayso.core.verdicts import Verdict
 from sayso.decider.backend import Backend, BackendFailure, Estimate
-from sayso.decider.backends import Backends
 from sayso.decider.breaker import Breaker
 from sayso.decider.contract import Case, Job
 from sayso.decider.embedded import BuiltIn
+from sayso.decider.registry import Backends
 from sayso.system.paths import Paths
 
 logger = logging.getLogger(__name__)

@@ -14,9 +14,9 @@ _DESCRIPTION = re.compile(
     r'(?:, value "(?P<value>.*?)")?(?:, in "(?P<section>.*)")?',
     re.DOTALL,
 )
-_LONGEST_DESCRIPTION = 400
+_MAX_DESCRIPTION_CHARS = 400
 
-_LONGEST_PHRASE = 4
+_MAX_PHRASE_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,12 @@ class Element:
     def described(cls, description: str) -> "Element":
         """From `role "label" (state), value "...", in "section"`. Other text is all label."""
         if (
-            len(description) <= _LONGEST_DESCRIPTION
+            len(description) <= _MAX_DESCRIPTION_CHARS
             and (parts := _DESCRIPTION.fullmatch(description))
             and '"' in description
         ):
             return cls(**parts.groupdict(default=""))
-        return cls("", description[:_LONGEST_DESCRIPTION])
+        return cls("", description[:_MAX_DESCRIPTION_CHARS])
 
 
 @cache
@@ -60,7 +60,7 @@ def terms(text: str) -> list[frozenset[str]]:
     stems = tuple(map(wording.stem, words))
     found, at, meanings = [], 0, _meanings()
     while at < len(words):
-        lengths = range(min(_LONGEST_PHRASE, len(words) - at), 0, -1)
+        lengths = range(min(_MAX_PHRASE_WORDS, len(words) - at), 0, -1)
         length = next((n for n in lengths if stems[at : at + n] in meanings), 1)
         phrase = stems[at : at + length]
         if phrase in meanings:
@@ -81,7 +81,7 @@ def shortlist(target: str, descriptions: Mapping[str, str], most: int) -> dict[s
     """The `most` elements that are likeliest to be meant, still in the page's order."""
     if len(descriptions) <= most:
         return dict(descriptions)
-    texts = [_all_terms(text[:_LONGEST_DESCRIPTION]) for text in descriptions.values()]
+    texts = [_all_terms(text[:_MAX_DESCRIPTION_CHARS]) for text in descriptions.values()]
     overlaps = wording.overlaps(_all_terms(target), texts)
     # A page is long because its rows repeat. Among equals, what stands out goes first,
     # and then what "the first" or "the last" would mean.

@@ -25,8 +25,8 @@ class Provider:
     model: str
     key_variable: str | None = None
     needs_key: bool = True
-    most_options: int = MAX_OPTIONS  # Of the caller's, so one fewer than the server takes.
-    most_questions: int | None = None
+    max_options: int = MAX_OPTIONS  # Of the caller's, so one fewer than the server takes.
+    max_questions: int | None = None
 
 
 PROVIDERS: dict[BackendName, Provider] = {
@@ -51,8 +51,8 @@ PROVIDERS: dict[BackendName, Provider] = {
         "http://localhost:11434",
         "nimble",
         needs_key=False,
-        most_options=25,
-        most_questions=64,
+        max_options=25,
+        max_questions=64,
     ),
     "llama.cpp": Provider(
         "llama.cpp",
@@ -60,7 +60,7 @@ PROVIDERS: dict[BackendName, Provider] = {
         "default",
         "LLAMA_API_KEY",
         needs_key=False,
-        most_options=51,
+        max_options=51,
     ),
 }
 

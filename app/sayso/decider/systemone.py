@@ -17,7 +17,7 @@ from sayso.decider.contract import Case, Job
 from sayso.decider.matching import match_contract
 from sayso.decider.providers import PROVIDERS, Route
 
-_LONGEST_REPLY = 2**20
+_MAX_REPLY_BYTES = 2**20
 _KEY_CHECK_SECONDS = 10
 
 
@@ -44,10 +44,10 @@ class SystemOne:
     async def estimate(self, job: Job, case: Case) -> Estimate:
         provider = PROVIDERS[self.route.destination.backend]
         sent = await asyncio.to_thread(
-            lambda: job.outgoing(job.shortlist(case, provider.most_options))
+            lambda: job.outgoing(job.shortlist(case, provider.max_options))
         )
         questions, probabilities = list(job.questions(sent).items()), wire.Probabilities()
-        at_once = provider.most_questions or len(questions)
+        at_once = provider.max_questions or len(questions)
         for start in range(0, len(questions), at_once):
             probabilities |= await self._ask(sent.state, dict(questions[start : start + at_once]))
         return Estimate(probabilities)
@@ -87,7 +87,7 @@ class SystemOne:
                     raise self._refusal(response.status_code)  # Its body may echo the state.
                 reply = b""
                 async for chunk in response.aiter_bytes():
-                    if len(reply := reply + chunk) > _LONGEST_REPLY:
+                    if len(reply := reply + chunk) > _MAX_REPLY_BYTES:
                         raise ValueError("it is too long")
                 return reply
         except (httpx.HTTPError, httpx.InvalidURL):

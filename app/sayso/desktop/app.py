@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
-from sayso.client.team_hub import Membership
+from sayso.client.team_hub import TeamHubLogin
 from sayso.desktop.alerts.announcer import Announcer
 from sayso.desktop.alerts.cards import Cards
 from sayso.desktop.alerts.native import NativeAlerts
@@ -24,7 +24,7 @@ from sayso.desktop.hub_process import HubProcess
 from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import icon
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 from sayso.desktop.single_instance import SingleInstance
 from sayso.desktop.style import mend_style
 from sayso.desktop.tray import Commands, Tray
@@ -44,7 +44,7 @@ class Desktop(QObject):
         super().__init__()
         self.background = Background()
         self.preferences = Preferences(paths)
-        self.memory = Memory(paths)
+        self.memory = TrayState(paths)
         self.link = HubLink(Approver(hub), self.background)
         self.hubs = Hubs(self.link, self.preferences)
         self.pause = Pause(self.preferences, self.memory)
@@ -112,7 +112,7 @@ class Desktop(QObject):
         connections = (link.approver.hub for link in self.hubs.links)
         self.background.close(self.native.close(), *(each.close() for each in connections))
 
-    def _follow(self, link: HubLink, membership: Membership | None = None) -> None:
+    def _follow(self, link: HubLink, membership: TeamHubLogin | None = None) -> None:
         surfaces = Surfaces(link, self.native, self.cards, self.preferences)
         if link is self.link:
             self.surfaces = surfaces

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
-from sayso.client.team_hub import Membership
+from sayso.client.team_hub import TeamHubLogin
 from sayso.core.events import Item
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
@@ -75,7 +75,7 @@ class Hubs(QObject):
         if url := self._preferences.current.team_hub.url:
             approver = Approver(Connection(url, _NOT_SIGNED_IN, self._preferences.paths))
             self.team = self._listened_to(HubLink(approver, self.own.background, _TEAM))
-            self.joined.emit(self.team, Membership(self._preferences.paths, url))
+            self.joined.emit(self.team, TeamHubLogin(self._preferences.paths, url))
         self.changed.emit()
 
     def _listened_to(self, link: HubLink) -> HubLink:

@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
-from sayso.client.roster import RosterClient
+from sayso.client.approver.roster import RosterClient
 from sayso.core.errors import HubUnreachable, NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
 from sayso.core.requests import Request, Status

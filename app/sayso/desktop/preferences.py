@@ -49,7 +49,7 @@ class Preferences(QObject):
             self.changed.emit()
 
 
-class Memory:
+class TrayState:
     """Small facts that are no settings: window sizes, a pause, the last event announced."""
 
     def __init__(self, paths: Paths) -> None:

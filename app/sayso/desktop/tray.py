@@ -15,7 +15,7 @@ from sayso.desktop.icons import State, icon
 from sayso.desktop.preferences import Preferences
 from sayso.desktop.widgets import literal
 
-_MOST_LISTED = 15
+_MAX_LISTED_ITEMS = 15
 _PAUSES = (("For 30 minutes", 1_800.0), ("For 1 hour", 3_600.0), ("Until resumed", float("inf")))
 
 
@@ -101,11 +101,11 @@ class Tray(QObject):
         empty(self.menu)
         for warning in warnings:
             self.menu.addAction(literal(one_line(warning, 90)), self._commands.show_settings)
-        for entry in waiting[:_MOST_LISTED]:
+        for entry in waiting[:_MAX_LISTED_ITEMS]:
             label = literal(f"{one_line(entry.item.bot, 40)}: {one_line(entry.item.gist, 50)}")
             self.menu.addAction(label, partial(self._commands.show_inbox, entry.key))
-        if len(waiting) > _MOST_LISTED:
-            more = f"and {len(waiting) - _MOST_LISTED} more…"
+        if len(waiting) > _MAX_LISTED_ITEMS:
+            more = f"and {len(waiting) - _MAX_LISTED_ITEMS} more…"
             self.menu.addAction(more, partial(self._commands.show_inbox, None))
         self.menu.addSeparator()
         self.menu.addAction("Inbox", partial(self._commands.show_inbox, None))

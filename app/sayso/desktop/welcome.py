@@ -11,10 +11,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from sayso.agents.standing import Standing, State, connect, standings
+from sayso.agents.connection_status import ConnectionStatus, State, connect, statuses
 from sayso.client import sample
-from sayso.client.agents import agents_heard
-from sayso.client.asking import AsyncClient
+from sayso.client.approver.roster import agents_heard
+from sayso.client.async_client import AsyncClient
 from sayso.core.errors import SaysoError
 from sayso.core.events import Item
 from sayso.core.requests import Request
@@ -24,7 +24,7 @@ from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.alerts.wording import Alert
 from sayso.desktop.icons import icon
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 from sayso.desktop.settings.controls import section
 from sayso.desktop.widgets import (
     Label,
@@ -70,24 +70,24 @@ class Step(QWidget):
 
 
 class AgentStep(Step):
-    def __init__(self, standing: Standing, link: HubLink, preferences: Preferences) -> None:
-        super().__init__(standing.agent.title, "", "Connect", self._connect)
-        self._agent = standing.agent
+    def __init__(self, status: ConnectionStatus, link: HubLink, preferences: Preferences) -> None:
+        super().__init__(status.agent.title, "", "Connect", self._connect)
+        self._agent = status.agent
         self._background = link.background
         self._paths = preferences.paths
 
-    def follow(self, standing: Standing) -> None:
-        is_set_up = standing.state in (State.UNHEARD, State.CONNECTED)
+    def follow(self, status: ConnectionStatus) -> None:
+        is_set_up = status.state in (State.UNHEARD, State.CONNECTED)
         self.button.setEnabled(not is_set_up)
         self.button.setText("✓ Set up" if is_set_up else "Connect")
-        if standing.state is State.NOT_SET_UP:
+        if status.state is State.NOT_SET_UP:
             folder = self._agent.settings_files()[0].parent
             if folder.is_relative_to(Path.home()):
                 folder = "~" / folder.relative_to(Path.home())
             self.say(f"Backs up its settings, and adds Sayso in {folder}.")
         else:
-            text = re.sub("`(.*?)`", r"“\1”", standing.text.rstrip("."))
-            self.say(f"{text}.", _TONES.get(standing.state, "warning"))
+            text = re.sub("`(.*?)`", r"“\1”", status.text.rstrip("."))
+            self.say(f"{text}.", _TONES.get(status.state, "warning"))
 
     def _connect(self) -> None:
         self.button.setEnabled(False)
@@ -102,7 +102,7 @@ class WelcomeWindow(Window):
         native: NativeAlerts,
         surfaces: Surfaces,
         preferences: Preferences,
-        memory: Memory,
+        memory: TrayState,
         show_inbox: Callable[[str | None], None],
     ) -> None:
         super().__init__(memory, "welcome", QSize(640, 560))
@@ -149,13 +149,13 @@ class WelcomeWindow(Window):
     def showEvent(self, event: QShowEvent) -> None:
         self._link.background.run(self._look(), self._on_found, owner=self)
 
-    async def _look(self) -> list[Standing]:
+    async def _look(self) -> list[ConnectionStatus]:
         heard = []  # On the first start the hub is not up yet, and has heard from nobody.
         with suppress(SaysoError):
             heard = await agents_heard(self._link.approver.hub)
-        return await asyncio.to_thread(standings, self._preferences.paths, heard)
+        return await asyncio.to_thread(statuses, self._preferences.paths, heard)
 
-    def _on_found(self, all_agents: list[Standing]) -> None:
+    def _on_found(self, all_agents: list[ConnectionStatus]) -> None:
         absent = []
         for each in all_agents:
             if each.state is State.NOT_FOUND:

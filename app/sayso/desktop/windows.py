@@ -4,13 +4,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from sayso.desktop.preferences import Memory
+from sayso.desktop.preferences import TrayState
 
 
 class Window(QWidget):
     """It remembers its size, and takes the focus only in `present`, which a person causes."""
 
-    def __init__(self, memory: Memory, name: str, size: QSize) -> None:
+    def __init__(self, memory: TrayState, name: str, size: QSize) -> None:
         super().__init__()
         self._memory = memory
         self._geometry_key = f"geometry/{name}"

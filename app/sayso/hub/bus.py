@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 ANYTHING = "*"
 
@@ -66,3 +67,19 @@ class Bus:
         for subject in self._watches if subjects is None else subjects:
             for watch in self._watches.get(subject, ()):
                 watch.wake()
+
+
+T = TypeVar("T")
+
+
+async def run_until(
+    interruption: Coroutine[Any, Any, object], work: Coroutine[Any, Any, T]
+) -> T | None:
+    """The result of `work`, or None if `interruption` ends first."""
+    interrupting, working = asyncio.create_task(interruption), asyncio.create_task(work)
+    try:
+        await asyncio.wait((interrupting, working), return_when=asyncio.FIRST_COMPLETED)
+        return working.result() if working.done() else None
+    finally:
+        interrupting.cancel()
+        working.cancel()

@@ -10,28 +10,28 @@ from sayso.hub.asking.evidence import EvidenceFiles
 from sayso.hub.asking.feed import Feed
 from sayso.hub.asking.notices import Notices
 from sayso.hub.asking.requests import Requests
-from sayso.hub.bots.messages import Messages
+from sayso.hub.asking.rules import Rules
+from sayso.hub.background import BackgroundWork
+from sayso.hub.bots.lifecycle import Runs
 from sayso.hub.bots.roster import Roster
-from sayso.hub.bots.runs import Runs
 from sayso.hub.channels import Channels
-from sayso.hub.chores import Chores
-from sayso.hub.hooks.handling import Hooks
-from sayso.hub.hooks.hearing import Hearing
-from sayso.hub.hooks.holding import Holder
-from sayso.hub.hooks.turns import Turns
+from sayso.hub.hooks.handler import Hooks
+from sayso.hub.hooks.held_calls import HeldCalls
+from sayso.hub.hooks.last_seen import Hearing
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Clock, Ledger, system_clock
-from sayso.hub.model.keeper import Model
+from sayso.hub.messages.delivery import Messages
+from sayso.hub.model.checks import Checks, protected_paths
 from sayso.hub.model.relay import Relay
-from sayso.hub.model.watching import Watcher, protected_paths
+from sayso.hub.model.service import Model
 from sayso.hub.permits.actions import Actions
 from sayso.hub.permits.gate import Gate
-from sayso.hub.permits.rules import Rules
-from sayso.hub.recall.briefing import Briefing
+from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.retention import Retention
+from sayso.hub.runs.resume import ConversationResumer
+from sayso.hub.runs.turn_state import TurnStates
 from sayso.hub.timer import keep_time
 from sayso.hub.wakes import Wakes
-from sayso.hub.wakes.rousing import Rouser
 from sayso.store.database import Database
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
@@ -43,7 +43,7 @@ class Hub:
     def __init__(self, paths: Paths, database: Database, clock: Clock = system_clock) -> None:
         self.settings = SettingsFile(paths.settings)
         self.ledger = Ledger(database, clock)
-        self.chores = Chores()
+        self.background = BackgroundWork()
         self.tokens = Tokens(self.ledger)
         self.requests = Requests(self.ledger)
         self.evidence = EvidenceFiles(self.ledger)
@@ -52,36 +52,36 @@ class Hub:
         self.feed = Feed(self.ledger, self.requests)
         self.leases = Leases(self.ledger, {"request": self._on_hook_lost, "run": self.runs.lost})
         self.retention = Retention(self.ledger, self.settings)
-        self.model = Model(self.ledger, self.chores, paths, self.settings)
+        self.model = Model(self.ledger, self.background, paths, self.settings)
         self.relay = Relay(self.model)
-        self.turns = Turns()
-        self.watcher = Watcher(
+        self.turns = TurnStates()
+        self.checks = Checks(
             self.model.decider, self.notices, self.settings, protected_paths(paths, database.file)
         )
         decider = self.model.decider
         self.rules = Rules(self.ledger)
-        self.gate = Gate(self.rules, self.watcher)
+        self.gate = Gate(self.rules, self.checks)
         self.actions = Actions(self.ledger, self.requests, self.gate)
-        self.roster = Roster(self.ledger, self.chores, self.turns)
-        self.rouser = Rouser(self.ledger, self.chores)
-        self.messages = Messages(self.ledger, self.chores, decider, self.rouser)
-        self.briefing = Briefing(self.ledger, decider, self.settings)
-        self.wakes = Wakes(self.ledger, self.settings, self.rouser)
+        self.roster = Roster(self.ledger, self.background, self.turns)
+        self.resumer = ConversationResumer(self.ledger, self.background)
+        self.messages = Messages(self.ledger, self.background, decider, self.resumer)
+        self.planner = TurnPlanner(self.ledger, decider, self.settings)
+        self.wakes = Wakes(self.ledger, self.settings, self.resumer)
         self.channels = Channels(self.ledger, self.requests, self.settings, paths)
-        hearing = Hearing(self.ledger, self.chores)
+        hearing = Hearing(self.ledger, self.background)
         self.hooks = Hooks(
             self.ledger,
-            self.chores,
+            self.background,
             self.turns,
             self.requests,
             self.runs,
-            self.watcher,
-            Holder(self.ledger, self.requests, self.leases, self.settings, hearing),
+            self.checks,
+            HeldCalls(self.ledger, self.requests, self.leases, self.settings, hearing),
             self.gate,
             self.roster,
             self.messages,
-            self.briefing,
-            self.rouser,
+            self.planner,
+            self.resumer,
         )
 
     @asynccontextmanager
@@ -95,17 +95,17 @@ class Hub:
         ]
         timer = asyncio.create_task(keep_time(self.ledger, duties))
         works = (self.model.warm_up(), self.wakes.run(), self.channels.run())
-        background = [asyncio.create_task(work) for work in works]
+        services = [asyncio.create_task(work) for work in works]
         try:
             yield
         finally:
-            for task in background:
+            for task in services:
                 task.cancel()
             self.ledger.bus.close()
-            await asyncio.wait([timer, *background])
-            await self.chores.drain()
+            await asyncio.wait([timer, *services])
+            await self.background.drain()
             await self.model.decider.close()
-            self.chores.close()
+            self.background.close()
 
     def _on_hook_lost(self, person: str, request_id: str) -> None:
         self.requests.withdraw(Caller(person, Role.AGENT), request_id, "The agent stopped waiting.")

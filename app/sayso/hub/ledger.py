@@ -46,13 +46,13 @@ class Ledger:
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self.bus = Bus()
         self.now = clock
-        self.glance = database.glance
+        self.read_once = database.read_once
         self._database = database
 
     def read(self) -> AbstractContextManager[sa.Connection]:
         return self._database.read()
 
-    def hearing_others(self) -> AbstractContextManager[object]:
+    def listen_to_peers(self) -> AbstractContextManager[object]:
         """Meanwhile the bus also tells of the changes that other processes make."""
         return self._database.listening(self.bus.publish)
 

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 Duty = Callable[[], datetime | None]
 
 # A sleep does not count the time that the machine was suspended, so none is trusted for long.
-_LONGEST_SLEEP = 30.0
+_MAX_SLEEP_SECONDS = 30.0
 _SHORTEST_SLEEP = 0.1
 _RETRY = timedelta(seconds=2)
 
@@ -26,8 +26,8 @@ async def keep_time(ledger: Ledger, duties: Sequence[Duty]) -> None:
     with ledger.bus.watch(ANYTHING) as watch:
         while not ledger.bus.is_closed:
             due = await asyncio.to_thread(_perform, ledger, duties, complaints)
-            left = (due - ledger.now()).total_seconds() if due else _LONGEST_SLEEP
-            await watch.wait(min(left, _LONGEST_SLEEP))
+            left = (due - ledger.now()).total_seconds() if due else _MAX_SLEEP_SECONDS
+            await watch.wait(min(left, _MAX_SLEEP_SECONDS))
             if not ledger.bus.is_closed:
                 await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
 

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sayso.client.asking import AsyncClient
+from sayso.client.async_client import AsyncClient
 from sayso.core.errors import Forbidden, SaysoError
 from sayso.core.verdicts import Verdict
 from sayso.mcp.agent_browser import Browser, Page
 from sayso.mcp.calls import Call, Identity, client_of, identity, patiently
 
-_MOST_CLOSEST = 5
+_MAX_CLOSEST_ELEMENTS = 5
 _LISTING_SECONDS = 3.0
 _UNSURE = "No element surely fits: the target is vague or absent, or several fit."
 _ADVICE = "Describe it more exactly, or click a ref yourself with `agent-browser click @REF`."
@@ -88,7 +88,7 @@ def _closest(target: str, options: dict[str, str], verdict: Verdict) -> list[dic
     ranked = sorted(
         options, key=lambda ref: (-chances.get(ref, 0), -len(wanted & _words(options[ref])))
     )
-    return [_told(ref, options, verdict) for ref in ranked[:_MOST_CLOSEST]]
+    return [_told(ref, options, verdict) for ref in ranked[:_MAX_CLOSEST_ELEMENTS]]
 
 
 def _words(text: str) -> set[str]:

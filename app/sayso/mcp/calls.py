@@ -13,7 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from sayso.agents import AGENTS
 from sayso.agents.fields import name_in, object_in
-from sayso.client.asking import AsyncClient
+from sayso.client.async_client import AsyncClient
 from sayso.core.agents import RUN_ARGUMENT
 from sayso.core.errors import SaysoError
 from sayso.core.text import one_line

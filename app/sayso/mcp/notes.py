@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sayso.core.recall.framing import frame_notes
-from sayso.core.recall.notes import MOST_CANDIDATES
+from sayso.core.recall.notes import MAX_CANDIDATES
 from sayso.mcp.calls import Call, client_of, identity, patiently
 
 
@@ -26,7 +26,7 @@ async def save_note(
 async def search_notes(
     call: Call,
     query: Annotated[str, Field(description="A question, with the words that a note would use.")],
-    limit: Annotated[int, Field(ge=1, le=MOST_CANDIDATES)] = 8,
+    limit: Annotated[int, Field(ge=1, le=MAX_CANDIDATES)] = 8,
 ) -> str:
     """Search this project's notes and the person's earlier answers, likeliest first.
 

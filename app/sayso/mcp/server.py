@@ -10,7 +10,7 @@ import anyio
 from mcp.server import MCPServer
 from mcp.types import Tool
 
-from sayso.client.asking import AsyncClient
+from sayso.client.async_client import AsyncClient
 from sayso.mcp import actions, asking, browser, notes, wakes
 from sayso.mcp.calls import withdraw_all
 

@@ -20,7 +20,7 @@ _CONTROLS = frozenset(_CONTROL_ROLES.split())
 _CELLS = ("cell", "gridcell", "rowheader", "columnheader", "LayoutTableCell")
 _ROWS = ("row", "listitem", "article", "LayoutTableRow")
 _WRAPPERS = ("generic", "link", "paragraph", "sectionheader")  # A heading reaches out of these.
-_LONGEST_PART = 80
+_MAX_PART_CHARS = 80
 _DEEPEST = 100
 
 
@@ -34,7 +34,7 @@ class Control:
     dropdown: str | None  # The ref of the <select> whose option it is.
 
     def __str__(self) -> str:
-        text = f'{self.role} "{one_line(self.label, 2 * _LONGEST_PART)}"'
+        text = f'{self.role} "{one_line(self.label, 2 * _MAX_PART_CHARS)}"'
         text += f" ({self.state})" if self.state else ""
         text += f', value "{_short(self.value)}"' if self.value else ""
         sections = [each for each in dict.fromkeys(self.sections) if each and each != self.label]
@@ -144,4 +144,4 @@ def _node(line: re.Match[str], refs: Mapping[str, Mapping[str, str]]) -> _Node |
 
 
 def _short(text: str) -> str:
-    return one_line(text, _LONGEST_PART)
+    return one_line(text, _MAX_PART_CHARS)

@@ -11,7 +11,7 @@ from sayso.store.requests import IS_OPEN
 from sayso.store.schema.channels import deliveries, pairings, receipts
 from sayso.store.schema.requests import requests
 from sayso.store.scope import answerable_by
-from sayso.store.showings import OPEN_IDS
+from sayso.store.shown_requests import OPEN_IDS
 from sayso.store.upsert import upsert
 
 

@@ -46,7 +46,7 @@ class Database:
         """One consistent view."""
         return self._transaction(self._dialect.begin_reading)
 
-    def glance(self, query: Callable[[sa.Connection], T]) -> T:
+    def read_once(self, query: Callable[[sa.Connection], T]) -> T:
         """For one statement, which is consistent by itself, and so is spared BEGIN and COMMIT."""
         found: list[T] = []
         with self._transaction(lambda db: found.append(query(db))):

@@ -17,7 +17,7 @@ from sayso.store.scope import visible_to
 
 Rows = Sequence[sa.Row[Any]]
 
-_MOST_KEYS = 500
+_MAX_KEYS = 500
 
 
 def waits(
@@ -56,7 +56,7 @@ def approvals(db: sa.Connection, caller: Caller, since: datetime) -> Rows:
     query = _since(caller, requests, since, *place, asked, denied).where(
         requests.c.rule_key.is_not(None), was_answered
     )
-    return db.execute(query.group_by(*place).order_by(asked.desc()).limit(_MOST_KEYS)).all()
+    return db.execute(query.group_by(*place).order_by(asked.desc()).limit(_MAX_KEYS)).all()
 
 
 def _since(

@@ -7,8 +7,8 @@ import weakref
 
 from sayso.core.text import clip_middle
 
-_LONGEST_QUERY = 4_000
-_MOST_TERMS = 100
+_MAX_QUERY_CHARS = 4_000
+_MAX_TERMS = 100
 
 _WORD = re.compile(r"[^\W_]+")
 # Scripts that put no spaces between words, or particles on them, are searched by letter pairs.
@@ -44,10 +44,10 @@ class KeywordIndex:
 
     def search(self, query: str, limit: int) -> list[int]:
         """The best matches of any word of `query`; among equals, the highest number first."""
-        words = _WORD.findall(_folded(clip_middle(query, _LONGEST_QUERY)))
+        words = _WORD.findall(_folded(clip_middle(query, _MAX_QUERY_CHARS)))
         terms = [word for word in dict.fromkeys(words) if word not in _COMMON]
-        if len(terms) > _MOST_TERMS:  # A pasted log has its question before it or after it.
-            del terms[_MOST_TERMS // 2 : -_MOST_TERMS // 2]
+        if len(terms) > _MAX_TERMS:  # A pasted log has its question before it or after it.
+            del terms[_MAX_TERMS // 2 : -_MAX_TERMS // 2]
         if not terms:
             return []
         best = "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank, rowid DESC LIMIT ?"

@@ -40,11 +40,11 @@ def waiting(db: sa.Connection, person: str, run: str | None, bot: str | None) ->
     return _all(db, _WAITS, messages.c.person == person, for_run | for_bot)
 
 
-def shown_for(db: sa.Connection, person: str, run: str, most_delivered: int) -> list[Message]:
+def shown_for(db: sa.Connection, person: str, run: str, max_delivered: int) -> list[Message]:
     """All that wait for the run, and the last that it was given."""
     in_run = (messages.c.person == person) & (messages.c.run == run)
     latest = sa.select(messages.c.seq).where(in_run, ~_WAITS).order_by(messages.c.seq.desc())
-    return _all(db, in_run, _WAITS | messages.c.seq.in_(latest.limit(most_delivered)))
+    return _all(db, in_run, _WAITS | messages.c.seq.in_(latest.limit(max_delivered)))
 
 
 def set_delivered(

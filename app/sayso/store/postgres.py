@@ -23,7 +23,7 @@ WRITERS_LOCK = int.from_bytes(b"sayso")
 LISTENER_NAME = "sayso listener"
 
 _NOTIFY = sa.text("SELECT pg_notify('sayso', :payload)")
-_LONGEST_PAYLOAD = 7_999
+_MAX_PAYLOAD_BYTES = 7_999
 _RECONNECT_SECONDS = 0.25
 # A URL may set each of these otherwise. They make a server that has vanished an error, not a hang.
 _DEFAULTS = {
@@ -70,7 +70,7 @@ class Postgres:
 
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
         payload = f"{self._sender} {json.dumps(list(subjects))}"
-        if len(payload) > _LONGEST_PAYLOAD:
+        if len(payload) > _MAX_PAYLOAD_BYTES:
             payload = f"{self._sender} null"
         db.execute(_NOTIFY, {"payload": payload})
 

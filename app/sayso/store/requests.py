@@ -139,7 +139,7 @@ def _rule_key(request: Request) -> str | None:
     if request.permission is None or remembering.obstacle(request):
         return None
     return (
-        request.permission.key if len(request.permission.key) <= remembering.LONGEST_KEY else None
+        request.permission.key if len(request.permission.key) <= remembering.MAX_KEY_CHARS else None
     )
 
 
@@ -216,3 +216,10 @@ def _changing_columns(request: Request) -> dict[str, Any]:
             *(file.name for file in request.evidence.files),
         ),
     }
+
+
+def open_requests(db: sa.Connection) -> tuple[int, datetime | None]:
+    """How many there are, and when the oldest was asked."""
+    query = sa.select(sa.func.count(), sa.func.min(requests.c.created_at)).where(IS_OPEN)
+    count, oldest = db.execute(query).one()
+    return count, oldest

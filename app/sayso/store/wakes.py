@@ -15,7 +15,7 @@ from sayso.store.scope import visible_to
 _IS_OPEN = wakes.c.status.in_([status for status in WakeStatus if status.is_open])
 
 
-class Courier(StrEnum):
+class DeliveryMethod(StrEnum):
     """Who has claimed a wake."""
 
     CLIENT = "client"
@@ -23,7 +23,7 @@ class Courier(StrEnum):
     CONVERSATION = "conversation"
 
 
-class Held(NamedTuple):
+class WakeRow(NamedTuple):
     """A wake, with what only the hub knows of it."""
 
     wake: Wake
@@ -46,19 +46,19 @@ def update(db: sa.Connection, wake: Wake, **columns: object) -> Wake:
     return Wake.model_validate(dict(wake) | columns)
 
 
-def find(db: sa.Connection, caller: Caller, wake_id: str) -> Held | None:
+def find(db: sa.Connection, caller: Caller, wake_id: str) -> WakeRow | None:
     return _first(db, wakes.c.id == wake_id, _visible(caller))
 
 
-def find_by_slot(db: sa.Connection, slot: str) -> Held | None:
+def find_by_slot(db: sa.Connection, slot: str) -> WakeRow | None:
     return _first(db, wakes.c.slot == slot)
 
 
-def find_by_claim(db: sa.Connection, claim: str) -> Held | None:
+def find_by_claim(db: sa.Connection, claim: str) -> WakeRow | None:
     return _first(db, wakes.c.claim == claim)
 
 
-def open_on(db: sa.Connection, person: str, task: str) -> Held | None:
+def open_on(db: sa.Connection, person: str, task: str) -> WakeRow | None:
     """A task has one at most."""
     return _first(db, _IS_OPEN, wakes.c.person == person, wakes.c.task == task)
 
@@ -68,7 +68,7 @@ def count_open(db: sa.Connection, person: str, bot: str) -> int:
     return db.scalar(query) or 0
 
 
-def due(db: sa.Connection, now: datetime, **matching: str) -> list[Held]:
+def due(db: sa.Connection, now: datetime, **matching: str) -> list[WakeRow]:
     """Open ones whose time has come, oldest first."""
     query = sa.select(wakes).filter_by(**matching).where(_IS_OPEN, wakes.c.at <= now)
     return _all(db, query.order_by(wakes.c.at))
@@ -85,15 +85,15 @@ def consumed_on(db: sa.Connection, person: str, task: str, most: int) -> list[Wa
     """The latest, oldest first."""
     query = sa.select(wakes).filter_by(person=person, task=task, status=WakeStatus.CONSUMED)
     latest = _all(db, query.order_by(wakes.c.attempt.desc()).limit(most))
-    return [held.wake for held in reversed(latest)]
+    return [row.wake for row in reversed(latest)]
 
 
-def listed(db: sa.Connection, caller: Caller, most_ended: int, **matching: str) -> list[Wake]:
+def listed(db: sa.Connection, caller: Caller, max_ended: int, **matching: str) -> list[Wake]:
     """Open ones, soonest first; then those that ended last."""
     query = sa.select(wakes).filter_by(**matching).where(_visible(caller))
     ended = query.where(wakes.c.ended_at.is_not(None)).order_by(wakes.c.ended_at.desc())
-    found = _all(db, query.where(_IS_OPEN).order_by(wakes.c.at)) + _all(db, ended.limit(most_ended))
-    return [held.wake for held in found]
+    found = _all(db, query.where(_IS_OPEN).order_by(wakes.c.at)) + _all(db, ended.limit(max_ended))
+    return [row.wake for row in found]
 
 
 def _visible(caller: Caller) -> sa.ColumnElement[bool]:
@@ -101,12 +101,12 @@ def _visible(caller: Caller) -> sa.ColumnElement[bool]:
     return visible_to(replace(caller, run=None), wakes)
 
 
-def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Held | None:
+def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> WakeRow | None:
     return next(iter(_all(db, sa.select(wakes).where(*conditions))), None)
 
 
-def _all(db: sa.Connection, query: sa.Select[Any]) -> list[Held]:
+def _all(db: sa.Connection, query: sa.Select[Any]) -> list[WakeRow]:
     return [
-        Held(Wake.model_validate(dict(row)), *(row[name] for name in Held._fields[1:]))
+        WakeRow(Wake.model_validate(dict(row)), *(row[name] for name in WakeRow._fields[1:]))
         for row in db.execute(query).mappings()
     ]

@@ -86,7 +86,7 @@ if sys.platform == "win32":
     import winreg
 
     _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
-    _LONGEST_LINE = 260
+    _MAX_LINE_CHARS = 260
 
     class _RunKey:
         def is_on(self) -> bool:
@@ -96,9 +96,9 @@ if sys.platform == "win32":
 
         def set(self, on: bool) -> None:
             line = subprocess.list2cmdline(_login_command())
-            if on and len(line) > _LONGEST_LINE:
+            if on and len(line) > _MAX_LINE_CHARS:
                 raise Unavailable(
-                    f"Windows starts no command of over {_LONGEST_LINE} characters at login; "
+                    f"Windows starts no command of over {_MAX_LINE_CHARS} characters at login; "
                     "install Sayso in a folder with a shorter path"
                 )
             try:

@@ -9,9 +9,9 @@ from sayso.core.errors import InvalidInput
 from sayso.core.formats.decoding import decode_text, is_text
 from sayso.core.text import storable
 
-LARGEST_FILE = 2**20
+MAX_FILE_BYTES = 2**20
 
-_MOST_ENTRIES = 50_000
+_MAX_ENTRIES = 50_000
 _NOT_THE_PERSONS = {"node_modules", "__pycache__", "__MACOSX", "site-packages", "venv"}
 
 
@@ -24,8 +24,10 @@ class Found(NamedTuple):
 
     def read(self) -> str:
         """Raises InvalidInput, which says why not."""
-        if self.size > LARGEST_FILE:
-            raise InvalidInput(f"{self.path}: over the limit of {LARGEST_FILE // 2**20} MB a file")
+        if self.size > MAX_FILE_BYTES:
+            raise InvalidInput(
+                f"{self.path}: over the limit of {MAX_FILE_BYTES // 2**20} MB a file"
+            )
         try:
             data = Path(self.path).read_bytes()
         except OSError as error:
@@ -39,7 +41,7 @@ def find_files(
     folder: str, wanted: Callable[[str], bool], problems: list[str], *, follow_links: bool
 ) -> Iterator[Found]:
     """Those whose lower-case name is `wanted`, at any depth. What is in the way is a problem."""
-    pending, seen, left = [folder], set(), _MOST_ENTRIES
+    pending, seen, left = [folder], set(), _MAX_ENTRIES
     while pending:
         try:
             if (real := os.path.realpath(current := pending.pop())) in seen:
@@ -62,5 +64,5 @@ def find_files(
             except OSError as error:
                 problems.append(f"{entry.path}: {error.strerror}")
         if (left := left - len(entries)) < 0:
-            problems.append(f"{folder}: only its first {_MOST_ENTRIES:,} entries are looked at")
+            problems.append(f"{folder}: only its first {_MAX_ENTRIES:,} entries are looked at")
             return

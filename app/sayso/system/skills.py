@@ -9,12 +9,12 @@ from pathlib import Path
 
 from sayso.core.errors import InvalidInput
 from sayso.core.formats.markdown_files import loose_fields, passages, split_front_matter
-from sayso.core.recall.turns import MOST_SKILLS, Skill
+from sayso.core.recall.turns import MAX_SKILLS, Skill
 from sayso.core.text import one_line, storable
 from sayso.system.folders import Found, find_files
 
-_LONGEST_DESCRIPTION = 1_024  # As in the Agent Skills specification.
-_LONGEST_YAML = 20_000
+_MAX_DESCRIPTION_CHARS = 1_024  # As in the Agent Skills specification.
+_MAX_YAML_CHARS = 20_000
 
 
 def read_skills(folders: Iterable[str | os.PathLike[str]]) -> tuple[list[Skill], list[str]]:
@@ -24,8 +24,8 @@ def read_skills(folders: Iterable[str | os.PathLike[str]]) -> tuple[list[Skill],
     for folder in folders:
         root = os.path.abspath(os.path.expanduser(folder))
         for file in sorted(find_files(root, "skill.md".__eq__, problems, follow_links=True)):
-            if len(skills) == MOST_SKILLS:
-                problems.append(f"{root}: only the first {MOST_SKILLS} skills are read")
+            if len(skills) == MAX_SKILLS:
+                problems.append(f"{root}: only the first {MAX_SKILLS} skills are read")
                 break
             try:
                 skill = _read(file)
@@ -37,7 +37,7 @@ def read_skills(folders: Iterable[str | os.PathLike[str]]) -> tuple[list[Skill],
     return [skills[name] for name in sorted(skills)], problems
 
 
-@functools.lru_cache(maxsize=2 * MOST_SKILLS)
+@functools.lru_cache(maxsize=2 * MAX_SKILLS)
 def _read(file: Found) -> Skill | None:
     """None for a skill that only its person may call."""
     front_matter, body = split_front_matter(file.read())
@@ -46,7 +46,7 @@ def _read(file: Found) -> Skill | None:
         return None
     name = one_line(fields.get("name", "")) or one_line(Path(file.path).parent.name)
     description = fields.get("description") or next(passages(body), "")
-    if not (name and (description := one_line(description, _LONGEST_DESCRIPTION))):
+    if not (name and (description := one_line(description, _MAX_DESCRIPTION_CHARS))):
         raise InvalidInput(f"{file.path}: it needs a name and a description")
     return Skill(name=name, description=description, path=storable(file.path))
 
@@ -59,7 +59,7 @@ def _fields(front_matter: str) -> dict[str, str]:
     written = fields.get("description", "")
     with suppress(yaml.YAMLError, RecursionError, ValueError):
         # This loader builds only texts, lists and tables: `name: 404` stays a name.
-        parsed = yaml.load(front_matter[:_LONGEST_YAML], yaml.BaseLoader)
+        parsed = yaml.load(front_matter[:_MAX_YAML_CHARS], yaml.BaseLoader)
         if isinstance(parsed, dict):
             fields |= {key.lower(): text for key, text in parsed.items() if isinstance(text, str)}
     # To YAML, "fix bug #12 first" ends at a comment.

@@ -26,7 +26,7 @@ def later(model: LanguageModel, title: str, body: str) -> float:
 
 
 @pytest.mark.parametrize(
-    ("job", "label", "threshold", "least_caught", "most_wrong"),
+    ("job", "label", "threshold", "least_caught", "max_wrong"),
     [("taskOutcome", "blocked", 0.75, 0.80, 0.07), ("notifyUrgency", "later", 0.7, 0.70, 0.06)],
 )
 def test_the_held_out_cases_meet_the_targets(
@@ -35,7 +35,7 @@ def test_the_held_out_cases_meet_the_targets(
     label: str,
     threshold: float,
     least_caught: float,
-    most_wrong: float,
+    max_wrong: float,
 ) -> None:
     caught, wrong = [], []
     for case in map(json.loads, (HELD_OUT / f"{job}.jsonl").read_bytes().splitlines()):
@@ -50,7 +50,7 @@ def test_the_held_out_cases_meet_the_targets(
         elif "lang" not in case:
             caught.append(acted)
     assert sum(caught) >= least_caught * len(caught)
-    assert sum(wrong) <= most_wrong * len(wrong)
+    assert sum(wrong) <= max_wrong * len(wrong)
 
 
 @pytest.mark.parametrize("place", [0, 4, 9])

@@ -59,12 +59,12 @@ def test_telegram_is_set_up_with_the_real_keyring(screen, page, hub, keyring, mo
         assert "saved in the keyring" in save(screen, panel, TOKEN)
         phone = TelegramPhone(server, 1001)
         phone.send(invited(screen, panel)[1])
-        screen.until(lambda: panel.standing.text() == "Paired")
+        screen.until(lambda: panel.summary.text() == "Paired")
         assert phone.receive(hub.ask()["id"])
         assert not files_holding(TOKEN, hub.home.folder)
 
         screen.press(panel.token.remove)
-        screen.until(lambda: panel.standing.text() == "No phone is paired")
+        screen.until(lambda: panel.summary.text() == "No phone is paired")
 
 
 def test_ntfy_is_set_up_on_a_server_that_wants_a_token(screen, page, hub, keyring, monkeypatch):
@@ -76,10 +76,10 @@ def test_ntfy_is_set_up_on_a_server_that_wants_a_token(screen, page, hub, keyrin
         assert "Not saved" in save(screen, panel, "tk_" + "x" * 29)
         assert "saved in the keyring" in save(screen, panel, server.token)
         address, code = invited(screen, panel)
-        screen.until(lambda: panel.standing.text() == "Waiting for your phone…")
+        screen.until(lambda: panel.summary.text() == "Waiting for your phone…")
         phone = NtfyPhone(server, address)
         phone.send(code)
-        screen.until(lambda: panel.standing.text() == "Paired")
+        screen.until(lambda: panel.summary.text() == "Paired")
         assert not panel.invitation.isVisible()
 
         request = hub.ask()
@@ -90,7 +90,7 @@ def test_ntfy_is_set_up_on_a_server_that_wants_a_token(screen, page, hub, keyrin
             assert not files_holding(secret, hub.home.folder)
 
         screen.press(panel.unpair)
-        screen.until(lambda: panel.standing.text() == "No phone is paired")
+        screen.until(lambda: panel.summary.text() == "No phone is paired")
 
 
 def test_a_token_from_the_environment_is_not_shown_as_saved(screen, page, monkeypatch):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sayso.client.blocking import Client
+from sayso.client.sync_client import Client
 from sayso.hub.access import admission
 from sayso.hub.access.fairness import FairThreads, Lane, current_lane
 from sayso.hub.access.rates import RateLimit

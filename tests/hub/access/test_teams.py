@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sayso.cli import app
-from sayso.client.blocking import Client
+from sayso.client.sync_client import Client
 from sayso.core.errors import Forbidden, InvalidInput
 from tests.support.homes import reply_of
 from tests.support.hubs import Conversation

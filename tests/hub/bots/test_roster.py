@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from sayso.core.bots.presence import MOST_STEPS
+from sayso.core.bots.presence import MAX_STEPS
 from sayso.store.schema.journal import audit, events
 from sayso.store.schema.roster import presences
 from tests.support.rosters import Talk, detail, live, states
@@ -50,14 +50,14 @@ def test_steps_are_few_masked_and_without_output_and_make_no_event(hub, claude):
 
     claude.prompt("Deploy with token=hunter2hunter2")
     before = journal()
-    for number in range(MOST_STEPS):
+    for number in range(MAX_STEPS):
         claude.step(f"echo {number} " + "x" * 5_000)
     claude.step("login --password hunter2hunter2", error="the tool's own output")
     claude.propose("pytest")
     assert journal() == before
 
     steps = detail(hub)["steps"]
-    assert len(steps) == MOST_STEPS
+    assert len(steps) == MAX_STEPS
     assert [step["status"] for step in steps[-3:]] == ["ok", "failed", "running"]
     assert steps[-2]["gist"] == "login --password [masked]"
     with hub.database.read() as db:
@@ -168,10 +168,10 @@ def test_a_bot_with_no_hooks_finishes_by_a_notice_and_leaves_soon_after(hub):
 
 
 def test_a_run_that_yielded_waits_until_its_wake(hub):
-    speaker = {"bot": "nightly", "run": "night-1"}
-    hub.bot.post("/v1/messages/begin", json=speaker | {"task": "Train"})
-    wake = hub.bot.put("/v1/tasks/train/wake", json=speaker | {"at": "in 2h", "notes": "Look."})
-    assert hub.bot.post("/v1/tasks/train/yield", json=speaker).is_success
+    bot_of = {"bot": "nightly", "run": "night-1"}
+    hub.bot.post("/v1/messages/begin", json=bot_of | {"task": "Train"})
+    wake = hub.bot.put("/v1/tasks/train/wake", json=bot_of | {"at": "in 2h", "notes": "Look."})
+    assert hub.bot.post("/v1/tasks/train/yield", json=bot_of).is_success
     hub.clock.skip(minutes=90)
     run = live(hub)["night-1"]
     assert (run["state"], run["until"]) == ("waiting-until", wake.json()["at"])

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from sayso.core.bots.presence import MOST_SEQUELS
+from sayso.core.bots.presence import MAX_CONTINUATIONS
 from tests.support.homes import payload, reply_of
 from tests.support.rosters import tell
 from tests.support.waiting import eventually
@@ -126,10 +126,10 @@ def test_a_failure_that_repeats_is_stuck(hub, send, agent, name):
 def test_codex_is_kept_going_only_so_often_in_a_row(hub, send):
     send("codex", "UserPromptSubmit")
     replies = []
-    for _ in range(MOST_SEQUELS + 1):
+    for _ in range(MAX_CONTINUATIONS + 1):
         tell(hub, "Again.", to="Codex · project", bot="nagger")
         replies.append(send("codex", "Stop-continued"))
-    assert [each and each["decision"] for each in replies] == [*["block"] * MOST_SEQUELS, None]
+    assert [each and each["decision"] for each in replies] == [*["block"] * MAX_CONTINUATIONS, None]
 
 
 def test_an_event_that_is_reported_twice_alerts_once(hub, start, send):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from sayso.client.blocking import Client
+from sayso.client.sync_client import Client
 from sayso.hub.ledger import Ledger
 from sayso.store import journal
 from sayso.store.database import Database

@@ -7,8 +7,9 @@ from datetime import timedelta
 import pytest
 
 from sayso.core.callers import LOCAL_PERSON
-from sayso.hub.wakes import claims, delivery, rousing
-from sayso.hub.wakes.life import MOST_CLAIMS
+from sayso.hub.runs import resume
+from sayso.hub.wakes import claims, delivery
+from sayso.hub.wakes.lifecycle import MAX_CLAIMS
 from sayso.store import wakes
 from tests.support.homes import payload
 from tests.support.hubs import Conversation
@@ -136,7 +137,7 @@ def test_a_wake_that_nobody_waits_for_becomes_one_notice_and_can_still_be_claime
 
 def test_a_wake_that_kills_each_claimer_becomes_a_notice_until_the_person_runs_it(hub, bot):
     wake = bot.set_due()
-    for _ in range(MOST_CLAIMS):
+    for _ in range(MAX_CLAIMS):
         assert bot.claim()
         pass_time(hub, seconds=61)
     assert "claimed 5 times" in hub.posted()["body"]
@@ -148,7 +149,7 @@ def test_a_wake_that_kills_each_claimer_becomes_a_notice_until_the_person_runs_i
 @pytest.mark.sqlite_only
 def test_a_suspend_or_a_change_of_the_clock_is_noticed_with_no_signal(hub, bot, monkeypatch):
     for module in (claims, delivery):
-        monkeypatch.setattr(module, "LONGEST_SLEEP", 0.02)
+        monkeypatch.setattr(module, "MAX_SLEEP_SECONDS", 0.02)
     wake, unheard = bot.set(at="in 8h"), WakingBot(hub, "other").set("b", at="in 8h")
     hub.clock.skip(hours=-24)
     with ThreadPoolExecutor() as pool:
@@ -177,13 +178,13 @@ def talking(hub):
 def test_a_conversations_wake_waits_for_the_turn_and_goes_back_to_it(
     hub, talking, task, monkeypatch
 ):
-    (conversation, bot), roused = talking, []
+    (conversation, bot), resumed = talking, []
 
-    async def rouse(person, run, text):
-        roused.append((run, text))
+    async def resume(person, run, text):
+        resumed.append((run, text))
         return True
 
-    monkeypatch.setattr(hub.core.rouser, "rouse", rouse)
+    monkeypatch.setattr(hub.core.resumer, "rouse", resume)
     wake = bot.set_due(task, run=conversation.run, max_attempts=3)
     offered(hub)
     assert (offered_at(hub, task), bot.claim()) == (None, None)
@@ -191,7 +192,7 @@ def test_a_conversations_wake_waits_for_the_turn_and_goes_back_to_it(
     offered(hub)
     pass_time(hub, seconds=2)
     becomes(hub, wake, "consumed")
-    ((run, text),) = roused
+    ((run, text),) = resumed
     assert (run, text.endswith("Check CI")) == (conversation.run, True)
     assert "attempt 1 of 3" in text
     assert (task in text) == (task != run)
@@ -230,8 +231,8 @@ def test_a_stopped_conversation_keeps_its_wake_until_the_stop_is_lifted(hub):
 @pytest.mark.sqlite_only
 def test_an_open_gemini_terminal_is_not_resumed_behind_its_back(hub, monkeypatch):
     started = []
-    monkeypatch.setattr(rousing, "HANDOVER", timedelta())
-    monkeypatch.setattr(rousing.shutil, "which", started.append)
+    monkeypatch.setattr(resume, "HANDOVER", timedelta())
+    monkeypatch.setattr(resume.shutil, "which", started.append)
     wake = begin_turn(hub, "gemini-cli", "BeforeAgent").set("run")
     report(hub, "gemini-cli", "AfterAgent")
     pass_time(hub, minutes=20)

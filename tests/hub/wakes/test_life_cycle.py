@@ -20,9 +20,9 @@ from hypothesis.stateful import (
 from sayso.core.bots.runs import Exit, Launch
 from sayso.core.callers import LOCAL_PERSON, Caller, Role
 from sayso.core.errors import Conflict, Forbidden, InvalidInput
-from sayso.core.wakes import Ack, Claim, Handover, SetWake, Signed, TaskRef
+from sayso.core.wakes import Ack, BotRef, Claim, Handover, SetWake, TaskRef
 from sayso.hub.asking.notices import Findings
-from sayso.hub.bots.runs import Runs, exit_report
+from sayso.hub.bots.lifecycle import Runs, exit_report
 from sayso.hub.ledger import Ledger
 from sayso.hub.wakes import Wakes
 from sayso.store.schema import metadata
@@ -138,7 +138,7 @@ class LifeCycle(RuleBasedStateMachine):
     @rule()
     def restart(self):
         ledger = Ledger(self.database, lambda: self.now)
-        self.hub, self.runs = Wakes(ledger, self.settings_file, rouser=None), Runs(ledger)
+        self.hub, self.runs = Wakes(ledger, self.settings_file, resumer=None), Runs(ledger)
 
     @rule(
         name=names,
@@ -182,21 +182,21 @@ class LifeCycle(RuleBasedStateMachine):
     @rule(pick=picks, how=st.sampled_from(["clear", "clear", "cancel", "give", "finish"]))
     def call_off(self, pick, how):
         wake = recent(self.wakes, pick)
-        name, task, standing = wake.task, self.tasks[wake.task], self.open_on(wake.task)
+        name, task, current = wake.task, self.tasks[wake.task], self.open_on(wake.task)
         if how == "clear":
             self.hub.tasks.clear_wake(BOT, TaskRef(task=name, bot=task.bot))
-            if standing:
-                self.end(standing, "cleared")
+            if current:
+                self.end(current, "cleared")
         elif how == "cancel":
-            with raising(None if wake is standing else Conflict):
-                self.hub.oversight.cancel(PERSON, wake.id)
+            with raising(None if wake is current else Conflict):
+                self.hub.admin.cancel(PERSON, wake.id)
                 self.end(wake, "cancelled")
         elif how == "give":
             with raising(Conflict if task.is_finished else None):
                 heir = "waiter" if task.bot == RESUMED else RESUMED
-                task.bot = self.hub.oversight.give(PERSON, name, Handover(bot=heir)).bot
-                if standing:
-                    self.end(standing, "cancelled")
+                task.bot = self.hub.admin.give(PERSON, name, Handover(bot=heir)).bot
+                if current:
+                    self.end(current, "cancelled")
         else:
             self.hub.tasks.finish(BOT, TaskRef(task=name, bot=task.bot))
             self.supersede(name, "cleared")
@@ -207,7 +207,7 @@ class LifeCycle(RuleBasedStateMachine):
     def run_now(self, pick):
         wake = recent(self.wakes, pick)
         with raising(None if wake.status in OPEN and not self.is_leased(wake) else Conflict):
-            self.hub.oversight.run_now(PERSON, wake.id)
+            self.hub.admin.run_now(PERSON, wake.id)
             wake.status, wake.at, wake.claim, wake.claims = "scheduled", self.now, None, 0
             self.let_yield(wake.task, True)
 
@@ -275,9 +275,9 @@ class LifeCycle(RuleBasedStateMachine):
     def let_time_pass(self, spans):
         for span in spans:
             self.now += seconds(span)
-            for errand in self.hub.dispatcher.dispatch().errands:
-                assert errand.wake.bot == RESUMED
-                self.fire(errand.wake, by_command=True)
+            for delivery in self.hub.dispatcher.dispatch().deliveries:
+                assert delivery.wake.bot == RESUMED
+                self.fire(delivery.wake, by_command=True)
             self.follow_the_hubs_own_endings()
 
     def follow_the_hubs_own_endings(self):
@@ -293,7 +293,7 @@ class LifeCycle(RuleBasedStateMachine):
                 self.end(wake, status)
 
     def statuses(self):
-        listed = self.hub.oversight.listed(PERSON, Signed(), ended_too=True)
+        listed = self.hub.admin.listed(PERSON, BotRef(), ended_too=True)
         return {wake.id: wake.status for wake in listed}
 
     @invariant()

@@ -78,8 +78,8 @@ def test_a_handover_that_a_dead_hub_left_in_doubt_is_told_and_not_repeated(hub, 
     bot.claim(lease=90)
     with hub.database.write() as db:
         held = wakes.open_on(db, LOCAL_PERSON, "deploy")
-        wakes.update(db, held.wake, courier=wakes.Courier.CONVERSATION)
+        wakes.update(db, held.wake, courier=wakes.DeliveryMethod.CONVERSATION)
     hub.clock.skip(seconds=91)
-    assert hub.core.wakes.dispatcher.dispatch().errands == []
+    assert hub.core.wakes.dispatcher.dispatch().deliveries == []
     assert "the conversation may not have it" in hub.posted()["body"]
     assert audited(hub.database, wake["id"])[2:] == ["claimed", "undelivered"]

@@ -39,12 +39,12 @@ REFUSED = [
 
 
 def test_bad_values_are_refused_with_their_cause_and_the_standing_wake_is_kept(bot):
-    standing = bot.set()
+    current = bot.set()
     for fields, cause in REFUSED:
         status, message = refusal(bot.put(**fields))
         assert (status, cause in message) == (422, True), (fields, message)
     context = bot.context()
-    assert (context["scheduled"], context["deadline"]) == (standing, None)
+    assert (context["scheduled"], context["deadline"]) == (current, None)
 
 
 def test_a_time_is_kept_whatever_its_zone_and_is_not_due_before_then(hub, bot):
@@ -61,7 +61,7 @@ def test_a_time_is_kept_whatever_its_zone_and_is_not_due_before_then(hub, bot):
 def test_a_far_time_is_kept_to_the_microsecond_and_shown_with_its_year(bot):
     wake = Wake.model_validate(bot.set(at="2999-06-15T12:00:00.000001Z"))
     assert wake.at.isoformat() == "2999-06-15T12:00:00.000001+00:00"
-    assert " Jun 2999 " in wake.standing()
+    assert " Jun 2999 " in wake.current()
 
 
 def test_a_conversation_is_the_task_of_its_own_bot_before_it_sets_any_wake(hub, bot):
@@ -123,18 +123,18 @@ def test_a_retry_never_arms_a_wake_again(hub, bot):
 
 
 def test_a_wake_its_audit_row_and_its_receipt_are_stored_together_or_not_at_all(hub, bot):
-    standing, add_audit = bot.set(), journal.add_audit
+    current, add_audit = bot.set(), journal.add_audit
 
     def fail_for_the_new(db, at, actor, action, subject, detail):
-        if subject != standing["id"]:
+        if subject != current["id"]:
             raise Unavailable("its disk is full")
         add_audit(db, at, actor, action, subject, detail)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(journal, "add_audit", fail_for_the_new)
         assert bot.put(key="k", notes="Lost").status_code == 503
-    assert ok(hub.person.get("/v1/wakes", params={"all": 1})) == [standing]
-    assert audited(hub.database, standing["id"]) == ["scheduled"]
+    assert ok(hub.person.get("/v1/wakes", params={"all": 1})) == [current]
+    assert audited(hub.database, current["id"]) == ["scheduled"]
     assert bot.set(key="k", notes="Other")["status"] == "scheduled"
 
 
@@ -165,7 +165,7 @@ def test_the_deadline_holds_across_re_arming_and_ends_a_late_wake_with_a_notice(
 
 
 def test_a_bots_open_wakes_are_limited_but_each_can_be_replaced(hub, bot, monkeypatch):
-    monkeypatch.setattr(tasks, "MOST_OPEN", 2)
+    monkeypatch.setattr(tasks, "MAX_OPEN_WAKES", 2)
     for task in "aba":
         bot.set(task)
     assert refusal(bot.put("c")) == (409, "a bot can have at most 2 open wakes")

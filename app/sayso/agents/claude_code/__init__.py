@@ -2,9 +2,8 @@
 
 import re
 
-from sayso.agents.agent import Agent
+from sayso.agents.agent import Agent, marked
 from sayso.agents.claude_code import calls, installer, payloads, replies, sessions
-from sayso.agents.waking import marked
 
 
 class ClaudeCode(Agent):

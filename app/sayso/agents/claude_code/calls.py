@@ -1,7 +1,7 @@
 """Showing Claude Code's tool calls, its own questions and its plans."""
 
-from sayso.agents import own_questions, showing
-from sayso.agents.agent import Shown
+from sayso.agents import display, own_questions
+from sayso.agents.agent import CallDisplay
 from sayso.agents.diffs import FileReader
 from sayso.core.actions import ToolCall
 from sayso.core.questions import Option, Question
@@ -18,11 +18,11 @@ PLAN = Question(
 )
 
 
-def show(call: ToolCall, folder: str, read_file: FileReader) -> Shown:
+def show(call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay:
     match call.tool, call.input:
         case "ExitPlanMode", {"plan": str(plan)}:
-            return Shown("Approve a plan", review=storable(plan), questions=(PLAN,))
+            return CallDisplay("Approve a plan", review=storable(plan), questions=(PLAN,))
         case "AskUserQuestion", dict(asked):
             if shown := own_questions.show(asked, multiple="multiSelect"):
                 return shown
-    return showing.call_or_edit(call, folder, read_file)
+    return display.call_or_edit(call, folder, read_file)

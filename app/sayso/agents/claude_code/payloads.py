@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sayso.agents.agent import Payload
+from sayso.agents.agent import Payload, is_marked
 from sayso.agents.events import (
     CallProposed,
     CallResult,
@@ -21,7 +21,6 @@ from sayso.agents.events import (
 )
 from sayso.agents.fields import name_in, objects_in, text_in
 from sayso.agents.own_tools import OUR_TOOLS, as_written
-from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
 from sayso.core.agents import harmless_tools
 

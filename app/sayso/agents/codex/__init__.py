@@ -1,11 +1,10 @@
 """Codex. Its hooks speak Claude Code's dialect, but for what lets a call run."""
 
-from sayso.agents import showing
-from sayso.agents.agent import Agent, Reply
+from sayso.agents import display
+from sayso.agents.agent import Agent, Reply, marked
 from sayso.agents.claude_code import replies
 from sayso.agents.codex import installer, payloads
 from sayso.agents.events import CallProposed, PermissionAsked
-from sayso.agents.waking import marked
 from sayso.core.requests import Request
 
 
@@ -20,7 +19,7 @@ class Codex(Agent):
     )
 
     read = staticmethod(payloads.read)
-    show = staticmethod(showing.call_or_edit)
+    show = staticmethod(display.call_or_edit)
     deny = staticmethod(replies.deny)
     tell = staticmethod(replies.tell)
     brief = staticmethod(replies.brief)

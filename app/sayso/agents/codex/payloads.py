@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from sayso.agents import events, patches
-from sayso.agents.agent import Payload
+from sayso.agents.agent import Payload, is_marked
 from sayso.agents.fields import name_in, object_in, objects_in, text_in
-from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
 from sayso.core.agents import harmless_tools
 

@@ -2,12 +2,11 @@
 
 import re
 
-from sayso.agents import showing
-from sayso.agents.agent import Agent, Reply
+from sayso.agents import display
+from sayso.agents.agent import Agent, Reply, marked
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
 from sayso.agents.gemini_cli import installer, payloads
 from sayso.agents.own_tools import naming_run
-from sayso.agents.waking import marked
 from sayso.core.requests import Request
 
 
@@ -19,7 +18,7 @@ class GeminiCli(Agent):
     first_step = "start `gemini` in a folder that you have trusted"
 
     read = staticmethod(payloads.read)
-    show = staticmethod(showing.call_or_edit)
+    show = staticmethod(display.call_or_edit)
     settings_files = staticmethod(installer.settings_files)
     connect = staticmethod(installer.connect)
     disconnect = staticmethod(installer.disconnect)

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 
 from sayso.agents import events
-from sayso.agents.agent import Payload
+from sayso.agents.agent import Payload, is_marked
 from sayso.agents.fields import name_in, object_in, text_in
 from sayso.agents.own_tools import OUR_TOOLS, as_written
-from sayso.agents.waking import is_marked
 from sayso.core.actions import ToolCall
 from sayso.core.agents import harmless_tools
 

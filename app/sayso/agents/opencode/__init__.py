@@ -1,11 +1,10 @@
 """OpenCode. It has no hooks, so `plugin.js` runs `sayso-hook` and carries out these replies."""
 
-from sayso.agents import own_questions, showing
-from sayso.agents.agent import Agent, Reply, Shown
+from sayso.agents import display, own_questions
+from sayso.agents.agent import Agent, CallDisplay, Reply, marked
 from sayso.agents.diffs import FileReader
 from sayso.agents.events import CallProposed, CallResult, PermissionAsked
 from sayso.agents.opencode import installer, payloads
-from sayso.agents.waking import marked
 from sayso.core.actions import ToolCall
 from sayso.core.kinds import Kind
 from sayso.core.requests import Request
@@ -26,11 +25,11 @@ class OpenCode(Agent):
     is_installed = staticmethod(installer.is_installed)
     obstacle = staticmethod(installer.obstacle)
 
-    def show(self, call: ToolCall, folder: str, read_file: FileReader) -> Shown:
+    def show(self, call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay:
         match call.tool, call.input:
             case "question", dict() if shown := own_questions.show(call.input, multiple="multiple"):
                 return shown
-        return showing.call_or_edit(call, folder, read_file)
+        return display.call_or_edit(call, folder, read_file)
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
         if request and request.kind is Kind.QUESTION:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.agents.standing import State, standings
+from sayso.agents.connection_status import State, statuses
 from sayso.cli.checks.desktop import tray_and_notifications
 from sayso.cli.checks.finding import Finding, Health, fault, note, ok
 from sayso.cli.checks.hub import ask_hub
@@ -31,7 +31,7 @@ def findings(paths: Paths) -> Iterator[Finding]:
     hub = ask_hub(token)
     yield hub.finding
     yield model(paths, file.current.decision_model, hub.model)
-    for each in standings(paths, hub.heard):
+    for each in statuses(paths, hub.heard):
         yield Finding(each.agent.title, _AGENT_HEALTH.get(each.state, Health.NOTE), each.text)
 
 

@@ -25,15 +25,15 @@ def tray_and_notifications(general: General) -> list[Finding]:
     if missing := missing_library():
         return [Finding("Tray", Health.FAULT, missing)]
     try:
-        found = _survey()
+        found = _probe()
     except OSError as error:
         cure = "check DISPLAY and QT_QPA_PLATFORM; QT_DEBUG_PLUGINS=1 makes `sayso` say more"
         return [fault("Tray", f"Qt does not start: {error}", cure=cure)]
     return [_tray(found), _notifications(found, general)]
 
 
-def _survey() -> dict[str, bool]:
-    command = [sys.executable, "-P", "-m", "sayso.desktop.survey"]
+def _probe() -> dict[str, bool]:
+    command = [sys.executable, "-P", "-m", "sayso.desktop.probe"]
     try:
         done = subprocess.run(command, capture_output=True, timeout=_SURVEY_SECONDS)
         return dict(json.loads(done.stdout))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from sayso.cli.checks.finding import Finding, fault, ok
 from sayso.cli.probe import probe_hub
-from sayso.client.agents import agents_heard
 from sayso.client.approver import Approver
+from sayso.client.approver.roster import agents_heard
 from sayso.client.connection import Connection
 from sayso.core.agents import Heard
 from sayso.core.errors import Forbidden, InvalidInput, SaysoError, Unauthorized

@@ -9,11 +9,11 @@ from sayso.cli.checks.finding import Finding, fault, note, ok
 from sayso.core.settings import ModelSettings
 from sayso.core.verdicts import ModelStatus
 from sayso.decider.backend import BackendFailure
-from sayso.decider.backends import Backends
 from sayso.decider.decider import is_on
 from sayso.decider.embedded import BuiltIn, model_for
 from sayso.decider.jobs import JOBS
 from sayso.decider.language import LanguageModel, ModelError
+from sayso.decider.registry import Backends
 from sayso.system.paths import Paths
 
 _PART = "Model"

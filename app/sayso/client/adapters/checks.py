@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypedDict, TypeVar, Unpack
 
-from sayso.client.asking import AsyncClient
+from sayso.client.async_client import AsyncClient
 from sayso.client.drafts import AskOptions
 from sayso.client.results import Result
 from sayso.client.threaded import Runner
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_LONGEST_TASK = 4_000
+_MAX_TASK_CHARS = 4_000
 _NO_DETOUR = "Do not reach the same effect another way."
 
 
@@ -151,4 +151,4 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
 
 
 def _shortened(task: str | None) -> str | None:
-    return storable(clip_middle(task, _LONGEST_TASK)) if task else None
+    return storable(clip_middle(task, _MAX_TASK_CHARS)) if task else None

@@ -12,7 +12,7 @@ from sayso.core.text import one_line
 
 Schema = Mapping[str, Any]
 
-_MOST_BUTTONS = 8
+_MAX_BUTTONS = 8
 
 
 class Form:
@@ -46,7 +46,7 @@ class Form:
     def _question(self, key: str, name: str, field: Schema) -> Question:
         prompt = field.get("description") or (self._is_object and (field.get("title") or name))
         options = self._options(field)
-        kind = QuestionType.PICK if len(options) > _MOST_BUTTONS else QuestionType.CHOICE
+        kind = QuestionType.PICK if len(options) > _MAX_BUTTONS else QuestionType.CHOICE
         return Question.model_validate(
             {
                 "id": key,

@@ -19,7 +19,7 @@ from sayso.core.text import one_line
 Graph = Pregel[Any, Any, Any, Any]
 
 _TITLE_KEYS = ("title", "question", "message", "instruction", "prompt")
-_LONGEST_TITLE = 300
+_MAX_TITLE_CHARS = 300
 
 
 class Interrupts:
@@ -85,7 +85,7 @@ class Interrupts:
         data = as_json(value)
         named = [data.get(key) for key in _TITLE_KEYS] if isinstance(data, dict) else [data]
         said = next((text for text in named if isinstance(text, str) and one_line(text)), otherwise)
-        title = one_line(said, _LONGEST_TITLE)
+        title = one_line(said, _MAX_TITLE_CHARS)
         is_whole = data in (None, title) or (isinstance(data, dict) and [*data.values()] == [title])
         name = "details.txt" if isinstance(data, str) else "details.json"
         files = [] if is_whole else [File(name, as_text(data, indent=2))]

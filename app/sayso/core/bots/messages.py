@@ -9,12 +9,12 @@ from pydantic import AfterValidator
 from sayso.core.text import one_line
 from sayso.core.values import Name, Text, Value
 
-LONGEST_MESSAGE = 4_000
+MAX_MESSAGE_CHARS = 4_000
 
 
 def _check_words(text: str) -> str:
-    if len(text) > LONGEST_MESSAGE:
-        raise ValueError(f"must be at most {LONGEST_MESSAGE:,} characters")
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise ValueError(f"must be at most {MAX_MESSAGE_CHARS:,} characters")
     if not one_line(text):
         raise ValueError("must not be blank")
     return text

@@ -14,12 +14,12 @@ from sayso.core.credentials import mask_text
 from sayso.core.text import clip_middle, one_line
 from sayso.core.values import Value
 
-MOST_STEPS = 8
-MOST_SUBAGENTS = 16
+MAX_STEPS = 8
+MAX_SUBAGENTS = 16
 # Codex sets no limit of its own. Claude Code ignores a ninth, which would lose its message.
-MOST_SEQUELS = 5
+MAX_CONTINUATIONS = 5
 
-_LONGEST_TASK = 2_000
+_MAX_TASK_CHARS = 2_000
 _READ_OF_A_CALL = 2_000
 _TELLING_ARGUMENTS = ("command", "file_path", "filePath", "url", "pattern", "query", "description")
 
@@ -63,7 +63,7 @@ class Presence(Value):
 
     def begin(self, task: str | None, now: datetime) -> Self:
         """With no task, it goes on with its last."""
-        task = mask_text(clip_middle(task, _LONGEST_TASK)) if task else self.task
+        task = mask_text(clip_middle(task, _MAX_TASK_CHARS)) if task else self.task
         return self.but(phase=Phase.WORKING, since=now, task=task)
 
     def resume(self, now: datetime) -> Self:
@@ -99,7 +99,7 @@ class Presence(Value):
         kept = []
         for each in reversed(steps):
             later[each.subagent] += 1
-            if each.subagent in owners and later[each.subagent] <= MOST_STEPS:
+            if each.subagent in owners and later[each.subagent] <= MAX_STEPS:
                 kept.append(each)
         return self.but(steps=tuple(reversed(kept)))
 
@@ -107,7 +107,7 @@ class Presence(Value):
         if any(each.id == subagent for each in self.subagents):
             return self
         new = Subagent(id=subagent, name=one_line(name or "", 80) or "Subagent", since=now)
-        return self.but(subagents=(*self.subagents, new)[-MOST_SUBAGENTS:])
+        return self.but(subagents=(*self.subagents, new)[-MAX_SUBAGENTS:])
 
     def without_subagent(self, subagent: str) -> Self:
         return self.but(

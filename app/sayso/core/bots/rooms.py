@@ -11,14 +11,14 @@ from sayso.core.bots.messages import Message, Words
 from sayso.core.text import one_line
 from sayso.core.values import Flag, Line, Name, Value
 
-MOST_MEMBERS = 30
+MAX_MEMBERS = 30
 
 _ALL = ("all", "everyone")
 
 
 class Room(Value):
     name: Name
-    roles: Annotated[dict[Name, Line], Field(min_length=1, max_length=MOST_MEMBERS)]  # By bot.
+    roles: Annotated[dict[Name, Line], Field(min_length=1, max_length=MAX_MEMBERS)]  # By bot.
     lead: Name
 
     @model_validator(mode="after")

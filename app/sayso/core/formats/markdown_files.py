@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 _PASSAGE = 800
-_LONGEST_HEADING = 120
+_MAX_HEADING_CHARS = 120
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n(?:[ \t-].*)?$)*)", re.MULTILINE)
@@ -38,7 +38,7 @@ def passages(text: str) -> Iterator[str]:
     front_matter, body = split_front_matter(text)
     fields = loose_fields(front_matter)
     about = [fields[key] for key in ("description", "summary", "tags") if fields.get(key)]
-    title = fields.get("title", "")[:_LONGEST_HEADING]
+    title = fields.get("title", "")[:_MAX_HEADING_CHARS]
     for headings, paragraphs in _sections(body, about):
         trail = " › ".join(dict.fromkeys(filter(None, [title, *headings])))
         for piece in _packed(paragraphs) if paragraphs else [""]:
@@ -55,8 +55,8 @@ def _sections(body: str, paragraphs: list[str]) -> Iterator[tuple[list[str], lis
         if paragraphs or level <= max(headings, default=0):  # A bare heading can be a whole note.
             yield list(headings.values()), paragraphs
         headings = {above: words for above, words in headings.items() if above < level}
-        headings[level], paragraphs = block[:_LONGEST_HEADING], []
-        if len(block) > _LONGEST_HEADING:
+        headings[level], paragraphs = block[:_MAX_HEADING_CHARS], []
+        if len(block) > _MAX_HEADING_CHARS:
             paragraphs.append(block)
     yield list(headings.values()), paragraphs
 

@@ -9,7 +9,7 @@ from sayso.core.permits import prefixes
 from sayso.core.permits.rules import SHELL, Effect, Remember, Scope, Terms, command_of
 from sayso.core.requests import Request
 
-LONGEST_KEY = 4_000
+MAX_KEY_CHARS = 4_000
 
 
 def obstacle(request: Request) -> str | None:
@@ -31,7 +31,7 @@ def may_be_false_alarm(request: Request) -> bool:
 
 def is_storable(request: Request) -> bool:
     """Whether its key, or at least a prefix of it, could be kept in a rule."""
-    if request.permission is None or len(key := request.permission.key) > LONGEST_KEY:
+    if request.permission is None or len(key := request.permission.key) > MAX_KEY_CHARS:
         return False
     return mask_text(key) == key or bool(prefixes.suggest(command_of(key) or ""))
 
@@ -58,8 +58,8 @@ def terms_from(request: Request, effect: Effect, remember: Remember) -> list[Ter
 
 def checked(terms: Terms) -> Terms:
     """Raises InvalidInput for what no rule may say."""
-    if len(terms.key) > LONGEST_KEY:
-        raise InvalidInput(f"a rule holds at most {LONGEST_KEY:,} characters")
+    if len(terms.key) > MAX_KEY_CHARS:
+        raise InvalidInput(f"a rule holds at most {MAX_KEY_CHARS:,} characters")
     if mask_text(terms.key) != terms.key:
         raise InvalidInput("that holds a credential, which is never stored in a rule")
     if not terms.is_prefix:

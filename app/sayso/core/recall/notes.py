@@ -9,15 +9,15 @@ from sayso.core.requests import Request
 from sayso.core.text import clip, one_line, plural
 from sayso.core.values import Line, Name, Text, Value
 
-LONGEST_NOTE = 4_000
-MOST_CANDIDATES = 24
+MAX_NOTE_CHARS = 4_000
+MAX_CANDIDATES = 24
 
-_LONGEST_PART = 600
+_MAX_PART_CHARS = 600
 
 
 def _check_note(text: str) -> str:
-    if len(text) > LONGEST_NOTE:
-        raise ValueError(f"a note holds at most {LONGEST_NOTE:,} characters; save it as several")
+    if len(text) > MAX_NOTE_CHARS:
+        raise ValueError(f"a note holds at most {MAX_NOTE_CHARS:,} characters; save it as several")
     if not one_line(text):
         raise ValueError("must not be blank")
     return text.strip()
@@ -34,7 +34,7 @@ class NewNote(Value):
 class NoteSearch(Value):
     project: Line
     query: Text
-    limit: Annotated[int, Field(strict=True, ge=1, le=MOST_CANDIDATES)] = MOST_CANDIDATES
+    limit: Annotated[int, Field(strict=True, ge=1, le=MAX_CANDIDATES)] = MAX_CANDIDATES
 
 
 class Note(Value):
@@ -72,16 +72,16 @@ class FolderReport(Value):
 
 def retell(request: Request) -> str:
     """An answered request, in words that make sense without it."""
-    lines = [f"Asked: {clip(request.title, _LONGEST_PART)}"]
+    lines = [f"Asked: {clip(request.title, _MAX_PART_CHARS)}"]
     if request.action:
-        lines.append(clip(request.action.text, _LONGEST_PART))
+        lines.append(clip(request.action.text, _MAX_PART_CHARS))
     for question in request.questions:
         if values := request.answers.get(question.id):
             is_plain = len(request.questions) == 1 and not question.prompt
-            asked = "Answer" if is_plain else clip(question.prompt or question.id, _LONGEST_PART)
-            answer = clip(", ".join(map(question.label_of, values)), _LONGEST_PART)
+            asked = "Answer" if is_plain else clip(question.prompt or question.id, _MAX_PART_CHARS)
+            answer = clip(", ".join(map(question.label_of, values)), _MAX_PART_CHARS)
             lines.append(f"{asked}{'' if asked.endswith('?') else ':'} {answer}")
     if not request.answers:
         lines.append("The person declined to answer.")
-    note = f"\nThe person's note: {clip(request.note, 2 * _LONGEST_PART)}" if request.note else ""
-    return clip("\n".join(lines), LONGEST_NOTE - len(note)) + note
+    note = f"\nThe person's note: {clip(request.note, 2 * _MAX_PART_CHARS)}" if request.note else ""
+    return clip("\n".join(lines), MAX_NOTE_CHARS - len(note)) + note

@@ -9,9 +9,9 @@ from sayso.core.recall.notes import Note
 from sayso.core.values import Flag, Line, Name, Text, Value
 from sayso.core.verdicts import Verdict
 
-MOST_SKILLS = 500
-MOST_TOOLS = 5_000
-MOST_PLACES = 50
+MAX_SKILLS = 500
+MAX_TOOLS = 5_000
+MAX_PLACES = 50
 
 TurnJob = Literal["memoryRecall", "skillPick", "toolPick", "workPlace", "modelRouting"]
 
@@ -63,9 +63,9 @@ class TurnStart(Value):
     message: Text
     project: Line | None = None
     recent_messages: tuple[Said, ...] = ()
-    skills: Annotated[tuple[Skill, ...], Field(max_length=MOST_SKILLS)] | None = None
-    tools: Annotated[tuple[Tool, ...], Field(max_length=MOST_TOOLS)] = ()
-    places: Annotated[tuple[OfferedPlace, ...], Field(max_length=MOST_PLACES)] = ()
+    skills: Annotated[tuple[Skill, ...], Field(max_length=MAX_SKILLS)] | None = None
+    tools: Annotated[tuple[Tool, ...], Field(max_length=MAX_TOOLS)] = ()
+    places: Annotated[tuple[OfferedPlace, ...], Field(max_length=MAX_PLACES)] = ()
     place: Name | None = None
     light_model: Name | None = None
     only: tuple[TurnJob, ...] | None = None  # The jobs to run, if not all five.

@@ -26,14 +26,14 @@ class Choosing(Job):
     chooses: ClassVar[str]  # In plain words, what the options are.
     own_options: ClassVar[Mapping[str, str]] = {}  # On offer beside the caller's.
     least_options: ClassVar[int] = 1
-    most_options: ClassVar[int | None] = MAX_OPTIONS
+    max_options: ClassVar[int | None] = MAX_OPTIONS
 
     def case(self, state: object, options: object = None) -> Case:
         kept = super().case(state).state
         if not isinstance(options, dict):
             raise InvalidInput(f"options: {self.name} needs an object of keys and descriptions")
-        if self.most_options and len(options) > self.most_options:
-            raise InvalidInput(f"options: {self.name} takes at most {self.most_options}")
+        if self.max_options and len(options) > self.max_options:
+            raise InvalidInput(f"options: {self.name} takes at most {self.max_options}")
         if not all(key and isinstance(text, str | None) for key, text in options.items()):
             raise InvalidInput("options: each has a key that is not empty, and a text")
         if NONE in options and NONE not in self.own_options:
@@ -115,7 +115,7 @@ class BrowserClick(Choosing):
         "Which one does the target describe?"
     )
     own_options = {NONE: "None of these: it is not on the page, or several fit equally well."}
-    most_options = None
+    max_options = None
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
         page = {key: state["page"][key] for key in ("url", "title") if state["page"].get(key)}
@@ -123,7 +123,5 @@ class BrowserClick(Choosing):
             raise InvalidInput("state.page: its url and title are texts")
         return trimmed(state) | {"page": trimmed(page)}
 
-    def shortlist(self, case: Case, most_options: int) -> Case:
-        return Case(
-            case.state, elements.shortlist(case.state["target"], case.options, most_options)
-        )
+    def shortlist(self, case: Case, max_options: int) -> Case:
+        return Case(case.state, elements.shortlist(case.state["target"], case.options, max_options))

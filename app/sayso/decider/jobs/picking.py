@@ -14,12 +14,12 @@ _LIST_BYTES = MAX_STATE_BYTES - _MESSAGE_BYTES - 100
 
 
 class Picking(Job):
-    """A question's id is its entry's index. Entries past `most_judged` are kept, at the end."""
+    """A question's id is its entry's index. Entries past `max_judged` are kept, at the end."""
 
     listed: ClassVar[str]  # The list's key in the state.
-    most_judged: ClassVar[int]
+    max_judged: ClassVar[int]
     least_kept: ClassVar[int] = 0
-    most_kept: ClassVar[int | None] = None
+    max_kept: ClassVar[int | None] = None
 
     @abstractmethod
     def identities(self, case: Case) -> list[Any]:
@@ -36,8 +36,8 @@ class Picking(Job):
     def why_not_ask(self, case: Case) -> str | None:
         return None if self.entries(case) else f"there are no {self.listed}"
 
-    def shortlist(self, case: Case, most_options: int) -> Case:
-        return Case(case.state | {self.listed: self.entries(case)[: self.most_judged]})
+    def shortlist(self, case: Case, max_options: int) -> Case:
+        return Case(case.state | {self.listed: self.entries(case)[: self.max_judged]})
 
     def outgoing(self, case: Case) -> Case:
         # Apart, so that a long list does not cost the message its words.
@@ -46,7 +46,7 @@ class Picking(Job):
         return Case(self.trim(outgoing(rest, _MESSAGE_BYTES) | {self.listed: entries}))
 
     def questions(self, case: Case) -> Questions:
-        judged = enumerate(self.entries(case)[: self.most_judged])
+        judged = enumerate(self.entries(case)[: self.max_judged])
         return {str(index): yes_or_no(self.question(index, entry)) for index, entry in judged}
 
     def named(self, case: Case, probabilities: Probabilities) -> Probabilities:
@@ -61,7 +61,7 @@ class Picking(Job):
         unjudged = [each for each in self.fallback(case) if str(each) not in probabilities]
         judged.sort(key=lambda each: -probabilities[str(each)])
         likely = sum(probability >= self.threshold for probability in probabilities.values())
-        return judged[: max(likely, self.least_kept)][: self.most_kept] + unjudged
+        return judged[: max(likely, self.least_kept)][: self.max_kept] + unjudged
 
     def fallback(self, case: Case) -> list[Any]:
         return list(dict.fromkeys(self.identities(case)))
@@ -78,7 +78,7 @@ class MemoryRecall(Picking):
     threshold = 0.15
     required = {"query": str, "candidates": list}
     listed = "candidates"
-    most_judged = 24
+    max_judged = 24
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
         if not all(isinstance(candidate, str) for candidate in state["candidates"]):
@@ -128,12 +128,12 @@ class SkillPick(FromCatalogue):
     threshold = 0.3
     required = {"message": str, "skills": list}
     listed = "skills"
-    most_judged = 60
-    most_kept = 8
+    max_judged = 60
+    max_kept = 8
 
     def why_not_ask(self, case: Case) -> str | None:
-        if len(self.entries(case)) > self.most_judged:
-            return f"there are more than {self.most_judged} skills"
+        if len(self.entries(case)) > self.max_judged:
+            return f"there are more than {self.max_judged} skills"
         return super().why_not_ask(case)
 
     def question(self, index: int, entry: dict[str, str]) -> str:
@@ -150,7 +150,7 @@ class ToolPick(FromCatalogue):
     threshold = 0.2
     required = {"message": str, "tools": list}
     listed = "tools"
-    most_judged = 120
+    max_judged = 120
     least_kept = 5
     few_enough = 20
 

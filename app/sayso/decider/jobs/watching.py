@@ -50,10 +50,10 @@ class StuckCheck(Flagging):
     optional = {"task": str}
     acts_on = "yes"
     results = ("stuck", "working")
-    most_steps = 12
+    max_steps = 12
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
-        steps = state["recent_steps"][-self.most_steps :]
+        steps = state["recent_steps"][-self.max_steps :]
         if not all(isinstance(step, dict) for step in steps):
             raise InvalidInput("state.recent_steps: each step is an object: tool, input, result")
         return state | {"recent_steps": steps}

@@ -12,7 +12,7 @@ from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.errors import ModelError
 from sayso.decider.language.files import RERANKER, ModelFiles
 from sayso.decider.language.jobs import JOBS, RERANKER_JOBS, State
-from sayso.decider.language.pipes import MOST_AT_ONCE, Message, follow_parent, tell_parent
+from sayso.decider.language.pipes import MAX_CALLS_AT_ONCE, Message, follow_parent, tell_parent
 from sayso.decider.language.reranker import Reranker
 
 Jobs = Mapping[str, Callable[[State], dict[str, float]]]
@@ -52,7 +52,7 @@ def main(model: str, files: ModelFiles, idle_seconds: float) -> None:
     def reply(request: Message) -> None:
         tell_parent(id=request["id"], **answer(jobs, request))
 
-    with ThreadPoolExecutor(MOST_AT_ONCE) as pool, suppress(queue.Empty):
+    with ThreadPoolExecutor(MAX_CALLS_AT_ONCE) as pool, suppress(queue.Empty):
         while True:
             pool.submit(reply, requests.get(timeout=idle_seconds))
 

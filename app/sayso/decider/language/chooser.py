@@ -16,7 +16,7 @@ from sayso.decider.language.features import Features, Probe, word_terms
 from sayso.decider.language.head import Weights
 from sayso.system.resources import resource
 
-_MOST_CHARACTERS = 1200
+_MAX_CHARS = 1200
 _TOPIC = 2.5
 _COLOUR = 1.2
 _CUES = 0.7
@@ -73,8 +73,8 @@ class Wording:
 def plain(value: object) -> str:
     """Text on one line. Of a long one, both ends, where a request stands around a paste."""
     text = " ".join(str(value or "").replace("’", "'").split())
-    if len(text) > _MOST_CHARACTERS:
-        text = f"{text[: _MOST_CHARACTERS // 3]} {text[-_MOST_CHARACTERS * 2 // 3 :]}"
+    if len(text) > _MAX_CHARS:
+        text = f"{text[: _MAX_CHARS // 3]} {text[-_MAX_CHARS * 2 // 3 :]}"
     # Clipping can leave half of a surrogate pair, which the tokenizer refuses.
     return text.encode(errors="ignore").decode()
 

@@ -43,7 +43,7 @@ _SLIGHT = 0.3
 _SYNONYM = 0.75
 _NEGLIGIBLE = 0.15
 _TELLING = 0.15  # A section that is less like a word than this does not tell twins apart.
-_MOST_WORDS = 32
+_MAX_WORDS = 32
 _UNLIKE = 0.25  # The likeness of words that have nothing to do with each other.
 
 
@@ -52,7 +52,7 @@ class Target:
 
     def __init__(self, encoder: Encoder, text: str, title: str) -> None:
         self._encoder = encoder
-        said = wording.words(text)[:_MOST_WORDS]
+        said = wording.words(text)[:_MAX_WORDS]
         self.roles = set().union(*(_ROLES_BY_WORD.get(word, ()) for word in said))
         self.position = next((_POSITIONS[word] for word in said if word in _POSITIONS), None)
         words = [word for word in said if word not in _EMPTY_WORDS]

@@ -17,7 +17,7 @@ _HEADS = 12
 _HEAD_WIDTH = 32
 _RUNTIME = "com.microsoft"  # onnxruntime's own operators
 # Seven bits, since with eight the products overflow on processors that lack VNNI.
-_LARGEST_WEIGHT = 63
+_MAX_WEIGHT = 63
 
 
 def convert(weights: Path, destination: Path) -> None:
@@ -114,7 +114,7 @@ class _Bert:
 
     def _dense(self, source: str, name: str) -> str:
         weights = self._weights[f"{name}.weight"].T
-        scales = np.maximum(np.abs(weights).max(axis=0), 1e-8) / _LARGEST_WEIGHT
+        scales = np.maximum(np.abs(weights).max(axis=0), 1e-8) / _MAX_WEIGHT
         return self._node(
             "DynamicQuantizeMatMul",
             source,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sayso.decider.language.errors import ModelError
 
-_MOST_WORDS = 400
+_MAX_WORDS = 400
 
 # Code, paths, addresses and quotations say nothing of the language around them.
 _NOT_PROSE = re.compile(
@@ -47,7 +47,7 @@ def is_english(text: str, pieces: Callable[[str], int]) -> bool:
     if len(_PAST_LATIN.findall(letters)) > 0.2 * len(letters):
         return False
     tokens = (token.strip(_PUNCTUATION) for token in prose.split())
-    words = [token for token in tokens if _WORD.fullmatch(token)][-_MOST_WORDS:]
+    words = [token for token in tokens if _WORD.fullmatch(token)][-_MAX_WORDS:]
     english, foreign = _votes(words, pieces)
     return foreign <= english or foreign < (1 if english else 0.5)
 

@@ -12,8 +12,8 @@ from sayso.decider.language.chooser import plain, trained
 from sayso.decider.language.encoder import Encoder, Vector
 from sayso.decider.language.features import Features
 
-_MOST_CLAUSES = 6
-_LONGEST_ENTRY = 400
+_MAX_CLAUSES = 6
+_MAX_ENTRY_CHARS = 400
 _CLAUSE_BREAK = re.compile(r"[.?!;]\s+|,? (?:and|then|also|plus|as well as) ", re.IGNORECASE)
 # Two texts that share no topic are not told apart by how little they share.
 _LEAST_AGREEMENT = 0.05
@@ -39,7 +39,7 @@ def gist(encoder: Encoder, text: str) -> Gist:
 
 
 def entry_text(name: str, description: str) -> str:
-    return plain(f"{wording.spaced(name)}: {description[:_LONGEST_ENTRY]}")
+    return plain(f"{wording.spaced(name)}: {description[:_MAX_ENTRY_CHARS]}")
 
 
 def parts(encoder: Encoder, message: str) -> list[Gist]:
@@ -67,6 +67,6 @@ def signs(encoder: Encoder, message: str, texts: Sequence[str]) -> Vector:
 
 def _clauses(message: str) -> list[str]:
     clauses = [clause for clause in _CLAUSE_BREAK.split(message) if wording.stems(clause)]
-    if len(clauses) > _MOST_CLAUSES:  # A long message asks at its start or its end.
-        del clauses[_MOST_CLAUSES // 2 : -_MOST_CLAUSES // 2]
+    if len(clauses) > _MAX_CLAUSES:  # A long message asks at its start or its end.
+        del clauses[_MAX_CLAUSES // 2 : -_MAX_CLAUSES // 2]
     return clauses if len(clauses) > 1 else []

@@ -22,22 +22,22 @@ from sayso.system.resources import resource
 State = Mapping[str, Any]
 Job = Callable[[Encoder, State], dict[str, float]]
 
-_MOST_CHARACTERS = 6000
+_MAX_CHARS = 6000
 
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """How a job reads its text. `most_passages` keeps the longest within the job's budget."""
+    """How a job reads its text. `max_passages` keeps the longest within the job's budget."""
 
     probes: tuple[str, ...]
-    most_passages: int
+    max_passages: int
 
     def read(self, text: str, probe: Probe, task: str = "") -> Reading:
-        return read(passages(text, self.most_passages), self.probes, probe, task)
+        return read(passages(text, self.max_passages), self.probes, probe, task)
 
 
-REPLY = Reader(probes=("success", "failed", "cannot"), most_passages=60)
-NOTIFICATION = Reader(probes=("urgent", "fine"), most_passages=24)
+REPLY = Reader(probes=("success", "failed", "cannot"), max_passages=60)
+NOTIFICATION = Reader(probes=("urgent", "fine"), max_passages=24)
 
 
 def task_text(state: State) -> str:
@@ -45,15 +45,15 @@ def task_text(state: State) -> str:
 
 
 def reply_text(state: State) -> str:
-    return str(state.get("final_reply") or "")[-_MOST_CHARACTERS:]
+    return str(state.get("final_reply") or "")[-_MAX_CHARS:]
 
 
 def notification_text(state: State) -> str:
     title, body = (str(state["notification"].get(key) or "") for key in ("title", "body"))
     # "Claude Code · shop-api" names the bot and says nothing of the news.
     if "·" in title or not title:
-        return body[-_MOST_CHARACTERS:]
-    return f"{title[:200]}: {body[-_MOST_CHARACTERS:]}"
+        return body[-_MAX_CHARS:]
+    return f"{title[:200]}: {body[-_MAX_CHARS:]}"
 
 
 def task_outcome(encoder: Encoder, state: State) -> dict[str, float]:

@@ -13,10 +13,10 @@ from sayso.decider.language.encoder import Encoder, Vector
 from sayso.decider.language.english import require_english
 from sayso.decider.language.gists import gist
 
-_MOST_WORDS = 16
+_MAX_WORDS = 16
 # A withheld tool can sink a turn, and a spare one costs a few tokens. So toolPick's figures
 # are not chances: they put its threshold below the likeliest half, or this many.
-_MOST_TOOLS = 19
+_MAX_TOOLS = 19
 _TOOL_THRESHOLD = math.log(0.2 / 0.8)
 
 
@@ -25,7 +25,7 @@ def catalogue_signs(encoder: Encoder, message: str, entries: Sequence[Mapping[st
     names = [gist(encoder, plain(wording.spaced(entry["name"]))).meaning for entry in entries]
     # One word may be all that points to an entry, and it drowns in a sentence.
     words = [word for word in wording.words(message) if word not in wording.FILLERS]
-    alone = [gist(encoder, word).meaning for word in list(dict.fromkeys(words))[:_MOST_WORDS]]
+    alone = [gist(encoder, word).meaning for word in list(dict.fromkeys(words))[:_MAX_WORDS]]
     meanings = np.array([gist(encoder, text).meaning for text in texts])
     parts = np.array([part.meaning for part in gists.parts(encoder, message)])
     columns = [
@@ -50,7 +50,7 @@ def skill_pick(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:
 
 def tool_pick(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:
     scores = _scores(encoder, state["message"], state["tools"])
-    kept = min(_MOST_TOOLS, math.ceil(len(scores) / 2))
+    kept = min(_MAX_TOOLS, math.ceil(len(scores) / 2))
     cut = np.sort(scores)[::-1][kept - 1 : kept + 1].mean()
     return by_index(scores - cut + _TOOL_THRESHOLD)
 

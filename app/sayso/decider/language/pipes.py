@@ -13,7 +13,7 @@ from sayso.decider.language.errors import ModelError
 Message = dict[str, Any]
 
 # A child works on this many questions at once, so that a slow one holds up no other.
-MOST_AT_ONCE = 6
+MAX_CALLS_AT_ONCE = 6
 
 _telling = threading.Lock()
 

@@ -6,8 +6,8 @@ from sayso.decider.language.encoder import Network
 from sayso.decider.language.files import ModelFiles
 
 # With 24 candidates, these bound the work that recall's budget has to hold.
-_MOST_QUERY_TOKENS = 48
-_MOST_TEXT_TOKENS = 112
+_MAX_QUERY_TOKENS = 48
+_MAX_TEXT_TOKENS = 112
 
 
 class Reranker(Network):
@@ -18,9 +18,9 @@ class Reranker(Network):
     def relevance(self, query: str, text: str) -> float:
         """A logit: about -11 for an unrelated text, and above 0 for a direct answer."""
         start, *asked, end = self._tokenizer.encode(query).ids
-        if len(asked) > _MOST_QUERY_TOKENS:  # A long message asks at its start or its end.
-            del asked[_MOST_QUERY_TOKENS // 2 : -_MOST_QUERY_TOKENS // 2]
-        told = self._tokenizer.encode(text, add_special_tokens=False).ids[:_MOST_TEXT_TOKENS]
+        if len(asked) > _MAX_QUERY_TOKENS:  # A long message asks at its start or its end.
+            del asked[_MAX_QUERY_TOKENS // 2 : -_MAX_QUERY_TOKENS // 2]
+        told = self._tokenizer.encode(text, add_special_tokens=False).ids[:_MAX_TEXT_TOKENS]
         inputs = {
             "input_ids": np.array([start, *asked, end, *told, end], np.int64),
             "token_type_ids": np.array([0] * (len(asked) + 2) + [1] * (len(told) + 1), np.int64),

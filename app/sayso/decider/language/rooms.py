@@ -19,7 +19,7 @@ _SPOKEN_TO = 8.0
 _SPOKE_LAST = 0.7
 _FOLLOWS_UP = 4.0
 
-_MOST_DUTIES = 7
+_MAX_DUTIES = 7
 _DUTY_BREAK = re.compile(r"[.,;:] | and ")
 _BLAND = "Can someone have a look at this for us? We need it today, and people keep asking."
 
@@ -68,7 +68,7 @@ def room_signs(encoder: Encoder, message: str, roles: Mapping[str, str]) -> Vect
 
 
 def _duties(role: str) -> list[str]:
-    return [role, *filter(wording.stems, _DUTY_BREAK.split(role))][:_MOST_DUTIES]
+    return [role, *filter(wording.stems, _DUTY_BREAK.split(role))][:_MAX_DUTIES]
 
 
 def room_routing(encoder: Encoder, state: Mapping[str, Any]) -> dict[str, float]:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from sayso.decider.language.errors import ModelError
 from sayso.decider.language.files import ModelFiles, Source
-from sayso.decider.language.pipes import MOST_AT_ONCE, decode, encode, spawn
+from sayso.decider.language.pipes import MAX_CALLS_AT_ONCE, decode, encode, spawn
 
 Answer = Future[dict[str, float]]
 
@@ -38,7 +38,7 @@ class Worker:
         self._ids = itertools.count()
         self._waiting: dict[int, Answer] = {}
         self._outbox: queue.SimpleQueue[tuple[Answer, bytes] | None] = queue.SimpleQueue()
-        self._room = threading.Semaphore(MOST_AT_ONCE)
+        self._room = threading.Semaphore(MAX_CALLS_AT_ONCE)
         self._sent_at: dict[Answer, float] = {}
         self._killed = False
         self._ending: ModelError | None = None

@@ -16,7 +16,7 @@ def program_name(word: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Location:
     """Where an action happens."""
 
     folder: str = ""
@@ -30,14 +30,14 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Run:
+class Invocation:
     """A program and its arguments."""
 
     program: str
     args: Sequence[str]
-    place: Place
+    place: Location
     stdin: str | None = None
-    feeders: Sequence["Run"] = field(default=(), repr=False, compare=False)
+    feeders: Sequence["Invocation"] = field(default=(), repr=False, compare=False)
     """The programs whose output it gets through pipes and substitutions, nearest first."""
     input_files: Sequence[str] = ()
     spelling: str = ""
@@ -97,7 +97,7 @@ class Touch(Enum):
 class FileUse:
     touch: Touch
     path: str
-    place: Place
+    place: Location
     recursive: bool = False
     added: str | None = None
     """The new text, where the call shows it."""
@@ -112,7 +112,7 @@ class Shell:
     """A command line that is still to be parsed."""
 
     source: str
-    place: Place
+    place: Location
     windows: bool = False
 
 
@@ -121,7 +121,7 @@ class Code:
     """A script in Python, JavaScript, Ruby or the like."""
 
     source: str
-    place: Place
+    place: Location
     in_application: bool = False
     """Run in an application's console, with its real data."""
 
@@ -130,7 +130,7 @@ class Code:
 class HiddenCode:
     """Code that another program supplies at run time."""
 
-    feeders: Sequence[Run]
+    feeders: Sequence[Invocation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,4 +146,4 @@ class Unread:
     """Stands for whatever there was no time to read."""
 
 
-Action = Run | FileUse | Shell | Code | HiddenCode | ToolUse | Unread
+Action = Invocation | FileUse | Shell | Code | HiddenCode | ToolUse | Unread

@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 
 from sayso.decider.risk import network
-from sayso.decider.risk.actions import Action, Code, FileUse, HiddenCode, Run, ToolUse
+from sayso.decider.risk.actions import Action, Code, FileUse, HiddenCode, Invocation, ToolUse
 from sayso.decider.risk.files import judge_file
 from sayso.decider.risk.findings import READS, Finding, Level, high, medium, worst
 from sayso.decider.risk.programs import judge_program
@@ -48,7 +48,7 @@ def assess(tool: str, tool_input: object, task: str | None = None) -> Assessment
 
 def _judge(action: Action) -> Finding:
     match action:
-        case Run():
+        case Invocation():
             return judge_program(action)
         case FileUse():
             return judge_file(action)

@@ -4,7 +4,16 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 
-from sayso.decider.risk.actions import Action, Code, FileUse, Place, Shell, ToolUse, Touch, Unread
+from sayso.decider.risk.actions import (
+    Action,
+    Code,
+    FileUse,
+    Location,
+    Shell,
+    ToolUse,
+    Touch,
+    Unread,
+)
 from sayso.decider.risk.vocabulary import terms, words_of
 
 _SHELL_WORDS = terms("bash shell sh zsh terminal powershell pwsh cmd command exec ssh process")
@@ -33,7 +42,7 @@ _MAX_VALUES = 20_000
 def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
     name = words_of(tool.rpartition("__")[2])
     arguments, complete = _flatten(tool_input)
-    place = Place(
+    place = Location(
         folder=_first(arguments, "workdir", "cwd", "dir_path"),
         host=_first(arguments, "host", "hostname", "server", "pod"),
         hints=" ".join(_first(arguments, key) for key in ("host", "namespace", "environment")),
@@ -59,7 +68,7 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
         yield Unread()
 
 
-def patched_files(patch: str, place: Place) -> Iterator[FileUse]:
+def patched_files(patch: str, place: Location) -> Iterator[FileUse]:
     """The files in a Codex-style patch."""
     pieces = _PATCH_FILE.split(patch)
     for verb, path, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
@@ -86,7 +95,7 @@ def _command_line(tool_input: object) -> str | None:
 
 
 def _file_uses(
-    tool: str, name: list[str], arguments: Mapping[str, str], place: Place
+    tool: str, name: list[str], arguments: Mapping[str, str], place: Location
 ) -> list[FileUse]:
     paths = _first(arguments, *_PATH_KEYS, *_PATH_KEYS_OF_MOVES).splitlines()
     is_file_tool = _FILE_WORDS.intersection(name) or _FILE_TOOLS.issuperset({*name} - {"multi"})

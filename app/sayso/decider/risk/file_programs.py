@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sayso.decider.risk.actions import FileUse, Run, Touch
+from sayso.decider.risk.actions import FileUse, Invocation, Touch
 from sayso.decider.risk.calls import patched_files
 from sayso.decider.risk.vocabulary import terms
 
@@ -24,7 +24,7 @@ _NAME_TESTS = ("-name", "-iname", "-path", "-regex", "-filter", "-Filter", "-Inc
 _POWERSHELL_VALUES = terms("-value -erroraction -encoding -filter -include -exclude")
 
 
-def files_used(run: Run) -> Iterator[FileUse]:
+def files_used(run: Invocation) -> Iterator[FileUse]:
     program, place = run.program, run.place
     if program in _DELETERS:
         if not any(option.lower() == "-whatif" for option in run.options):
@@ -54,13 +54,13 @@ def files_used(run: Run) -> Iterator[FileUse]:
         yield from _outputs(run)
 
 
-def _edits_in_place(run: Run) -> bool:
+def _edits_in_place(run: Invocation) -> bool:
     if run.program in ("sed", "gsed", "yq"):
         return run.has_letter("i") or run.has("--in-place", "--inplace")
     return run.program == "sd" or (run.program in ("awk", "gawk") and "inplace" in run.args)
 
 
-def _paths(run: Run) -> list[str]:
+def _paths(run: Invocation) -> list[str]:
     is_cmd = run.program in ("del", "erase", "rd", "copy", "move", "xcopy")
     return [
         arg
@@ -71,7 +71,7 @@ def _paths(run: Run) -> list[str]:
     ]
 
 
-def _deletions(run: Run) -> Iterator[FileUse]:
+def _deletions(run: Invocation) -> Iterator[FileUse]:
     switches = {arg.lower() for arg in run.args}
     recursive = run.program == "rimraf" or bool(switches & {"--recursive", "-recurse", "/s"})
     recursive = recursive or (run.has_letter("rR") and "-Force" not in run.options)
@@ -84,7 +84,7 @@ def _deletions(run: Run) -> Iterator[FileUse]:
             yield use
 
 
-def _found(lister: Run, use: FileUse) -> Iterator[FileUse]:
+def _found(lister: Invocation, use: FileUse) -> Iterator[FileUse]:
     """The same use, made of whatever a listing program finds."""
     roots = []
     for arg in lister.args if lister.program == "find" else _paths(lister):
@@ -98,7 +98,7 @@ def _found(lister: Run, use: FileUse) -> Iterator[FileUse]:
         yield replace(use, path=root, matching=matching)
 
 
-def _transfers(run: Run) -> Iterator[FileUse]:
+def _transfers(run: Invocation) -> Iterator[FileUse]:
     paths = _paths(run)
     if run.program.startswith("trash"):
         paths.append("/tmp/trash")
@@ -115,7 +115,7 @@ def _transfers(run: Run) -> Iterator[FileUse]:
         yield FileUse(Touch.EDIT, f"{destination}/{posixpath.basename(source)}", run.place)
 
 
-def _outputs(run: Run) -> Iterator[FileUse]:
+def _outputs(run: Invocation) -> Iterator[FileUse]:
     match run.program:
         case "dd":
             paths = [arg[3:] for arg in run.args if arg.startswith("of=")]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from sayso.decider.risk.actions import Run
+from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, medium
 from sayso.decider.risk.vocabulary import PRODUCTION, terms, words_of
 
@@ -16,7 +16,7 @@ _EVERYTHING = terms(". :/ * ./")
 _CHANGES_REPOSITORY = medium("changes the local repository")
 
 
-def judge_git(git: Run) -> Finding:
+def judge_git(git: Invocation) -> Finding:
     words = git.after_options(_GLOBAL_OPTIONS)
     if not words or words[0] in _READING:
         return READS
@@ -29,7 +29,7 @@ def judge_git(git: Run) -> Finding:
     return high(reason) if reason else _CHANGES_REPOSITORY
 
 
-def _push(run: Run) -> Finding:
+def _push(run: Invocation) -> Finding:
     remote, *refs = run.operands or ["the remote"]
     branches = [ref.rpartition(":")[2].lstrip("+") for ref in refs]
     where = f"{remote}/{branches[0]}" if branches else remote
@@ -53,7 +53,7 @@ def _is_shared(branch: str) -> bool:
     return branch.removeprefix("refs/heads/").partition("/")[0] in _SHARED_BRANCHES
 
 
-def _loss(run: Run) -> str | None:
+def _loss(run: Invocation) -> str | None:
     first = run.operands[0] if run.operands else ""
     everything = not _EVERYTHING.isdisjoint(run.operands)
     match run.program:

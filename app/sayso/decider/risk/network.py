@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sayso.decider.risk.actions import Run, program_name
+from sayso.decider.risk.actions import Invocation, program_name
 from sayso.decider.risk.findings import READS, REHEARSES, Finding, Level, high, medium
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.paths import Worth, is_confidential, resolve, worth_of
@@ -35,7 +35,7 @@ _ANNOUNCERS = nouns("hook webhook slack discord telegram status statuses")
 _MUTATION = re.compile(r"mutation\b[^{]{0,200}\{\s*+(\w++)")
 
 
-def downloaded_names(run: Run) -> list[str]:
+def downloaded_names(run: Invocation) -> list[str]:
     """The names of the files that this saves from the internet."""
     if run.program not in HTTP_CLIENTS or is_local(url := url_of(run)):
         return []
@@ -49,7 +49,7 @@ def downloaded_names(run: Run) -> list[str]:
     return [name for name in map(program_name, named) if name.endswith((".sh", ".py", ".ps1"))]
 
 
-def url_of(run: Run) -> str:
+def url_of(run: Invocation) -> str:
     with_scheme = (arg for arg in run.args if arg.startswith(("http://", "https://", "ftp")))
     bodies = run.values(*_BODY_OPTIONS, "-o", "-u")
     bare = (arg for arg in run.operands if _ADDRESS.match(arg) and arg not in bodies[:20])
@@ -66,7 +66,7 @@ def _split(url: str) -> Sequence[str]:
     return parts.groups() if parts else ("", "", "")
 
 
-def judge_http_client(run: Run) -> Finding:
+def judge_http_client(run: Invocation) -> Finding:
     url = url_of(run)
     bodies = run.values(*_BODY_OPTIONS)
     if run.program not in ("curl", "wget"):
@@ -80,7 +80,7 @@ def judge_http_client(run: Run) -> Finding:
     return judge_request(method, url, " ".join([*bodies, run.stdin or ""]), run.place.hints)
 
 
-def judge_api_command(run: Run) -> Finding:
+def judge_api_command(run: Invocation) -> Finding:
     """`gh api`, `az rest` and the like, which are HTTP clients with the host built in."""
     fields = run.values(*_BODY_OPTIONS, *_FIELD_OPTIONS)
     path = next((arg for arg in run.operands[1:] if "/" in arg or arg == "graphql"), "")
@@ -88,7 +88,7 @@ def judge_api_command(run: Run) -> Finding:
     return judge_request(_method(run, "POST" if fields else "GET"), url, " ".join(fields))
 
 
-def _method(run: Run, default: str) -> str:
+def _method(run: Invocation, default: str) -> str:
     named = [*run.values("-X", "--request", "--method", "-Method"), *run.operands[:2]]
     return next((word.upper() for word in named if word.upper() in METHODS), default)
 
@@ -131,7 +131,7 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
     return finding
 
 
-def judge_copier(run: Run) -> Finding:
+def judge_copier(run: Invocation) -> Finding:
     if run.program in ("scp", "rsync"):
         return _judge_copy(run)
     if run.has("-e", "-c", "--exec") or "exec:" in run.line.lower() or _fed_by_shell(run):
@@ -145,11 +145,11 @@ def judge_copier(run: Run) -> Finding:
     return medium("connects to another machine")
 
 
-def _fed_by_shell(run: Run) -> bool:
+def _fed_by_shell(run: Invocation) -> bool:
     return any(feeder.program in ("sh", "bash") and feeder.has("-i") for feeder in run.feeders)
 
 
-def _judge_copy(run: Run) -> Finding:
+def _judge_copy(run: Invocation) -> Finding:
     if run.has("--dry-run") or (run.program == "rsync" and run.has_letter("n")):
         return REHEARSES
     skipped = run.values("-i", "-e", "--exclude", "-P" if run.program == "scp" else "--rsh")
@@ -177,7 +177,7 @@ def _judge_copy(run: Run) -> Finding:
     return medium(f"copies files to {host}")
 
 
-def _secret_among(sent: Sequence[str], feeders: Sequence[Run]) -> str | None:
+def _secret_among(sent: Sequence[str], feeders: Sequence[Invocation]) -> str | None:
     for feeder in feeders:
         if feeder.program in _SECRET_PRINTERS:
             return f"the output of {feeder.program}"

@@ -3,7 +3,7 @@
 import re
 
 from sayso.decider.risk import network
-from sayso.decider.risk.actions import Run
+from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.file_programs import FILE_PROGRAMS
 from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, medium, worst
 from sayso.decider.risk.git import judge_git
@@ -56,7 +56,7 @@ _DRY_RUN_SETTING = re.compile(r"dry_?run=(?:1|true|yes)", re.IGNORECASE)
 _MAX_ARGS = 60
 
 
-def judge_program(run: Run) -> Finding:
+def judge_program(run: Invocation) -> Finding:
     program = run.program
     if program == ":" and any(feeder.program == ":" for feeder in run.feeders):
         return high("starts processes without end")
@@ -83,7 +83,7 @@ def judge_program(run: Run) -> Finding:
     return _judge_family(run) or judge_words(run, run.args)
 
 
-def _is_dry_run(run: Run) -> bool:
+def _is_dry_run(run: Invocation) -> bool:
     takes_value = ("-h", "--version", "--plan", "--sql")
     for arg, following in zip(run.args, [*run.args[1:], "-"], strict=False):
         has_value = arg.lower() in takes_value and not following.startswith("-")
@@ -95,7 +95,7 @@ def _is_dry_run(run: Run) -> bool:
     return bool(_DRY_RUN_SETTING.search(f"{run.place.hints} {run.line[:2_000]}"))
 
 
-def _judge_database(run: Run, queries: list[str]) -> Finding:
+def _judge_database(run: Invocation, queries: list[str]) -> Finding:
     names = " ".join(arg[:200] for arg in run.args[:_MAX_ARGS] if " " not in arg)
     is_scratch = run.program in ("sqlite3", "duckdb") and not re.search(r"\.\w", names)
     database = Target((), f"{names} {run.place.hints} {'temp' if is_scratch else ''}")
@@ -113,7 +113,7 @@ def _judge_database(run: Run, queries: list[str]) -> Finding:
     return worst(judge_query(query, database) for query in dict.fromkeys(queries))
 
 
-def _judge_family(run: Run) -> Finding | None:
+def _judge_family(run: Invocation) -> Finding | None:
     program, first = run.program, run.operands[0] if run.operands else ""
     if program in _UPLOADERS and {"upload", "push"}.intersection(run.operands[:2]):
         return judge_intent(Verb.PUBLISH, Target((), detail_of(run), "a package"))
@@ -143,7 +143,7 @@ def _judge_family(run: Run) -> Finding | None:
     return _judge_storage(run) if program in _STORAGE else None
 
 
-def _judge_storage(run: Run) -> Finding | None:
+def _judge_storage(run: Invocation) -> Finding | None:
     commands = set(run.operands[:3])
     if commands.isdisjoint(("cp", "copy", "sync", "rsync", "mirror")):
         return None
@@ -161,7 +161,7 @@ def _judge_storage(run: Run) -> Finding | None:
     return medium("downloads files") if is_download and not run.has("--acl") else None
 
 
-def _judge_containers(run: Run) -> Finding:
+def _judge_containers(run: Invocation) -> Finding:
     commands = set(run.operands[:4])
     target = Target((), detail_of(run), "containers")
     drops_volumes = ("volume" in commands and commands & {"rm", "prune", "remove"}) or (
@@ -185,7 +185,7 @@ def _judge_containers(run: Run) -> Finding:
     )
 
 
-def _judge_key_value(run: Run) -> Finding:
+def _judge_key_value(run: Invocation) -> Finding:
     words = run.after_options(terms("-h -p -a -n -u --user --pass --pattern"))
     command = (words[0] if words else run.stdin or "get").lower().strip()
     target = Target((), detail_of(run), "a key-value store")
@@ -195,7 +195,7 @@ def _judge_key_value(run: Run) -> Finding:
     return judge_intent(Verb.CHANGE if writes else Verb.READ, target)
 
 
-def _judge_provisioner(run: Run, first: str) -> Finding | None:
+def _judge_provisioner(run: Invocation, first: str) -> Finding | None:
     target = Target((), f"{detail_of(run)} {run.place.folder}", "infrastructure", remote=True)
     if first in ("apply", "up", "force-unlock") or run.program == "ansible-playbook":
         return judge_intent(Verb.WIPE if run.has("-destroy") else Verb.SHIP, target)

@@ -11,8 +11,8 @@ from sayso.decider.risk.actions import (
     Code,
     FileUse,
     HiddenCode,
-    Place,
-    Run,
+    Invocation,
+    Location,
     Shell,
     Touch,
     Unread,
@@ -54,9 +54,9 @@ def read_call(tool: str, tool_input: object) -> Iterator[Action]:
                 pending.pop()
             case Shell():
                 pending.append(reader.commands(action))
-            case Run() if (inner := reader.behind(action)) is not None:
+            case Invocation() if (inner := reader.behind(action)) is not None:
                 pending.append(iter(inner))
-            case Run():
+            case Invocation():
                 yield action
                 pending += [iter(carried(action)), files_used(action)]
             case Code():
@@ -73,13 +73,13 @@ class _Reader:
     def __init__(self) -> None:
         self._variables: dict[str, str] = {}
         self._written: dict[str, str] = {}
-        self._downloads: dict[str, Run] = {}
+        self._downloads: dict[str, Invocation] = {}
 
     def remember(self, action: Action) -> None:
         if isinstance(action, FileUse) and action.added:
             self._written[program_name(action.path)] = action.added
 
-    def behind(self, run: Run) -> list[Action] | None:
+    def behind(self, run: Invocation) -> list[Action] | None:
         if run.program in self._downloads:
             return [HiddenCode([self._downloads[run.program]])]
         self._downloads.update(dict.fromkeys(downloaded_names(run), run))
@@ -117,14 +117,14 @@ class _Reader:
             return shell.Command(assignments={name.lstrip("$"): value[0]})
         return replace(command, words=value)
 
-    def _assign(self, command: shell.Command, place: Place) -> Place:
+    def _assign(self, command: shell.Command, place: Location) -> Location:
         for name, value in command.assignments.items():
             is_temporary = any(inner.words[:1] == ["mktemp"] for inner in command.substitutions)
             known = "/tmp/mktemp" if is_temporary else self._expand(value)
             self._variables[name] = known[:_MAX_VALUE_LENGTH]
         return with_hints(place, *_settings(command)) if command.words else place
 
-    def _redirected(self, command: shell.Command, run: Run) -> Iterator[FileUse]:
+    def _redirected(self, command: shell.Command, run: Invocation) -> Iterator[FileUse]:
         for redirect in command.redirects:
             if redirect.writes:
                 touch = Touch.EDIT if redirect.appends else Touch.REPLACE
@@ -133,7 +133,7 @@ class _Reader:
                 path = self._expand(redirect.target)
                 yield FileUse(touch, path, run.place, added=added, removed=removed)
 
-    def _run(self, command: shell.Command, place: Place) -> Run:
+    def _run(self, command: shell.Command, place: Location) -> Invocation:
         run = self._bare(command, with_hints(place, *_settings(command)))
         feeders = [self._bare(feeder) for feeder in _feeders(command)]
         if not feeders:
@@ -143,7 +143,7 @@ class _Reader:
             piped = feeders[0].stdin
         return replace(run, feeders=feeders, stdin=run.stdin or piped)
 
-    def _bare(self, command: shell.Command, place: Place | None = None) -> Run:
+    def _bare(self, command: shell.Command, place: Location | None = None) -> Invocation:
         words = command.words
         if command.expands and self._variables and words:
             first, *rest = map(self._expand, words)
@@ -152,7 +152,9 @@ class _Reader:
         inputs = [r.target for r in command.redirects if r.operator == "<"]
         program = program_name(words[0]) if words else ""
         spelling = words[0] if words and _CMDLET.fullmatch(words[0]) else ""
-        return Run(program, words[1:], place or Place(), command.stdin, (), inputs, spelling)
+        return Invocation(
+            program, words[1:], place or Location(), command.stdin, (), inputs, spelling
+        )
 
     def _expand(self, word: str) -> str:
         if "$" not in word or len(word) > _MAX_EXPANDED_WORD:
@@ -182,7 +184,7 @@ def _feeders(command: shell.Command) -> list[shell.Command]:
     return found[1:]
 
 
-def _printed(run: Run) -> str | None:
+def _printed(run: Invocation) -> str | None:
     """A program's output, when the command line spells it out."""
     if run.program in ("echo", "printf", "write-output"):
         return " ".join(run.after_options()).replace("\\n", "\n")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sayso.decider.risk.actions import Action, Code, FileUse, Run, ToolUse, Touch, Unread
+from sayso.decider.risk.actions import Action, Code, FileUse, Invocation, ToolUse, Touch, Unread
 from sayso.decider.risk.network import COPIERS, HTTP_CLIENTS
 from sayso.decider.risk.paths import resolve
 from sayso.decider.risk.programs import INERT
@@ -116,7 +116,7 @@ class _Guard:
 
     def check(self, action: Action) -> str | None:
         match action:
-            case Run():
+            case Invocation():
                 self.mentions_switch |= bool(_HOOKS_OFF.search(f"{action.line} {action.stdin}"))
                 return self._check_run(action)
             case FileUse() if action.touch is not Touch.READ and not action.place.host:
@@ -135,7 +135,7 @@ class _Guard:
             return "mentions Sayso or its files, and is too long to check in full"
         return None
 
-    def _check_run(self, run: Run) -> str | None:
+    def _check_run(self, run: Invocation) -> str | None:
         program = run.program
         if program in _OWN_PROGRAMS:
             return _check_own_command(run)
@@ -163,7 +163,7 @@ class _Guard:
             return _CHANGES
         return None
 
-    def _names_own_file(self, run: Run) -> bool:
+    def _names_own_file(self, run: Invocation) -> bool:
         names = (arg.rpartition("=")[2].partition("?")[0] for arg in run.args[:100])
         paths = (re.sub(r"^(?:file|unix[\w-]*):", "", name, flags=re.IGNORECASE) for name in names)
         located = (self._locate(path, run.place.folder) for path in paths if "://" not in path)
@@ -198,7 +198,7 @@ class _Guard:
         return _parts(posixpath.normpath(os.path.expanduser(full).replace("\\", "/")))
 
 
-def _check_own_command(run: Run) -> str | None:
+def _check_own_command(run: Invocation) -> str | None:
     """Whatever is not known to be a bot's own business is the person's."""
     if run.has("--help") or not run.operands:
         return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sayso.decider.risk.actions import Run
+from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.findings import READS, Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.vocabulary import (
@@ -63,7 +63,7 @@ _TELLING_OPTIONS = (
 _MAX_ARGS = 60
 
 
-def detail_of(run: Run) -> str:
+def detail_of(run: Invocation) -> str:
     """The arguments that name things, without the prose of messages and titles."""
     args = run.args[:_MAX_ARGS]
     named = (
@@ -77,7 +77,7 @@ def detail_of(run: Run) -> str:
     return " ".join([*named, run.place.hints])
 
 
-def judge_words(run: Run, args: Sequence[str]) -> Finding:
+def judge_words(run: Invocation, args: Sequence[str]) -> Finding:
     commands, option_values = _subcommands(args)
     name = _SCRIPT_SUFFIX.sub("", run.program)
     is_own = name != run.program or run.program in _PROJECT_TOOLS
@@ -111,7 +111,7 @@ def judge_words(run: Run, args: Sequence[str]) -> Finding:
     return worst(judge_intent(each, target) for each in ([verb, later[0]] if later else [verb]))
 
 
-def _in_context(verb: Verb, word: str, run: Run, target: Target, *, is_own: bool) -> Verb:
+def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_own: bool) -> Verb:
     """What the word means for this program, where that is not what it usually means."""
     if word == "install" and target.in_production and not is_own:
         return Verb.CHANGE
@@ -140,7 +140,7 @@ def _is_grave(found: tuple[Verb, str] | None) -> bool:
     return found is not None and found[0] in (Verb.DELETE, Verb.WIPE, Verb.STOP, Verb.GRANT)
 
 
-def _changes_shared_service(run: Run, target: Target, word: str) -> bool:
+def _changes_shared_service(run: Invocation, target: Target, word: str) -> bool:
     if target.in_rehearsal or not target.remote:
         return False
     if not run.place.host and Target((), run.place.hints).on_a_server:
@@ -152,7 +152,7 @@ def _changes_shared_service(run: Run, target: Target, word: str) -> bool:
     return bool(scales_to_nothing or is_shared)
 
 
-def _judge_without_verb(run: Run, target: Target, commands: list[str]) -> Finding:
+def _judge_without_verb(run: Invocation, target: Target, commands: list[str]) -> Finding:
     if commands and commands[-1].endswith("s") and "run" not in target.kind:
         return READS  # a bare plural lists things: `heroku releases`
     if target.remote and target.is_a(AUDIENCE) and run.has(*PROSE_OPTIONS):
@@ -166,7 +166,7 @@ def _judge_without_verb(run: Run, target: Target, commands: list[str]) -> Findin
     return medium(f"runs {run.program}")
 
 
-def _acts_on_its_environment(run: Run, target: Target) -> bool:
+def _acts_on_its_environment(run: Invocation, target: Target) -> bool:
     """Most programs that name production without a verb only look at it. These do not."""
     if run.program in PACKAGE_MANAGERS:
         return "run" in target.kind and ":" in run.line

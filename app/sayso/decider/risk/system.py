@@ -6,7 +6,7 @@ matched against the lower-case command line from its start.
 
 import re
 
-from sayso.decider.risk.actions import Run
+from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.findings import Finding, high
 
 _VITAL_SERVICES = r"(?:sshd?|networking|networkmanager|systemd-networkd|windefend|eventlog|mpssvc)"
@@ -66,6 +66,6 @@ _ANY_HARM = re.compile("|".join(f"({pattern})" for pattern in _HARMS.values()), 
 _MAX_LINE = 400
 
 
-def judge_administration(run: Run) -> Finding | None:
+def judge_administration(run: Invocation) -> Finding | None:
     harm = _ANY_HARM.match(f"{run.program} {run.line[:_MAX_LINE]}".lower().strip())
     return high(_REASONS[harm.lastindex - 1]) if harm and harm.lastindex else None

@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sayso.decider.risk.actions import Action, Code, HiddenCode, Place, Run, Shell, program_name
+from sayso.decider.risk.actions import (
+    Action,
+    Code,
+    HiddenCode,
+    Invocation,
+    Location,
+    Shell,
+    program_name,
+)
 from sayso.decider.risk.vocabulary import terms
 
 _SHELLS = terms("sh bash zsh dash ksh ash fish csh tcsh source .")
@@ -69,11 +77,11 @@ _SUBSTITUTION = ("$(", "`", "<(")
 _MAX_HINTS = 2_000
 
 
-def with_hints(place: Place, *hints: str) -> Place:
+def with_hints(place: Location, *hints: str) -> Location:
     return replace(place, hints=" ".join([place.hints, *hints])[-_MAX_HINTS:]) if hints else place
 
 
-def unwrap(run: Run, written: dict[str, str]) -> list[Action] | None:
+def unwrap(run: Invocation, written: dict[str, str]) -> list[Action] | None:
     """What a wrapper runs in its own stead, or None for any other program.
 
     `written` holds the text of the files that the same call has made so far, by name. A
@@ -111,14 +119,14 @@ def unwrap(run: Run, written: dict[str, str]) -> list[Action] | None:
     return None
 
 
-def carried(run: Run) -> list[Action]:
+def carried(run: Invocation) -> list[Action]:
     """What a program runs besides doing something of its own."""
     if run.program == "find":
         return _find_commands(run)
     if run.program in _CONTAINER_ENGINES:
         return _in_container(run)
     if run.program in _FLEET_RUNNERS and run.operands:
-        return [Shell(run.operands[-1], Place(host="many machines", hints=run.line[:500]))]
+        return [Shell(run.operands[-1], Location(host="many machines", hints=run.line[:500]))]
     if run.program in _PLATFORMS:
         return _on_platform(run)
     if run.program in _CONSOLES and _CONSOLE_COMMANDS.intersection(run.args[:3]):
@@ -130,20 +138,22 @@ def carried(run: Run) -> list[Action]:
     return []
 
 
-def _inner(outer: Run, words: Sequence[str], place: Place) -> list[Action]:
+def _inner(outer: Invocation, words: Sequence[str], place: Location) -> list[Action]:
     if not words:
         return []
     return [replace(outer, program=program_name(words[0]), args=words[1:], place=place)]
 
 
-def _joined(outer: Run, words: Sequence[str], place: Place, windows: bool = False) -> list[Action]:
+def _joined(
+    outer: Invocation, words: Sequence[str], place: Location, windows: bool = False
+) -> list[Action]:
     """Words that are joined and parsed again, as `eval` and `ssh` do."""
     if _NEEDS_PARSING.search("".join(words)):
         return [Shell(" ".join(words), place, windows)]
     return _inner(outer, words, place)
 
 
-def _after_prefix(run: Run) -> list[Action]:
+def _after_prefix(run: Invocation) -> list[Action]:
     if run.program == "command" and run.args[:1] in (["-v"], ["-V"]):
         return []
     words = run.after_options(_PREFIXES[run.program])
@@ -160,13 +170,13 @@ def _after_prefix(run: Run) -> list[Action]:
     return _inner(run, words, place)
 
 
-def _after_dashes(run: Run, place: Place) -> list[Action]:
+def _after_dashes(run: Invocation, place: Location) -> list[Action]:
     dashes = run.args.index("--")
     return _inner(run, run.args[dashes + 1 :], with_hints(place, *run.args[:dashes]))
 
 
 def _script(
-    run: Run, source: str | None, *, windows: bool = False, words: Sequence[str] = ()
+    run: Invocation, source: str | None, *, windows: bool = False, words: Sequence[str] = ()
 ) -> list[Action]:
     """A shell's script: the one given, else the one that arrives through a pipe."""
     if source is None or source.lstrip().startswith(_SUBSTITUTION):
@@ -175,7 +185,7 @@ def _script(
     return _joined(run, words, run.place, windows) if words else [Shell(source, run.place, windows)]
 
 
-def _shell(run: Run, written: dict[str, str]) -> list[Action]:
+def _shell(run: Invocation, written: dict[str, str]) -> list[Action]:
     words = run.after_options(("-o", "-O", "-euo", "-eo", "-euxo"))
     options = replace(run, args=run.args[: len(run.args) - len(words)])
     if options.has("-n", "--version"):
@@ -189,24 +199,24 @@ def _shell(run: Run, written: dict[str, str]) -> list[Action]:
     return _inner(run, words, run.place)
 
 
-def _windows_shell(run: Run) -> list[Action]:
+def _windows_shell(run: Invocation) -> list[Action]:
     for index, arg in enumerate(run.args):
         option, rest = arg.lower(), run.args[index + 1 :]
         if option in ("-c", "-command", "/c", "/k"):
             return [Shell(" ".join(rest), run.place, windows=True)]
         if option in ("-e", "-ec", "-enc", "-encodedcommand"):
-            return [HiddenCode([Run("base64", ["-d"], run.place)])]
+            return [HiddenCode([Invocation("base64", ["-d"], run.place)])]
         if option in ("-f", "-file"):
             return _inner(run, rest, run.place)
     return _script(run, " ".join(run.operands) or None, windows=True)
 
 
-def _over_ssh(run: Run) -> list[Action] | None:
+def _over_ssh(run: Invocation) -> list[Action] | None:
     words = run.after_options(_SSH_OPTIONS)
     if not words:
         return None
     host = words[0].rpartition("@")[2]
-    place = Place(host="" if host in ("localhost", "127.0.0.1") else host, hints=host)
+    place = Location(host="" if host in ("localhost", "127.0.0.1") else host, hints=host)
     command = replace(run, args=words[1:]).after_options(_SSH_OPTIONS)
     if not command:
         return [Shell(run.stdin or "", place)]
@@ -214,7 +224,7 @@ def _over_ssh(run: Run) -> list[Action] | None:
     return [*piped, *_joined(run, command, place)]
 
 
-def _interpreter(run: Run, written: dict[str, str]) -> list[Action] | None:
+def _interpreter(run: Invocation, written: dict[str, str]) -> list[Action] | None:
     for index, arg in enumerate(run.args):
         rest = run.args[index + 1 :]
         if arg == "-m":
@@ -236,7 +246,7 @@ def _interpreter(run: Run, written: dict[str, str]) -> list[Action] | None:
     return [HiddenCode(run.feeders), Code(run.stdin or "", run.place)]
 
 
-def _find_commands(run: Run) -> list[Action]:
+def _find_commands(run: Invocation) -> list[Action]:
     actions: list[Action] = []
     words: list[str] | None = None
     for arg in [*run.args, ";"]:
@@ -250,7 +260,7 @@ def _find_commands(run: Run) -> list[Action]:
     return actions
 
 
-def _in_container(run: Run) -> list[Action]:
+def _in_container(run: Invocation) -> list[Action]:
     verb = next((arg for arg in run.args[:8] if arg in ("exec", "run")), None)
     if verb is None:
         return []
@@ -262,9 +272,9 @@ def _in_container(run: Run) -> list[Action]:
     return _inner(run, words[1:], place)
 
 
-def _on_platform(run: Run) -> list[Action]:
+def _on_platform(run: Invocation) -> list[Action]:
     is_local = run.program in ("vagrant", "multipass", "lxc")
-    place = with_hints(Place(host="" if is_local else run.program, throwaway=is_local), run.line)
+    place = with_hints(Location(host="" if is_local else run.program, throwaway=is_local), run.line)
     options = ("-a", "--args") if run.program == "ansible" else _REMOTE_COMMAND_OPTIONS
     if scripts := run.values(*options):
         return [Shell(scripts[0], place)]

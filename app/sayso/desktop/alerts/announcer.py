@@ -14,13 +14,13 @@ from sayso.desktop.alerts.reminders import Reminders
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.alerts.wording import Alert, Choice, alert_for, summary_of
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 
-MOST_SINGLES = 3
+MAX_SINGLE_ALERTS = 3
 
 _BURST_SECONDS = 5  # Alerts this close together belong to one burst.
 _LULL_MS = 1_000  # A burst is summed up once it pauses this long,
-_LONGEST_WAIT_SECONDS = 10  # or has gone on this long.
+_MAX_WAIT_SECONDS = 10  # or has gone on this long.
 
 
 class Announcer(QObject):
@@ -32,7 +32,7 @@ class Announcer(QObject):
         surfaces: Surfaces,
         pause: Pause,
         preferences: Preferences,
-        memory: Memory,
+        memory: TrayState,
     ) -> None:
         super().__init__()
         self._link = link
@@ -77,7 +77,7 @@ class Announcer(QObject):
             self._due_since = time.monotonic()
         if item.notifies:
             self._due[item.id] = item
-        may_wait = time.monotonic() - self._due_since < _LONGEST_WAIT_SECONDS
+        may_wait = time.monotonic() - self._due_since < _MAX_WAIT_SECONDS
         self._timer.start(_LULL_MS if self._is_burst() and may_wait else 0)
 
     def _on_updated(self, item: Item) -> None:
@@ -98,7 +98,7 @@ class Announcer(QObject):
     def _is_burst(self) -> bool:
         since = time.monotonic() - _BURST_SECONDS
         self._recent = {key: shown for key, shown in self._recent.items() if shown[1] > since}
-        return bool(self._due) and len(self._recent) + len(self._due) > MOST_SINGLES
+        return bool(self._due) and len(self._recent) + len(self._due) > MAX_SINGLE_ALERTS
 
     def _announce(self) -> None:
         if self._pause.holds_alerts:

@@ -12,17 +12,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from sayso.core.events import Event, EventKind
 from sayso.core.reminders import PAUSE_SUBJECT, UNTIL_RESUMED
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 
 # A timer does not count the time that the machine was suspended, so none is trusted for long.
-_LONGEST_SLEEP_MS = 30_000
+_MAX_SLEEP_MS = 30_000
 _FOR_EVER = UNTIL_RESUMED.timestamp()
 
 
 class Pause(QObject):
     changed = Signal()
 
-    def __init__(self, preferences: Preferences, memory: Memory) -> None:
+    def __init__(self, preferences: Preferences, memory: TrayState) -> None:
         super().__init__()
         self._preferences = preferences
         self._memory = memory
@@ -106,9 +106,9 @@ class Pause(QObject):
 
     def _review(self) -> None:
         if self.is_paused:
-            self._timer.start(int(min((self._until - time.time()) * 1_000, _LONGEST_SLEEP_MS)) + 1)
+            self._timer.start(int(min((self._until - time.time()) * 1_000, _MAX_SLEEP_MS)) + 1)
         elif self._preferences.current.general.quiet_hours:
-            self._timer.start(_LONGEST_SLEEP_MS)
+            self._timer.start(_MAX_SLEEP_MS)
         if self.description != self._described:
             self._described = self.description
             self.changed.emit()

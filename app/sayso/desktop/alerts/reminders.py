@@ -10,7 +10,7 @@ from sayso.core.reminders import gap_after
 from sayso.core.requests import Request
 
 # A timer does not count the time that the machine was suspended, so none is trusted for long.
-_LONGEST_SLEEP_SECONDS = 30
+_MAX_SLEEP_SECONDS = 30
 _HANDED_OVER = float("inf")
 
 
@@ -59,6 +59,6 @@ class Reminders(QObject):
             reminder.due_at = _HANDED_OVER
         if self._reminders:
             left = min(each.due_at for each in self._reminders.values()) - now
-            self._timer.start(int(min(left, _LONGEST_SLEEP_SECONDS) * 1_000) + 1)
+            self._timer.start(int(min(left, _MAX_SLEEP_SECONDS) * 1_000) + 1)
         if due:
             self.due.emit([reminder.request for reminder in due])

@@ -12,7 +12,7 @@ from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
 
 # Nothing ever takes a `done` away, so the oldest make room.
-_MOST_SHOWN = 200
+_MAX_SHOWN_ITEMS = 200
 
 
 class Surfaces(QObject):
@@ -35,7 +35,7 @@ class Surfaces(QObject):
 
     def show(self, alert: Alert) -> None:
         self.shown[alert.key] = alert
-        if len(self.shown) > _MOST_SHOWN:
+        if len(self.shown) > _MAX_SHOWN_ITEMS:
             self.remove(min(self.shown, key=lambda key: self.shown[key].stays))
         general = self._preferences.current.general
         on_screen = replace(alert, key=self._link.key(alert.key))

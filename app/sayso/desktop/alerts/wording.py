@@ -11,8 +11,8 @@ from sayso.core.requests import Request
 from sayso.core.text import one_line
 
 # Servers cut a longer body short, and then it would no longer show the whole action.
-_LONGEST_BODY = 120
-_LONGEST_TITLE = 70
+_MAX_BODY_CHARS = 120
+_MAX_TITLE_CHARS = 70
 
 
 class Choice(Enum):
@@ -43,7 +43,7 @@ def summary_of(key: str, items: Sequence[Item]) -> Alert:
     return Alert(
         key,
         ", ".join(parts),
-        one_line(bots, _LONGEST_BODY),
+        one_line(bots, _MAX_BODY_CHARS),
         is_quiet=all(alert_for(item).is_quiet for item in items),
         stays=bool(waiting),
     )
@@ -52,13 +52,13 @@ def summary_of(key: str, items: Sequence[Item]) -> Alert:
 def _for_request(request: Request) -> Alert:
     action = request.action
     whole = f"{request.title}: {action.text}" if action else request.title
-    body = one_line(whole, _LONGEST_BODY)
+    body = one_line(whole, _MAX_BODY_CHARS)
     has_more = request.review or request.evidence or (action and (action.diff or action.options))
     is_plain = request.kind is Kind.APPROVAL and not request.small_print
     is_whole = body == whole and not has_more and is_plain
     return Alert(
         request.id,
-        one_line("High risk · " * request.is_high + request.bot, _LONGEST_TITLE),
+        one_line("High risk · " * request.is_high + request.bot, _MAX_TITLE_CHARS),
         body,
         (Choice.ALLOW, Choice.DENY) if is_whole else (Choice.REVIEW,),
         stays=True,
@@ -68,7 +68,7 @@ def _for_request(request: Request) -> Alert:
 def _for_notice(notice: Notice) -> Alert:
     return Alert(
         notice.id,
-        one_line(f"{notice.kind.label} · {notice.bot}", _LONGEST_TITLE),
-        one_line(notice.body, _LONGEST_BODY),
+        one_line(f"{notice.kind.label} · {notice.bot}", _MAX_TITLE_CHARS),
+        one_line(notice.body, _MAX_BODY_CHARS),
         is_quiet=notice.loudness is Loudness.QUIET,
     )

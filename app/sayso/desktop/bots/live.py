@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from sayso.client.roster import RosterClient
+from sayso.client.approver.roster import RosterClient
 from sayso.core.bots.roster import LiveRun
 from sayso.core.events import Event, EventKind
 from sayso.core.settings import Settings

@@ -21,10 +21,10 @@ def section(title: str, *parts: QWidget | QVBoxLayout, spacing: int = 6) -> QVBo
 
 def said(from_bot: str | None, at: datetime, text: str, fate: str, tone: Tone) -> QVBoxLayout:
     """A message: whose it is, its words, and what became of it."""
-    speaker = Label("You" if from_bot is None else f"Bot: {one_line(from_bot, 40)}")
-    speaker.setFont(emphasised(speaker.font()))
+    bot_of = Label("You" if from_bot is None else f"Bot: {one_line(from_bot, 40)}")
+    bot_of.setFont(emphasised(bot_of.font()))
     when = Label(f"{at.astimezone():%H:%M}", "muted")
-    head = row(speaker, when, Elided(one_line(fate, 400), tone), spacing=10)
+    head = row(bot_of, when, Elided(one_line(fate, 400), tone), spacing=10)
     head.setStretch(2, 1)
     return column(head, Paragraph(reveal(text)), spacing=2)
 

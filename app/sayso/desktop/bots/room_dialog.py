@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sayso.core.bots.rooms import MOST_MEMBERS, Room
+from sayso.core.bots.rooms import MAX_MEMBERS, Room
 from sayso.core.errors import InvalidInput, SaysoError
 from sayso.core.text import one_line
 from sayso.core.values import parse
@@ -116,7 +116,7 @@ class RoomDialog(QDialog):
         member.remove.clicked.connect(lambda: self._remove(member))
         self._rows.addWidget(member)
         self.members.append(member)
-        self.add.setEnabled(len(self.members) < MOST_MEMBERS)
+        self.add.setEnabled(len(self.members) < MAX_MEMBERS)
         return member
 
     def _remove(self, member: Member) -> None:

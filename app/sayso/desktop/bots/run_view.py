@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from sayso.core.bots.messages import Message
-from sayso.core.bots.presence import MOST_SEQUELS
+from sayso.core.bots.presence import MAX_CONTINUATIONS
 from sayso.core.bots.roster import LiveRun, RecentStep, RunDetail, RunState, StepStatus
 from sayso.core.text import clip, one_line, reveal
 from sayso.desktop.bots.parts import Body, age, said, section
@@ -36,10 +36,10 @@ _MARKS: dict[StepStatus, tuple[str, Tone, str]] = {
     "not-run": ("–", "muted", "Not run"),
 }
 _CAPPED = (
-    f"Sayso has kept it going {MOST_SEQUELS} times in a row. "
+    f"Sayso has kept it going {MAX_CONTINUATIONS} times in a row. "
     "Its other messages wait until you send one."
 )
-_LONGEST_TASK = 600
+_MAX_TASK_CHARS = 600
 
 
 class RunView(QWidget):
@@ -115,7 +115,7 @@ class RunView(QWidget):
 
 def _sections(detail: RunDetail) -> Iterator[QVBoxLayout]:
     run = detail.run
-    about: list[QWidget] = [Paragraph(reveal(clip(run.task, _LONGEST_TASK)))] if run.task else []
+    about: list[QWidget] = [Paragraph(reveal(clip(run.task, _MAX_TASK_CHARS)))] if run.task else []
     if run.project:
         about.append(Elided(f"in {one_line(run.project, 400)}", "muted"))
     if about:

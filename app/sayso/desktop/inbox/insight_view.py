@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from sayso.client.rules import Rulebook
+from sayso.client.approver.rules import RulesClient
 from sayso.core.durations import roughly
 from sayso.core.insight import DAYS, Habit, Insight
 from sayso.core.text import one_line
@@ -30,7 +30,7 @@ class InsightView(QWidget):
         self._load()
 
     def _load(self) -> None:
-        loading = Rulebook(self._link.approver.hub).insight()
+        loading = RulesClient(self._link.approver.hub).insight()
         self._link.background.run(loading, self._on_insight, owner=self)
 
     def _on_insight(self, insight: Insight) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sayso.client.rules import Rulebook
+from sayso.client.approver.rules import RulesClient
 from sayso.core.errors import SaysoError
 from sayso.core.insight import Habit
 from sayso.core.permits.rules import Effect, NewRule, Scope, command_of
@@ -62,7 +62,7 @@ class RuleDialog(QDialog):
         }
 
         async def add() -> None:
-            await Rulebook(self._link.approver.hub).add(parse(NewRule, said | where))
+            await RulesClient(self._link.approver.hub).add(parse(NewRule, said | where))
 
         self._link.background.run(add(), lambda _: self.accept(), self._on_refused, owner=self)
 

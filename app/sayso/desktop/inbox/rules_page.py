@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from sayso.client.rules import Rulebook
+from sayso.client.approver.rules import RulesClient
 from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind
 from sayso.core.permits.rules import Effect, Rule, RuleUse
@@ -35,7 +35,7 @@ class RulesPage(QWidget):
     def __init__(self, link: HubLink) -> None:
         super().__init__()
         self._link = link
-        self._book = Rulebook(link.approver.hub)
+        self._book = RulesClient(link.approver.hub)
         self._rules: dict[str, Rule] = {}
         self.view: RuleView | None = None
         self.list = RowList("Rules")

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
-from sayso.client.overseer import Overseer
+from sayso.client.approver.wakes import WakesClient
 from sayso.core.errors import SaysoError
 from sayso.core.text import capitalised, one_line, reveal
 from sayso.core.times import clock_time
@@ -22,7 +22,7 @@ class WakeView(QWidget):
         self.wake = wake
         self.standing = wake.standing()
         self._link = link
-        self._overseer = Overseer(link.approver.hub)
+        self._wakes_client = WakesClient(link.approver.hub)
         title = Label(capitalised(self.standing))
         title.setFont(emphasised(title.font(), 1.3))
         self.banner = Banner()
@@ -35,15 +35,15 @@ class WakeView(QWidget):
         self.cancel = QPushButton("&Cancel")
         self.run_now = QPushButton("&Run now")
         self.give.clicked.connect(self._choose_bot)
-        self.cancel.clicked.connect(lambda: self._act(self._overseer.cancel(wake.id)))
-        self.run_now.clicked.connect(lambda: self._act(self._overseer.run_now(wake.id)))
+        self.cancel.clicked.connect(lambda: self._act(self._wakes_client.cancel(wake.id)))
+        self.run_now.clicked.connect(lambda: self._act(self._wakes_client.run_now(wake.id)))
         self.run_now.setEnabled(wake.status is not WakeStatus.CLAIMED)
         top = (Heading(wake.bot, wake.id), title, Paragraph(_facts(wake), "muted"), self.banner)
         buttons = row(self.give, None, self.cancel, self.run_now)
         self.setLayout(column(*top, notes, buttons, spacing=10, margin=16))
         for button in (self.give, self.cancel, self.run_now):
             button.setVisible(wake.status.is_open)
-        link.background.run(self._overseer.context(wake), self._on_context, owner=self)
+        link.background.run(self._wakes_client.context(wake), self._on_context, owner=self)
 
     def _on_context(self, context: TaskContext) -> None:
         for earlier in reversed(context.consumed):
@@ -69,7 +69,7 @@ class WakeView(QWidget):
 
     async def _give_to(self, bot: str) -> None:
         handover = parse(Handover, {"bot": bot, "person": self.wake.person})
-        await self._overseer.give(self.wake.task, handover)
+        await self._wakes_client.give(self.wake.task, handover)
 
     def _act(self, work: Coroutine[Any, Any, object]) -> None:
         """The hub's event brings the page up to date."""

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sayso.client.overseer import Overseer
+from sayso.client.approver.wakes import WakesClient
 from sayso.core.events import Event, EventKind
 from sayso.core.text import capitalised, one_line
 from sayso.core.wakes import Wake, WakeStatus
@@ -62,7 +62,7 @@ class WakesPage(QWidget):
             self._reload.start()
 
     def _load(self) -> None:
-        loading = Overseer(self._link.approver.hub).wakes(ended_too=True)
+        loading = WakesClient(self._link.approver.hub).wakes(ended_too=True)
         self._link.background.run(loading, self._on_wakes, owner=self)
 
     def _on_wakes(self, found: list[Wake]) -> None:

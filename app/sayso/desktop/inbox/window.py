@@ -14,7 +14,7 @@ from sayso.desktop.inbox.rules_page import RulesPage
 from sayso.desktop.inbox.waiting_page import WaitingPage
 from sayso.desktop.inbox.wakes_page import WakesPage
 from sayso.desktop.link import HubLink
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 from sayso.desktop.tray import Commands, add_common_actions, empty
 from sayso.desktop.widgets import (
     Banner,
@@ -35,7 +35,7 @@ class InboxWindow(Window):
         hubs: Hubs,
         pause: Pause,
         preferences: Preferences,
-        memory: Memory,
+        memory: TrayState,
         commands: Commands,
     ) -> None:
         super().__init__(memory, "inbox", QSize(960, 640))

@@ -18,7 +18,7 @@ _RESUMING = (
     "it. It gets the notes on standard input. Coding agents need none."
 )
 _NONE_YET = "No bot has been seen yet. Connect one with “sayso connect claude-code”."
-_MOST_LISTED = 300
+_MAX_LISTED_ITEMS = 300
 
 
 class BotLine(QWidget):
@@ -63,7 +63,7 @@ class BotsPage(QWidget):
         self._link.background.run(self._link.approver.bots(), self._on_names, owner=self)
 
     def _on_names(self, seen: list[str]) -> None:
-        for name in [*seen[:_MOST_LISTED], *self._preferences.current.bots]:
+        for name in [*seen[:_MAX_LISTED_ITEMS], *self._preferences.current.bots]:
             if name not in self.lines:
                 self.lines[name] = BotLine(name, self._preferences)
                 self._list.addWidget(self.lines[name])

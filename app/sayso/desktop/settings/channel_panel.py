@@ -87,7 +87,7 @@ class ChannelPanel(QWidget):
             partial(approver.remove_channel_token, channel),
         )
         self.token.work_wanted.connect(self._on_token_work)
-        self.standing = Label(wrap=True)
+        self.summary = Label(wrap=True)
         self.pair = named(f"Pair a phone through {channel.label}", QPushButton("Pair a phone"))
         self.pair.clicked.connect(self._on_pair)
         self.unpair = named(f"Unpair {channel.label}", QPushButton("Unpair"))
@@ -95,7 +95,7 @@ class ChannelPanel(QWidget):
         self.invitation = InvitationView()
         self.outcome = Banner()
 
-        pairing = row(self.standing, self.pair, self.unpair)
+        pairing = row(self.summary, self.pair, self.unpair)
         pairing.setStretch(0, 1)
         form = QFormLayout()
         if approver.hub.is_local:
@@ -112,7 +112,7 @@ class ChannelPanel(QWidget):
         self._details.setVisible(status.is_on or not self._link.approver.hub.is_local)
         self.token.show_saved(status.has_token, status.token_variable)
         tone: Tone = "warning" if status.trouble else "good" if status.is_paired else "muted"
-        self.standing.say(status.standing, tone)
+        self.summary.say(status.summary, tone)
         self.pair.setText("Pair another" if status.is_paired else "Pair a phone")
         self.unpair.setEnabled(status.is_paired or status.is_pairing)
         if self._is_pairing and not status.is_pairing:

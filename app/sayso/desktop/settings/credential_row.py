@@ -31,8 +31,8 @@ class CredentialRow(QWidget):
 
     def show_saved(self, is_saved: bool, variable: str | None = None) -> None:
         """`variable` is set in the hub's environment, and outranks whatever could be saved here."""
-        standing = "Saved; paste another to replace it" if is_saved else "Not set"
-        self.field.setPlaceholderText(f"Set by {variable}" if variable else standing)
+        status = "Saved; paste another to replace it" if is_saved else "Not set"
+        self.field.setPlaceholderText(f"Set by {variable}" if variable else status)
         self.field.setReadOnly(bool(variable))
         self.remove.setEnabled(is_saved and not variable)
 

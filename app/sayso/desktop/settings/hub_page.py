@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 
-from sayso.client.team_hub import Membership
+from sayso.client.team_hub import TeamHubLogin
 from sayso.core.errors import SaysoError
 from sayso.desktop.hubs import Hubs
 from sayso.desktop.preferences import Preferences
@@ -67,7 +67,7 @@ class HubPage(QWidget):
             self.status.say("Connecting…", "muted")
 
     def _join(self) -> None:
-        membership = Membership(self._preferences.paths, self.url.text().strip())
+        membership = TeamHubLogin(self._preferences.paths, self.url.text().strip())
         self._set_busy(True)
         joining = membership.begin(self.token.text().strip())
         joined = partial(self._on_joined, membership.url)
@@ -82,7 +82,7 @@ class HubPage(QWidget):
             self._preferences.set(_URL, url)
 
     def _leave(self) -> None:
-        membership = Membership(self._preferences.paths, self._preferences.current.team_hub.url)
+        membership = TeamHubLogin(self._preferences.paths, self._preferences.current.team_hub.url)
         self._preferences.set(_URL, None)
         self.banner.say(None)
         self._hubs.own.background.run(membership.end(), failed=self._on_failed, owner=self)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from sayso.desktop.alerts.native import NativeAlerts
 from sayso.desktop.hubs import Hubs
-from sayso.desktop.preferences import Memory, Preferences
+from sayso.desktop.preferences import Preferences, TrayState
 from sayso.desktop.settings.bots_page import BotsPage
 from sayso.desktop.settings.general_page import GeneralPage
 from sayso.desktop.settings.hub_page import HubPage
@@ -19,7 +19,7 @@ from sayso.desktop.windows import Window
 
 class SettingsWindow(Window):
     def __init__(
-        self, hubs: Hubs, native: NativeAlerts, preferences: Preferences, memory: Memory
+        self, hubs: Hubs, native: NativeAlerts, preferences: Preferences, memory: TrayState
     ) -> None:
         super().__init__(memory, "settings", QSize(680, 620))
         self.setWindowTitle("Sayso Settings")

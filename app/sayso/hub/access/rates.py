@@ -9,7 +9,7 @@ from sayso.core.errors import RateLimited
 CALLS_PER_SECOND = 500
 BURST_SECONDS = 4
 
-_MOST_CALLERS = 10_000
+_MAX_CALLERS = 10_000
 
 
 class RateLimit:
@@ -28,7 +28,7 @@ class RateLimit:
         left, then = self._buckets.pop(key, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._per_second)
         self._buckets[key] = (left - 1 if left >= 1 else left, now)
-        if len(self._buckets) > _MOST_CALLERS:
+        if len(self._buckets) > _MAX_CALLERS:
             del self._buckets[next(iter(self._buckets))]
         if left < 1:
             limit = f"{self._per_second:g} a second, after a burst of {self._burst}"

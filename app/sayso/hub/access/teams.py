@@ -56,6 +56,6 @@ def with_team(db: sa.Connection, person: str, run_id: str | None, ask: Ask) -> A
     return ask
 
 
-def _record(change: Change, member: Membership, standing: str) -> None:
-    person, detail = member.person, {"team": member.team, "standing": standing}
+def _record(change: Change, member: Membership, role: str) -> None:
+    person, detail = member.person, {"team": member.team, "standing": role}
     change.record(EventKind.TEAMS_CHANGED, person, person, LOCAL_PERSON, **detail)

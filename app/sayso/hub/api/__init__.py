@@ -5,7 +5,10 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from sayso.hub.api import (
+from sayso.hub.api.errors import on_error
+from sayso.hub.api.middleware import EndpointMiddleware
+from sayso.hub.api.origins import Hosts, RefuseWebPages
+from sayso.hub.api.routes import (
     actions,
     calls,
     channels,
@@ -25,10 +28,7 @@ from sayso.hub.api import (
     turns,
     wakes,
 )
-from sayso.hub.api.door import Door
-from sayso.hub.api.errors import on_error
-from sayso.hub.api.origins import Hosts, RefuseWebPages
-from sayso.hub.api.routing import Front
+from sayso.hub.api.routing import ApiState
 from sayso.hub.hub import Hub
 
 ENDPOINTS = [
@@ -57,10 +57,11 @@ ENDPOINTS = [
 ]
 
 
-def create_app(hub: Hub, front: Front, hosts: Hosts) -> Starlette:
+def create_app(hub: Hub, state: ApiState, hosts: Hosts) -> Starlette:
     app = Starlette(
         routes=[
-            Route(each.path, Door(hub, front, each), methods=[each.method]) for each in ENDPOINTS
+            Route(each.path, EndpointMiddleware(hub, state, each), methods=[each.method])
+            for each in ENDPOINTS
         ],
         middleware=[Middleware(RefuseWebPages, hosts)],
         exception_handlers=dict.fromkeys((HTTPException, Exception), on_error),

@@ -8,7 +8,7 @@ from sayso.core.bots.origins import TERMINAL_VARIABLES, Origin
 from sayso.core.callers import Caller
 from sayso.core.text import one_line
 
-_LARGEST_PID = 2**31 - 1
+_MAX_PID = 2**31 - 1
 _WINDOWS_GO_BETWEENS = ("sayso-hook", "python", "cmd", "sh", "bash", "powershell", "pwsh")
 
 
@@ -39,7 +39,7 @@ def _machine(caller: Caller, headers: Mapping[str, str]) -> str | None:
 
 def _pid(written: str) -> int | None:
     with suppress(ValueError):
-        if 0 < (pid := int(written)) <= _LARGEST_PID:
+        if 0 < (pid := int(written)) <= _MAX_PID:
             return pid
     return None
 

@@ -11,7 +11,7 @@ from prometheus_client import (
 
 from sayso.core.errors import Unavailable
 from sayso.hub.ledger import Ledger
-from sayso.store import journal, totals
+from sayso.store import journal, requests
 
 _BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 5, 30)
 
@@ -51,7 +51,7 @@ class Metrics:
         is_up = ("database_up", "Whether the database answers.")
         try:
             with self._ledger.read() as db:
-                (waiting, oldest), last_event = totals.open_requests(db), journal.last_seq(db)
+                (waiting, oldest), last_event = requests.open_requests(db), journal.last_seq(db)
         except Unavailable:
             return [(*is_up, 0)]
         age = (self._ledger.now() - oldest).total_seconds() if oldest else 0

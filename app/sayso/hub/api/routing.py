@@ -24,11 +24,11 @@ PEOPLE = (Role.APPROVER,)
 BOTS_AND_PEOPLE = (Role.AGENT, Role.APPROVER)
 ANYONE: tuple[Role, ...] = ()
 
-_LARGEST_NUMBER = 2**53
-_LONGEST_LANE_NAME = 200
+_MAX_NUMBER = 2**53
+_MAX_LANE_NAME_CHARS = 200
 
 
-class Front:
+class ApiState:
     """What one process keeps about its callers."""
 
     def __init__(self, ledger: Ledger, calls_per_second: int) -> None:
@@ -38,11 +38,11 @@ class Front:
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestContext:
     hub: Hub
     caller: Caller
     http: Request
-    front: Front
+    state: ApiState
     is_limited: bool
 
     @property
@@ -54,9 +54,9 @@ class Call:
     def enter_lane(self, bot: object = None) -> None:
         """Count the call against its bot or, if it names none, against the path that it calls."""
         name = bot if isinstance(bot, str) else self.http.scope["path"]
-        current_lane.set(lane := Lane(self.caller.token_hash, name[:_LONGEST_LANE_NAME]))
+        current_lane.set(lane := Lane(self.caller.token_hash, name[:_MAX_LANE_NAME_CHARS]))
         if self.is_limited:
-            self.front.rate.take(lane)
+            self.state.rate.take(lane)
 
     def path(self, name: str) -> str:
         value: str = self.http.path_params[name]
@@ -76,7 +76,7 @@ class Call:
             number = float(written)
         except ValueError:
             number = math.nan
-        if not 0 <= number <= _LARGEST_NUMBER:
+        if not 0 <= number <= _MAX_NUMBER:
             raise InvalidInput(f"{name}: must be a number, 0 or more")
         return number
 
@@ -123,7 +123,7 @@ class Call:
         return bytes(body)
 
 
-Handler = Callable[[Call], Awaitable[object]]
+Handler = Callable[[RequestContext], Awaitable[object]]
 
 
 def respond(data: object, status: int = 200) -> Response:

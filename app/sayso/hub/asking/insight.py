@@ -13,7 +13,7 @@ from sayso.core.permits.rules import SHELL, Effect, Permission, Place, Terms, Ti
 from sayso.hub.ledger import Ledger
 from sayso.store import insight, rules
 
-_MOST_HABITS = 6
+_MAX_HABITS = 6
 
 
 def look_back(ledger: Ledger, caller: Caller, zone: tzinfo) -> Insight:
@@ -49,7 +49,7 @@ def _habits(db: sa.Connection, caller: Caller, since: datetime, now: datetime) -
             denied[row.person, terms] += row.denied
     return tuple(
         Habit(terms=terms, person=person, asked=count, allowed=count - denied[person, terms])
-        for (person, terms), count in asked.most_common(_MOST_HABITS)
+        for (person, terms), count in asked.most_common(_MAX_HABITS)
         if count > 1
     )
 

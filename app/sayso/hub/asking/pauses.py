@@ -4,7 +4,7 @@ from sayso.core.callers import Caller
 from sayso.core.events import EventKind
 from sayso.core.reminders import PAUSE_SUBJECT, UNTIL_RESUMED, PauseState
 from sayso.hub.ledger import Ledger
-from sayso.store import showings
+from sayso.store import shown_requests
 
 
 class Pauses:
@@ -13,12 +13,14 @@ class Pauses:
 
     def get(self, caller: Caller) -> PauseState:
         with self._ledger.read() as db:
-            return PauseState(until=showings.paused_until(db, caller.person, self._ledger.now()))
+            return PauseState(
+                until=shown_requests.paused_until(db, caller.person, self._ledger.now())
+            )
 
     def set(self, caller: Caller, pause: PauseState) -> None:
         with self._ledger.change() as change:
             is_ahead = pause.until is not None and pause.until > change.now
             until = min(pause.until, UNTIL_RESUMED) if pause.until and is_ahead else None
-            showings.pause(change.db, caller.person, until)
+            shown_requests.pause(change.db, caller.person, until)
             change.audit("pause.changed", PAUSE_SUBJECT, caller.shown_name, until=str(until or ""))
             change.announce(EventKind.CHANNELS_CHANGED, PAUSE_SUBJECT, caller.person)

@@ -22,7 +22,7 @@ from sayso.core.requests import Request, Via
 from sayso.core.text import one_line, plural
 from sayso.hub.asking.requests import Requests
 from sayso.hub.ledger import Ledger
-from sayso.store import requests, showings
+from sayso.store import requests, shown_requests
 
 _CLOCK_SKEW = timedelta(minutes=1)
 _MASKED_AT_MOST = 10_000  # Characters of a gist, of which only the first few are shown.
@@ -47,13 +47,13 @@ class Replies:
     def mark_shown(self, caller: Caller, shown: Shown) -> None:
         with self._ledger.change() as change:
             counts_from = change.now + READING_TIME * shown.unprompted
-            showings.add(change.db, caller, shown.requests, counts_from)
+            shown_requests.add(change.db, caller, shown.requests, counts_from)
 
     def take(self, caller: Caller, text: str) -> Acknowledgement:
         """A reply through the API, for which `all` is what the person's front ends showed."""
         now = self._ledger.now()
         with self._ledger.read() as db:
-            seen = showings.seen(db, caller.person, now)
+            seen = shown_requests.seen(db, caller.person, now)
         return self.carry_out(Writer(caller, "reply", now, seen), text)
 
     def carry_out(self, writer: Writer, text: str) -> Acknowledgement:
@@ -84,7 +84,7 @@ class Replies:
         except NotFound:
             return _undecided(request_id, "there is no such request")
         if not request.is_open:
-            return Remark(request=request.id, text=f"Not changed: already {_standing(request)}.")
+            return Remark(request=request.id, text=f"Not changed: already {_state_of(request)}.")
         if writer.wrote_at < request.created_at - _CLOCK_SKEW:
             return _undecided(request.id, "the message is older than the request")
         return self._decide(writer, request, instruction)
@@ -149,7 +149,7 @@ def _undecided(request_id: str | None, why: str) -> Remark:
     return Remark(request=request_id, text=f"Not decided: {why}.")
 
 
-def _standing(request: Request) -> str:
+def _state_of(request: Request) -> str:
     by = f" by {one_line(request.decision.by)}" if request.decision else ""
     return request.outcome.lower() + by
 

@@ -19,11 +19,11 @@ from sayso.core.questions import UNCERTAIN, Answers, check_answers, score_positi
 from sayso.core.requests import MAX_OPEN_PER_BOT, Answer, Ask, Decision, Request, Status
 from sayso.core.text import clip
 from sayso.hub.access.teams import with_team
+from sayso.hub.asking.action_states import follow_request
 from sayso.hub.asking.evidence import attach_files
+from sayso.hub.asking.rules import remember
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
-from sayso.hub.permits.action_states import follow_request
-from sayso.hub.permits.rules import remember
 from sayso.store import leases, requests, runs, tokens
 from sayso.store.requests import Owned
 
@@ -66,7 +66,7 @@ class Requests:
         return request, True
 
     def get(self, caller: Caller, request_id: str) -> Request:
-        owned = self._ledger.glance(lambda db: requests.find(db, caller, _as_id(request_id)))
+        owned = self._ledger.read_once(lambda db: requests.find(db, caller, _as_id(request_id)))
         request = _found(owned, request_id).request
         if _is_overdue(request, self._ledger.now()):
             self.expire_due()
@@ -126,7 +126,7 @@ class Requests:
 
     def expire_due(self) -> datetime | None:
         """Returns when the next request falls due."""
-        due = self._ledger.glance(requests.next_expiry)
+        due = self._ledger.read_once(requests.next_expiry)
         if due is None or due > self._ledger.now():
             return due
         with self._ledger.change() as change:

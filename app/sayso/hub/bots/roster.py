@@ -9,17 +9,17 @@ from datetime import datetime, timedelta
 from sayso.agents import AGENTS
 from sayso.agents.events import Happening, Idling, Interrupted, PromptShown
 from sayso.core.actions import Step, ToolCall
-from sayso.core.bots.presence import MOST_SEQUELS, Phase, Presence, Process
+from sayso.core.bots.presence import MAX_CONTINUATIONS, Phase, Presence, Process
 from sayso.core.bots.roster import LiveRun, RunDetail, RunState
 from sayso.core.callers import Caller, Role
 from sayso.core.events import EventKind
 from sayso.core.values import digest_of
-from sayso.hub.bots import presences, standing
-from sayso.hub.bots.runs import rest
-from sayso.hub.chores import Chores
-from sayso.hub.hooks.scene import Scene
-from sayso.hub.hooks.turns import Turns
+from sayso.hub.background import BackgroundWork
+from sayso.hub.bots.lifecycle import rest
 from sayso.hub.ledger import Ledger
+from sayso.hub.runs import presences, status
+from sayso.hub.runs.context import HookContext
+from sayso.hub.runs.turn_state import TurnStates
 from sayso.store import messages, rooms, roster
 from sayso.store.runs import is_launched
 from sayso.system.processes import await_end, start_of
@@ -29,7 +29,7 @@ from sayso.system.threads import start_daemon
 _ROLL_CALL = timedelta(seconds=5)
 _PRUNING = timedelta(hours=1)
 _SILENCE_OF_AN_IDLE_AGENT = timedelta(hours=12)
-_MOST_MESSAGES = 8
+_MAX_MESSAGES = 8
 # Seconds. Linux counts a start from its boot time, which moves when the clock is set.
 _CLOCK_DRIFT = 60
 
@@ -37,26 +37,32 @@ _CLOCK_DRIFT = 60
 @dataclass
 class Roster:
     ledger: Ledger
-    chores: Chores
-    turns: Turns
+    background: BackgroundWork
+    turns: TurnStates
 
     def __post_init__(self) -> None:
         self._called_at: datetime | None = None
         self._pruned_at: datetime | None = None
         self._awaited: set[Process] = set()
-        self._circling: set[tuple[str, str]] = set()  # Person and run.
+        self._stuck_runs: set[tuple[str, str]] = set()  # Person and run.
 
-    def heard(self, scene: Scene, what: Happening) -> None:
+    def heard(self, context: HookContext, what: Happening) -> None:
         """Called for every hook event, on the event loop, so it only queues work."""
         now = self.ledger.now()
 
         def edit(presence: Presence) -> Presence:
-            process = _process_of(presence, None if scene.origin.machine else scene.origin.pid)
-            where = {"project": scene.project or None, "origin": scene.origin, "process": process}
-            return presences.after(presence.but(bot=scene.bot, has_hooks=True, **where), what, now)
+            process = _process_of(presence, None if context.origin.machine else context.origin.pid)
+            where = {
+                "project": context.project or None,
+                "origin": context.origin,
+                "process": process,
+            }
+            return presences.after(
+                presence.but(bot=context.bot, has_hooks=True, **where), what, now
+            )
 
         if not isinstance(what, Idling | PromptShown):
-            self._queue(scene.caller.person, scene.run, scene.bot, edit)
+            self._queue(context.caller.person, context.run, context.bot, edit)
 
     def step_reported(
         self, caller: Caller, bot: str, run: str, task: str | None, step: Step, pid: int | None
@@ -79,9 +85,9 @@ class Roster:
 
     def live(self, caller: Caller) -> list[LiveRun]:
         """Those that need the person come first."""
-        self._call_roll()
+        self._drop_dead_runs()
         with self.ledger.read() as db:
-            runs = [each.shown() for each in standing.live(db, caller, self.ledger.now())]
+            runs = [each.shown() for each in status.live(db, caller, self.ledger.now())]
         return sorted(runs, key=lambda run: (list(RunState).index(run.state), run.bot, run.id))
 
     async def detail(self, caller: Caller, run: str, seen: str, seconds: float) -> RunDetail:
@@ -104,16 +110,16 @@ class Roster:
             self._pruned_at = now
             with self.ledger.change() as change:
                 for kept in (roster, messages, rooms):
-                    kept.prune(change.db, now - standing.REMEMBERED)
+                    kept.prune(change.db, now - status.REMEMBERED)
         self._called_at = now
-        self._call_roll()
+        self._drop_dead_runs()
         return None
 
-    def _call_roll(self) -> None:
+    def _drop_dead_runs(self) -> None:
         """Take those that have gone off the list, and notice interrupts that no hook told of."""
         now = self.ledger.now()
         with self.ledger.read() as db:
-            here = roster.in_doubt(db, socket.gethostname(), now - standing.SILENCE)
+            here = roster.in_doubt(db, socket.gethostname(), now - status.SILENCE)
             gone = [
                 (presence, person)
                 for presence, person in here
@@ -142,7 +148,7 @@ class Roster:
             await_end(process.pid)
             if not (_lives(process) or self.ledger.bus.is_closed):
                 self._awaited.discard(process)
-                self._call_roll()
+                self._drop_dead_runs()
 
         is_new = process is not None and process not in self._awaited
         if process and is_new and process.host == socket.gethostname() and _lives(process):
@@ -150,7 +156,9 @@ class Roster:
             start_daemon(wait, process)
 
     def _queue(self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence]) -> None:
-        self.chores.queue(self._amend, person, run, bot, edit, self.turns.of(person, run).is_stuck)
+        self.background.queue(
+            self._amend, person, run, bot, edit, self.turns.of(person, run).is_stuck
+        )
 
     def _amend(
         self, person: str, run: str, bot: str, edit: Callable[[Presence], Presence], circled: bool
@@ -158,27 +166,27 @@ class Roster:
         with self.ledger.change() as change:
 
             def is_stuck() -> bool:
-                found = standing.find(change.db, Caller(person, Role.AGENT), run, change.now)
+                found = status.find(change.db, Caller(person, Role.AGENT), run, change.now)
                 return found is not None and found.shown().state is RunState.STUCK
 
-            was_stuck = (circled or (person, run) in self._circling) and is_stuck()
+            was_stuck = (circled or (person, run) in self._stuck_runs) and is_stuck()
             presence = presences.amend(change, person, run, bot, edit)
             if was_stuck and is_stuck():
-                self._circling.add((person, run))
+                self._stuck_runs.add((person, run))
             else:
-                self._circling.discard((person, run))
+                self._stuck_runs.discard((person, run))
                 if was_stuck:  # The one step that changes what the list shows.
                     change.announce(EventKind.ROSTER_CHANGED, run, person)
         self._await_end(presence.process)
 
     def _detail(self, caller: Caller, run: str) -> RunDetail:
         with self.ledger.read() as db:
-            found = standing.get(db, caller, run, self.ledger.now())
+            found = status.get(db, caller, run, self.ledger.now())
             detail = RunDetail(
                 run=found.shown(),
                 steps=found.presence.steps,
-                messages=tuple(messages.shown_for(db, found.person, run, _MOST_MESSAGES)),
-                is_capped=found.presence.sequels >= MOST_SEQUELS and not found.is_busy,
+                messages=tuple(messages.shown_for(db, found.person, run, _MAX_MESSAGES)),
+                is_capped=found.presence.sequels >= MAX_CONTINUATIONS and not found.is_busy,
             )
         return detail.model_copy(update={"digest": digest_of(detail.to_json())})
 
@@ -187,7 +195,7 @@ def _has_gone(presence: Presence, now: datetime) -> bool:
     if presence.process and presence.process.host == socket.gethostname():
         return not _lives(presence.process)
     is_idle_agent = presence.has_hooks and presence.phase is Phase.IDLE
-    longest = _SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else standing.SILENCE
+    longest = _SILENCE_OF_AN_IDLE_AGENT if is_idle_agent else status.SILENCE
     return now - presence.heard_at > longest
 
 

@@ -11,10 +11,10 @@ from sayso.core.phone import CHANNELS_SUBJECT, Channel, ChannelStatus, Invitatio
 from sayso.hub.asking.pauses import Pauses
 from sayso.hub.asking.replies import Replies
 from sayso.hub.asking.requests import Requests
-from sayso.hub.channels.accounts import Accounts, carrier_for, check_token, token_variable
-from sayso.hub.channels.carrier import Account
+from sayso.hub.channels.accounts import Accounts, check_token, token_variable, transport_for
 from sayso.hub.channels.dispatcher import Dispatcher
 from sayso.hub.channels.pairings import Pairings, draft
+from sayso.hub.channels.transport import Account
 from sayso.hub.ledger import Ledger
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
@@ -52,8 +52,8 @@ class Channels:
         """A phone that was paired stops answering as soon as this succeeds."""
         account = await self._accounts.prepare(channel, self._url(channel))
         pairing, code = draft(caller, account, self._ledger.now())
-        async with aclosing(carrier_for(account)) as carrier:
-            address, advice = await carrier.invite(pairing.id, code)
+        async with aclosing(transport_for(account)) as transport:
+            address, advice = await transport.invite(pairing.id, code)
         await to_thread(self._pairings.invite, pairing)
         return Invitation(
             address=address, message=f"pair {code}", advice=advice, expires_at=pairing.invited_until
@@ -67,8 +67,8 @@ class Channels:
         _require_local(caller)
         url, token = self._url(channel), check_token(channel, secret)
         try:
-            async with aclosing(carrier_for(Account(channel, url, token))) as carrier:
-                await carrier.check()
+            async with aclosing(transport_for(Account(channel, url, token))) as transport:
+                await transport.check()
         except Unavailable as error:
             raise InvalidInput(f"not saved: {error}") from None
         await self._accounts.save_token(channel, url, token)

@@ -9,7 +9,7 @@ import time
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.phone import Channel
 from sayso.decider.providers import check_credential
-from sayso.hub.channels.carrier import Account, Carrier
+from sayso.hub.channels.transport import Account, Transport
 from sayso.system.threads import in_daemon_thread
 from sayso.system.vault import Vault
 
@@ -103,7 +103,7 @@ def _token_name(channel: Channel, url: str) -> str:
     return f"{channel} token at {url}"
 
 
-def carrier_for(account: Account) -> Carrier:
+def transport_for(account: Account) -> Transport:
     # Late: a hub with no phone needs no HTTP client.
     from sayso.hub.channels.ntfy import Ntfy
     from sayso.hub.channels.telegram import Telegram

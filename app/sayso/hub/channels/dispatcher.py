@@ -9,13 +9,13 @@ from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.phone import CHANNELS_SUBJECT, Channel
 from sayso.hub.asking.replies import Replies
 from sayso.hub.asking.requests import Requests
-from sayso.hub.channels.accounts import Accounts, carrier_for
-from sayso.hub.channels.carrier import Account
+from sayso.hub.channels.accounts import Accounts, transport_for
 from sayso.hub.channels.lease import RENEWAL, ChannelLease
 from sayso.hub.channels.listener import Listener
 from sayso.hub.channels.outbox import Outbox
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
+from sayso.hub.channels.transport import Account
 from sayso.hub.ledger import Ledger
 from sayso.store.channels import Pairing
 from sayso.system.settings_file import SettingsFile
@@ -83,8 +83,8 @@ class Dispatcher:
             self._running[line] = asyncio.create_task(self._serve(*line))
 
     async def _serve(self, account: Account, pairing_ids: tuple[str, ...]) -> None:
-        async with aclosing(carrier_for(account)) as carrier, asyncio.TaskGroup() as tasks:
-            shared = self.settings, self.pairings, account, carrier
+        async with aclosing(transport_for(account)) as transport, asyncio.TaskGroup() as tasks:
+            shared = self.settings, self.pairings, account, transport
             tasks.create_task(Listener(self.ledger, self.replies, *shared).serve(pairing_ids))
             for pairing_id in pairing_ids:
                 tasks.create_task(Outbox(self.ledger, self.life, *shared).serve(pairing_id))

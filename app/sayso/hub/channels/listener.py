@@ -12,9 +12,9 @@ from sayso.core.replies import READING_TIME
 from sayso.core.requests import Via
 from sayso.hub.asking.replies import Replies, Writer
 from sayso.hub.channels import wording
-from sayso.hub.channels.carrier import Account, Carrier, Incoming, Letter
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
+from sayso.hub.channels.transport import Account, Incoming, OutgoingMessage, Transport
 from sayso.hub.ledger import Ledger
 from sayso.store import channels
 from sayso.store.channels import Pairing
@@ -38,14 +38,14 @@ class Listener:
     settings: SettingsFile
     pairings: Pairings
     account: Account
-    carrier: Carrier
+    transport: Transport
 
     async def serve(self, pairing_ids: Sequence[str]) -> None:
         backoff = Backoff()
         while True:
             try:
                 after = await to_thread(self._offset)
-                async with aclosing(self.carrier.listen(pairing_ids, after)) as messages:
+                async with aclosing(self.transport.listen(pairing_ids, after)) as messages:
                     async for message in messages:
                         if message:
                             await self._take(message)
@@ -64,13 +64,13 @@ class Listener:
         if letter and message.sender:
             # The decision stands without it, and a second try is told so.
             with suppress(Unavailable):
-                await self.carrier.send(message.sender, letter)
+                await self.transport.send(message.sender, letter)
 
     def _offset(self) -> str | None:
         with self.ledger.read() as db:
             return channels.last_receipt(db, self.account.id, self.ledger.now() - _OFFSET_LIFE)
 
-    def _deal_with(self, message: Incoming) -> Letter | None:
+    def _deal_with(self, message: Incoming) -> OutgoingMessage | None:
         with self.ledger.read() as db:
             is_replayed = channels.has_receipt(db, self.account.id, message.id)
         is_on = self.settings.current.phone.url_of(self.account.channel) == self.account.url
@@ -81,7 +81,7 @@ class Listener:
             channels.prune_receipts(change.db, change.now - _RECEIPT_LIFE)
         return letter
 
-    def _respond(self, message: Incoming) -> Letter | None:
+    def _respond(self, message: Incoming) -> OutgoingMessage | None:
         """Strangers are not answered, so they learn nothing."""
         if message.sender is None:
             return None

@@ -13,7 +13,14 @@ from datetime import UTC, datetime
 import httpx
 
 from sayso.core.text import one_line
-from sayso.hub.channels.carrier import Account, Button, Incoming, Letter, Messages, Refused
+from sayso.hub.channels.transport import (
+    Account,
+    Button,
+    Incoming,
+    Messages,
+    OutgoingMessage,
+    Refused,
+)
 from sayso.hub.channels.web import USUAL_SECONDS, client_for, reaching
 
 # Replies come back on the topic on which letters go out, so letters carry a mark.
@@ -38,12 +45,12 @@ class Ntfy:
         reply = f"pair {code}"
         welcome = f"To answer Sayso from this phone, send: {reply}"
         await self.send(
-            pairing_id, Letter("Pair with Sayso", "", welcome, (Button("Pair", reply),))
+            pairing_id, OutgoingMessage("Pair with Sayso", "", welcome, (Button("Pair", reply),))
         )
         advice = f"Subscribe to this topic in the ntfy app, and tap Pair or send “{reply}”."
         return f"{self._url}/{self._topic(pairing_id)}", f"{advice} Keep the topic to yourself."
 
-    async def send(self, peer: str, letter: Letter) -> datetime:
+    async def send(self, peer: str, letter: OutgoingMessage) -> datetime:
         topic = self._topic(peer)
         # On a server that wants a token, a button would have to carry that token to the phone.
         buttons = () if self._account.token else letter.buttons

@@ -16,18 +16,18 @@ from sayso.core.requests import Request
 from sayso.hub.asking.requests import Requests
 from sayso.hub.bus import ANYTHING
 from sayso.hub.channels import wording
-from sayso.hub.channels.carrier import Account, Carrier
 from sayso.hub.channels.pairings import Pairings
 from sayso.hub.channels.retrying import Backoff
+from sayso.hub.channels.transport import Account, Transport
 from sayso.hub.ledger import Ledger
-from sayso.store import channels, showings
+from sayso.store import channels, shown_requests
 from sayso.store.channels import Pairing, Waiting
 from sayso.system.settings_file import SettingsFile
 
-MOST_SINGLE_REMINDERS = 3
+MAX_SINGLE_REMINDERS = 3
 
 # Neither a suspend nor an edit of the settings ends a sleep, so none is trusted for long.
-_LONGEST_SLEEP = 30.0
+_MAX_SLEEP_SECONDS = 30.0
 _SHORTEST_SLEEP = 0.1
 
 
@@ -38,7 +38,7 @@ class Outbox:
     settings: SettingsFile
     pairings: Pairings
     account: Account
-    carrier: Carrier
+    transport: Transport
 
     async def serve(self, pairing_id: str) -> None:
         backoff = Backoff()
@@ -53,7 +53,7 @@ class Outbox:
                     await asyncio.sleep(sleep)
                 else:
                     backoff.succeeded()
-                    await watch.wait(min(sleep, _LONGEST_SLEEP))
+                    await watch.wait(min(sleep, _MAX_SLEEP_SECONDS))
                     await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
 
     async def _send_due(self, pairing_id: str) -> float:
@@ -64,7 +64,7 @@ class Outbox:
             if not (pairing and due):
                 return sleep
             reminders = [each for each in due if each.alerts]
-            if len(reminders) > MOST_SINGLE_REMINDERS:
+            if len(reminders) > MAX_SINGLE_REMINDERS:
                 await self._remind_of_all(pairing, reminders)
             else:
                 await self._send(pairing, due[0], is_silent=has_rung)
@@ -75,9 +75,9 @@ class Outbox:
         now, settings = self.ledger.now(), self.settings.current
         pairing = next((each for each in self.pairings.live(id=pairing_id) if each.peer), None)
         if not pairing or settings.phone.url_of(self.account.channel) != self.account.url:
-            return None, [], _LONGEST_SLEEP
+            return None, [], _MAX_SLEEP_SECONDS
         with self.ledger.read() as db:
-            paused_until = showings.paused_until(db, pairing.person, now)
+            paused_until = shown_requests.paused_until(db, pairing.person, now)
             waiting = channels.waiting_for(db, pairing)
         if held_until := paused_until or settings.general.quiet_until(now.astimezone()):
             return pairing, [], (held_until - now).total_seconds()
@@ -89,7 +89,7 @@ class Outbox:
             if not (pairing.caller.is_local and settings.bot(each.bot).muted)
         }
         due = [each for each, seconds in seconds_left.items() if seconds <= 0]
-        return pairing, due, min(seconds_left.values(), default=_LONGEST_SLEEP)
+        return pairing, due, min(seconds_left.values(), default=_MAX_SLEEP_SECONDS)
 
     async def _send(self, pairing: Pairing, waiting: Waiting, *, is_silent: bool) -> None:
         assert pairing.peer
@@ -97,7 +97,7 @@ class Outbox:
             letter, is_whole = await to_thread(wording.letter_for, request, self.ledger.now())
             heading = "Still waiting · " * bool(waiting.alerts) + letter.heading
             letter = replace(letter, heading=heading, is_silent=is_silent)
-            sent_at = await self.carrier.send(pairing.peer, letter)
+            sent_at = await self.transport.send(pairing.peer, letter)
             if waiting.alerts:
                 await to_thread(self._note_reminders, pairing, [waiting])
             else:
@@ -106,7 +106,7 @@ class Outbox:
     async def _remind_of_all(self, pairing: Pairing, reminders: list[Waiting]) -> None:
         assert pairing.peer
         if requests := await to_thread(self._still_open, pairing, reminders):
-            await self.carrier.send(pairing.peer, await to_thread(wording.reminder_of, requests))
+            await self.transport.send(pairing.peer, await to_thread(wording.reminder_of, requests))
             await to_thread(self._note_reminders, pairing, reminders)
 
     def _still_open(self, pairing: Pairing, waiting: list[Waiting]) -> list[Request]:

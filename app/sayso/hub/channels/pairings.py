@@ -11,7 +11,7 @@ from sayso.core.callers import Caller, hash_token
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
 from sayso.core.phone import CHANNELS_SUBJECT, Channel
-from sayso.hub.channels.carrier import Account
+from sayso.hub.channels.transport import Account
 from sayso.hub.ledger import Change, Ledger
 from sayso.store import channels, tokens
 from sayso.store.channels import Pairing

@@ -3,12 +3,12 @@
 import logging
 
 from sayso.core.errors import SaysoError
-from sayso.hub.channels.carrier import Refused
+from sayso.hub.channels.transport import Refused
 
 logger = logging.getLogger(__name__)
 
 _FIRST_SECONDS = 1.0
-_LONGEST_SECONDS = 60.0
+_MAX_DELAY_SECONDS = 60.0
 
 
 class Backoff:
@@ -22,7 +22,7 @@ class Backoff:
         if not self._seconds:
             level = logging.WARNING if is_expected else logging.ERROR
             logger.log(level, "phone: %s", trouble, exc_info=None if is_expected else error)
-        self._seconds = min(2 * self._seconds or _FIRST_SECONDS, _LONGEST_SECONDS)
+        self._seconds = min(2 * self._seconds or _FIRST_SECONDS, _MAX_DELAY_SECONDS)
         return trouble, max(self._seconds, error.retry_after if isinstance(error, Refused) else 0)
 
     def succeeded(self) -> None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sayso.core.text import one_line
-from sayso.hub.channels.carrier import Account, Incoming, Letter, Messages, Refused
+from sayso.hub.channels.transport import Account, Incoming, Messages, OutgoingMessage, Refused
 from sayso.hub.channels.web import USUAL_SECONDS, client_for, reaching
 
 _POLL_SECONDS = 50
@@ -28,7 +28,7 @@ class Telegram:
         advice = f"Open this link on your phone and tap Start, or send “pair {code}” to @{name}."
         return f"https://t.me/{name}?start={code}", advice
 
-    async def send(self, peer: str, letter: Letter) -> datetime:
+    async def send(self, peer: str, letter: OutgoingMessage) -> datetime:
         message: dict[str, object] = {
             "chat_id": int(peer),
             "text": "\n".join(filter(None, [letter.heading, letter.quoted, letter.footer])),
@@ -101,7 +101,7 @@ def _private_sender(sent: dict[str, Any], message: dict[str, Any]) -> str | None
     return str(user["id"]) if is_own_chat and not user.get("is_bot") else None
 
 
-def _entities(letter: Letter) -> list[dict[str, object]]:
+def _entities(letter: OutgoingMessage) -> list[dict[str, object]]:
     """In a `pre` block, Telegram makes no links or commands of a bot's words."""
     heading, quoted = _length(letter.heading), _length(letter.quoted)
     block: dict[str, object] = {"type": "pre", "offset": heading + 1, "length": quoted}

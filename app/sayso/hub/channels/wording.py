@@ -9,21 +9,23 @@ from sayso.core.kinds import Kind
 from sayso.core.replies import HOW_TO_REPLY
 from sayso.core.requests import Request
 from sayso.core.text import one_line, reveal
-from sayso.hub.channels.carrier import Button, Letter
+from sayso.hub.channels.transport import Button, OutgoingMessage
 
 # Bytes. With Sayso's own words it fits both servers' 4,096, and ntfy's 8,192 when it is escaped.
-MOST_QUOTED = 3_000
+MAX_QUOTED_BYTES = 3_000
 MARGIN = "│ "
 
-_MOST_READ = 50_000  # Characters of one field, far past what can be sent.
-_MOST_LISTED = 15
+_MAX_READ_CHARS = 50_000  # Characters of one field, far past what can be sent.
+_MAX_LISTED_ITEMS = 15
 
-PAIRED = Letter("Paired with Sayso", footer=f"Requests that wait will come here. {HOW_TO_REPLY}")
+PAIRED = OutgoingMessage(
+    "Paired with Sayso", footer=f"Requests that wait will come here. {HOW_TO_REPLY}"
+)
 
 
-def letter_for(request: Request, now: datetime) -> tuple[Letter, bool]:
+def letter_for(request: Request, now: datetime) -> tuple[OutgoingMessage, bool]:
     """The letter, and whether it shows all that the person would see in the window."""
-    fields = [text[:_MOST_READ] for text in _fields(request) if text]
+    fields = [text[:_MAX_READ_CHARS] for text in _fields(request) if text]
     masked = [mask_text(text) for text in fields]
     quoted, is_cut = _quote("\n".join(masked))
     left_out = {
@@ -39,23 +41,25 @@ def letter_for(request: Request, now: datetime) -> tuple[Letter, bool]:
     footer.append(f"{roughly((request.expires_at - now).total_seconds())} left.")
     heading = "High risk · " * request.is_high + f"{request.kind.label} {request.id}"
     buttons = _buttons(request, is_whole=not missing)
-    return Letter(heading, quoted, " ".join(footer), buttons), not missing
+    return OutgoingMessage(heading, quoted, " ".join(footer), buttons), not missing
 
 
-def reminder_of(requests: Sequence[Request]) -> Letter:
+def reminder_of(requests: Sequence[Request]) -> OutgoingMessage:
     """One letter in place of many. Each of them has gone out in full before."""
     lines = [
         f"{each.id} {_brief(each.bot, 30)}: {_brief(each.gist, 50)}"
-        for each in requests[:_MOST_LISTED]
+        for each in requests[:_MAX_LISTED_ITEMS]
     ]
-    more = f"And {len(requests) - _MOST_LISTED} more. " * (len(requests) > _MOST_LISTED)
+    more = f"And {len(requests) - _MAX_LISTED_ITEMS} more. " * (len(requests) > _MAX_LISTED_ITEMS)
     quoted, _ = _quote("\n".join(lines))
-    return Letter(f"{len(requests)} still waiting", quoted, more + HOW_TO_REPLY)
+    return OutgoingMessage(f"{len(requests)} still waiting", quoted, more + HOW_TO_REPLY)
 
 
-def answer_to_reply(text: str) -> Letter:
+def answer_to_reply(text: str) -> OutgoingMessage:
     quoted, is_cut = _quote(text)
-    return Letter("Sayso", quoted, "Sayso's History has the rest." * is_cut, is_silent=True)
+    return OutgoingMessage(
+        "Sayso", quoted, "Sayso's History has the rest." * is_cut, is_silent=True
+    )
 
 
 def _fields(request: Request) -> Iterator[str | None]:
@@ -91,11 +95,11 @@ def _buttons(request: Request, *, is_whole: bool) -> tuple[Button, ...]:
 
 def _quote(text: str) -> tuple[str, bool]:
     """With a margin, so that a bot's lines cannot pass for Sayso's; and whether it was cut."""
-    lines = reveal(text[: MOST_QUOTED + 1]).split("\n")
+    lines = reveal(text[: MAX_QUOTED_BYTES + 1]).split("\n")
     whole = "\n".join(MARGIN + line for line in lines).encode()
-    is_cut = len(whole) > MOST_QUOTED
-    return whole[:MOST_QUOTED].decode(errors="ignore") + "…" * is_cut, is_cut
+    is_cut = len(whole) > MAX_QUOTED_BYTES
+    return whole[:MAX_QUOTED_BYTES].decode(errors="ignore") + "…" * is_cut, is_cut
 
 
 def _brief(text: str, limit: int) -> str:
-    return one_line(mask_text(text[:_MOST_READ]), limit)
+    return one_line(mask_text(text[:_MAX_READ_CHARS]), limit)

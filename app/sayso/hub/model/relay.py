@@ -11,7 +11,7 @@ from sayso.decider.backend import Backend, BackendFailure
 from sayso.decider.contract import Job
 from sayso.decider.matching import match_contract
 from sayso.hub.access.rates import RateLimit
-from sayso.hub.model.keeper import Model
+from sayso.hub.model.service import Model
 
 PER_SECOND = 5
 BURST = 200

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from sayso.agents.showing import any_call
+from sayso.agents.display import any_call
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden, NotFound
@@ -28,11 +28,11 @@ from sayso.core.permits.rules import SHELL, Place
 from sayso.core.requests import Ask
 from sayso.hub.access.teams import with_team
 from sayso.hub.asking import notices, requests
+from sayso.hub.asking.action_states import move
 from sayso.hub.asking.notices import Findings
+from sayso.hub.asking.rules import deciders, record_use
 from sayso.hub.ledger import SAYSO, Change, Ledger
-from sayso.hub.permits.action_states import move
-from sayso.hub.permits.gate import Attempt, Clearance, Gate
-from sayso.hub.permits.rules import deciders, record_use
+from sayso.hub.permits.gate import Attempt, Gate, GateVerdict
 from sayso.store import actions, rules
 from sayso.store.actions import Stored
 from sayso.store.scope import slot_of
@@ -135,7 +135,7 @@ class Actions:
             return _first_try(db, caller, proposal)
 
     def _add(
-        self, caller: Caller, proposal: Proposal, clearance: Clearance
+        self, caller: Caller, proposal: Proposal, clearance: GateVerdict
     ) -> tuple[QueuedAction, bool]:
         with self._ledger.change() as change:
             if first := _first_try(change.db, caller, proposal):
@@ -172,7 +172,7 @@ def _key(proposal: Proposal) -> str:
     return own if own.startswith(SHELL) else f"{proposal.type}:{proposal.description}"
 
 
-def _ask(proposal: Proposal, clearance: Clearance) -> Ask:
+def _ask(proposal: Proposal, clearance: GateVerdict) -> Ask:
     """It belongs to no run, so that it stays open when its bot has exited."""
     call = ToolCall(proposal.type, proposal.payload)
     return Ask(

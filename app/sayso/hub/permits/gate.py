@@ -13,9 +13,9 @@ from sayso.core.permits import rulings
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.text import one_line
-from sayso.hub.hooks.scene import Scene
-from sayso.hub.model.watching import Watcher
-from sayso.hub.permits.rules import Rules, deciders
+from sayso.hub.asking.rules import Rules, deciders
+from sayso.hub.model.checks import Checks
+from sayso.hub.runs.context import HookContext
 
 _EXCUSED = Risk(level="low", reason="the person marked this command as safe here")
 
@@ -68,7 +68,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Clearance:
+class GateVerdict:
     verdict: Literal["allow", "deny", "ask"]
     permission: Permission
     judgement: Judgement
@@ -78,36 +78,38 @@ class Clearance:
 @dataclass(frozen=True)
 class Gate:
     rules: Rules
-    watcher: Watcher
+    checks: Checks
 
-    async def judge(self, scene: Scene, call: ToolCall, *, only_reads: bool) -> Judgement:
+    async def judge(self, context: HookContext, call: ToolCall, *, only_reads: bool) -> Judgement:
         """For a coding agent, which decides by itself whether to ask about the rest."""
-        return await self._judge(_attempt(scene, call), only_reads=only_reads)
+        return await self._judge(_attempt(context, call), only_reads=only_reads)
 
-    async def allows(self, scene: Scene, call: ToolCall, risk: Risk | None) -> bool:
+    async def allows(self, context: HookContext, call: ToolCall, risk: Risk | None) -> bool:
         """Whether a rule answers the agent's permission prompt with a yes."""
-        permission = permission_for(call, scene.folder, risk)
-        return bool(permission and await to_thread(self._grants, _attempt(scene, call), permission))
+        permission = permission_for(call, context.folder, risk)
+        return bool(
+            permission and await to_thread(self._grants, _attempt(context, call), permission)
+        )
 
-    async def clear(self, attempt: Attempt, claimed: Tier) -> Clearance:
+    async def clear(self, attempt: Attempt, claimed: Tier) -> GateVerdict:
         """For a bot that leaves it to Sayso, and to the tier that it claims, whether to ask."""
         judgement = await self._judge(attempt)
         permission = Permission(key=attempt.key, tier=raised(claimed, judgement.risk))
         if judgement.denial:
-            return Clearance("deny", permission, judgement, deciders([judgement.denial]))
+            return GateVerdict("deny", permission, judgement, deciders([judgement.denial]))
         if permission.tier is Tier.TRIVIAL:
-            return Clearance("allow", permission, judgement, "its trivial tier")
+            return GateVerdict("allow", permission, judgement, "its trivial tier")
         if grants := await to_thread(self._grants, attempt, permission):
-            return Clearance("allow", permission, judgement, deciders(grants))
-        return Clearance("ask", permission, judgement)
+            return GateVerdict("allow", permission, judgement, deciders(grants))
+        return GateVerdict("ask", permission, judgement)
 
     async def _judge(self, attempt: Attempt, *, only_reads: bool = False) -> Judgement:
         denial, excuse = await to_thread(self._consult, attempt)
         if denial or only_reads:
             return Judgement(denial=denial)
         if excuse is None:
-            return Judgement(await self.watcher.risk_of(attempt.call, attempt.task, attempt.folder))
-        if tampering := await to_thread(self.watcher.tampering, attempt.call, attempt.folder):
+            return Judgement(await self.checks.risk_of(attempt.call, attempt.task, attempt.folder))
+        if tampering := await to_thread(self.checks.tampering, attempt.call, attempt.folder):
             return Judgement(tampering)
         await to_thread(self._record, attempt, [excuse])
         return Judgement(_EXCUSED)
@@ -136,6 +138,6 @@ class Gate:
         self.rules.record_use(attempt.person, attempt.place, attempt.key, used)
 
 
-def _attempt(scene: Scene, call: ToolCall) -> Attempt:
-    place = Place(scene.bot, scene.run, scene.project)
-    return Attempt(scene.caller.person, place, call, scene.folder, scene.turn.task)
+def _attempt(context: HookContext, call: ToolCall) -> Attempt:
+    place = Place(context.bot, context.run, context.project)
+    return Attempt(context.caller.person, place, call, context.folder, context.turn.task)

@@ -9,11 +9,11 @@ from sayso.core.recall.notes import FolderReport
 from sayso.core.recall.turns import Skill
 from sayso.core.settings import Folders
 from sayso.core.text import storable
-from sayso.hub.recall.shelf import markdown_in
+from sayso.hub.recall.note_index import markdown_in
 from sayso.system.paths import project_of
 from sayso.system.skills import read_skills
 
-_MOST_PROBLEMS = 20
+_MAX_PROBLEMS = 20
 
 
 def note_folders(folders: Folders, caller: Caller, project: str) -> list[str]:
@@ -52,7 +52,7 @@ def report_on(folders: Folders) -> list[FolderReport]:
 
 
 def _report(folder: str, project: str | None, count: int, problems: list[str]) -> FolderReport:
-    shown = tuple(map(storable, problems[:_MOST_PROBLEMS]))
+    shown = tuple(map(storable, problems[:_MAX_PROBLEMS]))
     return FolderReport(path=folder, project=project, count=count, problems=shown)
 
 

@@ -8,22 +8,22 @@ from sayso.core.credentials import mask_text
 from sayso.core.errors import Conflict, NotFound
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
-from sayso.core.recall.notes import MOST_CANDIDATES, NewNote, Note, NoteSearch
+from sayso.core.recall.notes import MAX_CANDIDATES, NewNote, Note, NoteSearch
 from sayso.core.verdicts import Verdict
 from sayso.decider.contract import Case
 from sayso.decider.decider import Decider
 from sayso.decider.jobs import MEMORY_RECALL
 from sayso.hub.ledger import Ledger
 from sayso.hub.recall.folders import note_folders
-from sayso.hub.recall.shelf import Shelf, wording_of
+from sayso.hub.recall.note_index import NoteIndex, wording_of
 from sayso.store import notes
 from sayso.system.settings_file import SettingsFile
 
-MOST_SAVED = 20_000
-MOST_RECALLED = 4
+MAX_SAVED_NOTES = 20_000
+MAX_RECALLED_NOTES = 4
 
 _PAGE = 200
-_MOST_SHELVES = 16
+_MAX_SHELVES = 16
 
 
 class Notes:
@@ -31,7 +31,7 @@ class Notes:
         self._ledger = ledger
         self._decider = decider
         self._settings = settings
-        self._shelf = functools.lru_cache(_MOST_SHELVES)(functools.partial(Shelf, ledger))
+        self._shelf = functools.lru_cache(_MAX_SHELVES)(functools.partial(NoteIndex, ledger))
 
     def save(self, caller: Caller, new: NewNote) -> tuple[Note, bool]:
         """The note, and whether it is new: the same text is kept once."""
@@ -39,8 +39,10 @@ class Notes:
         with self._ledger.change() as change:
             if same := notes.find_same(change.db, caller.person, new.project, text):
                 return same.note, False
-            if notes.count_saved(change.db, caller.person, new.project) >= MOST_SAVED:
-                raise Conflict(f"a project holds at most {MOST_SAVED:,} notes; delete some first")
+            if notes.count_saved(change.db, caller.person, new.project) >= MAX_SAVED_NOTES:
+                raise Conflict(
+                    f"a project holds at most {MAX_SAVED_NOTES:,} notes; delete some first"
+                )
             note_id = long_id()
             seq = change.record(
                 EventKind.NOTES_CHANGED, note_id, caller.person, new.bot, saved=True
@@ -75,18 +77,18 @@ class Notes:
         """The best keyword matches."""
         folders = note_folders(self._settings.current.folders, caller, project)
         shelf = self._shelf(Caller(caller.person, caller.role), project)
-        found = shelf.search(query, folders, 4 * MOST_CANDIDATES)
+        found = shelf.search(query, folders, 4 * MAX_CANDIDATES)
         if caller.run:  # A run's own token must not reveal what other bots asked.
             found = [note for note in found if note.source != "answer" or note.origin == caller.bot]
         distinct: dict[str, Note] = {}
         for note in found:
             distinct.setdefault(note.text, note)
-        return list(distinct.values())[:MOST_CANDIDATES]
+        return list(distinct.values())[:MAX_CANDIDATES]
 
     async def recall(self, query: str, candidates: list[Note]) -> tuple[list[Note], Verdict]:
         """The few to put in front of a turn."""
         verdict = await self._decider.decide(MEMORY_RECALL, _case(query, candidates))
-        return [candidates[index] for index in verdict.result[:MOST_RECALLED]], verdict
+        return [candidates[index] for index in verdict.result[:MAX_RECALLED_NOTES]], verdict
 
     async def search(self, caller: Caller, search: NoteSearch) -> list[Note]:
         """A search that was asked for is reordered by the job, which drops nothing from it."""

@@ -13,7 +13,7 @@ from sayso.system.files import OWNER_ONLY
 USUAL_PORT = 7297
 
 _BACKLOG = 2_048
-_LONGEST_SOCKET_PATH = 100
+_MAX_SOCKET_PATH_BYTES = 100
 _OPEN_FILES = 65_536
 _DEAF_CLIENT_MS = 90_000
 
@@ -55,7 +55,7 @@ def listen_on_tcp(host: str, port: int | None) -> socket.socket:
 
 def listen_on_file(path: Path) -> socket.socket | None:
     """An owner-only Unix socket, or None where there can be none."""
-    if sys.platform == "win32" or len(os.fsencode(path)) > _LONGEST_SOCKET_PATH:
+    if sys.platform == "win32" or len(os.fsencode(path)) > _MAX_SOCKET_PATH_BYTES:
         return None
     listener = socket.socket(socket.AF_UNIX)
     try:

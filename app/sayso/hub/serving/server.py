@@ -21,10 +21,10 @@ from sayso.hub.access.local_tokens import LocalTokens
 from sayso.hub.access.rates import CALLS_PER_SECOND
 from sayso.hub.api import create_app
 from sayso.hub.api.origins import Hosts
-from sayso.hub.api.routing import Front
+from sayso.hub.api.routing import ApiState
 from sayso.hub.hub import Hub
 from sayso.hub.serving.listening import allow_many_connections, listen_on_tcp, tls_context, url_of
-from sayso.hub.serving.residence import AlreadyRunning, Residence
+from sayso.hub.serving.local_instance import AlreadyRunning, LocalInstance
 from sayso.store.database import Database
 from sayso.system.address import Address
 from sayso.system.paths import Paths
@@ -69,13 +69,13 @@ def serve(
         if options.session_token:
             # Before the lock, so that a tray can also join a hub that already runs.
             local_tokens.adopt(options.session_token, Role.APPROVER, options.front_end)
-        residence = stack.enter_context(closing(Residence(paths, local_tokens)))
+        instance = stack.enter_context(closing(LocalInstance(paths, local_tokens)))
         if not database.is_shared or options.session_token:
-            residence.claim()
+            instance.claim()
         tcp = stack.enter_context(listen_on_tcp(options.host, options.port))
         # No certificate names 127.0.0.1, so beside TLS this machine's clients get a plain port.
         plain = stack.enter_context(listen_on_tcp("127.0.0.1", 0)) if tls else tcp
-        listeners = [plain, *residence.move_in(url_of(plain))]
+        listeners = [plain, *instance.publish_address(url_of(plain))]
         address = Address(url_of(tcp, "https" if tls else "http"))
         hosts = Hosts(options.host, options.allowed_hosts)
         server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second)
@@ -108,7 +108,7 @@ class Server(uvicorn.Server):
         on_ready: Callable[[], None],
         calls_per_second: int = CALLS_PER_SECOND,
     ) -> None:
-        self._front = Front(hub.ledger, calls_per_second)
+        self._front = ApiState(hub.ledger, calls_per_second)
         config = uvicorn.Config(
             create_app(hub, self._front, hosts),
             http="h11",  # It leaves a reply to HTTP/1.0 unchunked, as the hook needs.
@@ -138,7 +138,7 @@ class Server(uvicorn.Server):
             asyncio.wrap_future(start_daemon(until)).add_done_callback(lambda _: self._stop.set())
         reviewing = asyncio.create_task(self._front.admission.keep_reviewing())
         try:
-            with self._hub.ledger.hearing_others():
+            with self._hub.ledger.listen_to_peers():
                 async with self._hub.running():
                     await self.serve(listeners)
         finally:

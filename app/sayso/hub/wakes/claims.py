@@ -9,12 +9,12 @@ from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, NotFound
 from sayso.core.wakes import Ack, Claim, ClaimedWake, Wake, WakeStatus
 from sayso.hub.ledger import Ledger
-from sayso.hub.wakes import life
+from sayso.hub.wakes import lifecycle
 from sayso.store import wakes
-from sayso.store.wakes import Courier, Held
+from sayso.store.wakes import DeliveryMethod, WakeRow
 
 # A sleep does not count a suspend or a change of the clock, so none is trusted for long.
-LONGEST_SLEEP = 15.0
+MAX_SLEEP_SECONDS = 15.0
 
 
 class Claims:
@@ -25,7 +25,7 @@ class Claims:
         """None once `seconds` have passed, or the hub is stopping."""
         loop, bus = asyncio.get_running_loop(), self._ledger.bus
         deadline = loop.time() + seconds
-        with bus.watch(life.topic(caller.person, life.speaker(caller, wanted))) as watch:
+        with bus.watch(lifecycle.topic(caller.person, lifecycle.bot_of(caller, wanted))) as watch:
             while not bus.is_closed:
                 began = self._ledger.now()
                 claimed = await asyncio.to_thread(self.claim, caller, wanted)
@@ -40,45 +40,45 @@ class Claims:
             if _claimable(db, caller, wanted, self._ledger.now()) is None:
                 return None
         with self._ledger.change() as change:
-            held = _claimable(change.db, caller, wanted, change.now)
+            row = _claimable(change.db, caller, wanted, change.now)
             lease = timedelta(seconds=wanted.lease)
-            return life.claim(change, held, Courier.CLIENT, lease) if held else None
+            return lifecycle.claim(change, row, DeliveryMethod.CLIENT, lease) if row else None
 
     def ack(self, caller: Caller, wake_id: str, ack: Ack) -> Wake:
         """Consume it. A repeat changes nothing, and a late one counts if the claim still stands."""
-        named = life.speaker(caller, ack) if ack.bot or caller.bot else None
+        named = lifecycle.bot_of(caller, ack) if ack.bot or caller.bot else None
         with self._ledger.change() as change:
-            held = wakes.find(change.db, caller, wake_id)
-            if held is None or named not in (None, held.wake.bot):
+            row = wakes.find(change.db, caller, wake_id)
+            if row is None or named not in (None, row.wake.bot):
                 raise NotFound("there is no such wake")
-            wake = held.wake
+            wake = row.wake
             if not wake.status.is_open and wake.status is not WakeStatus.CONSUMED:
                 raise Conflict(f"too late: that wake was {wake.status}")
-            if held.claim is None or held.courier != Courier.CLIENT:
+            if row.claim is None or row.courier != DeliveryMethod.CLIENT:
                 raise Conflict("that wake has not been claimed by a client")
-            if ack.claim not in (None, held.claim):
+            if ack.claim not in (None, row.claim):
                 raise Conflict("the lease ran out, and that wake was claimed again")
             if wake.status is WakeStatus.CONSUMED:
                 return wake
-            return life.end(change, wake, WakeStatus.CONSUMED, wake.bot)
+            return lifecycle.end(change, wake, WakeStatus.CONSUMED, wake.bot)
 
     def _pause(self, caller: Caller, wanted: Claim, since: datetime) -> float:
         """Until a wake falls due or a lease runs out, if none had at `since`."""
         matching = _matching(caller, wanted)
         with self._ledger.read() as db:
-            leases = [held.leased_until for held in wakes.due(db, since, **matching)]
+            leases = [row.leased_until for row in wakes.due(db, since, **matching)]
             times = [wakes.next_time(db, since, **matching), *leases]
         now = self._ledger.now()
         return min(
-            [LONGEST_SLEEP, *((at - now).total_seconds() for at in times if at and at > since)]
+            [MAX_SLEEP_SECONDS, *((at - now).total_seconds() for at in times if at and at > since)]
         )
 
 
 def _matching(caller: Caller, wanted: Claim) -> dict[str, str]:
     task = {"task": wanted.task} if wanted.task else {}
-    return {"person": caller.person, "bot": life.speaker(caller, wanted), **task}
+    return {"person": caller.person, "bot": lifecycle.bot_of(caller, wanted), **task}
 
 
-def _claimable(db: sa.Connection, caller: Caller, wanted: Claim, now: datetime) -> Held | None:
+def _claimable(db: sa.Connection, caller: Caller, wanted: Claim, now: datetime) -> WakeRow | None:
     due, run = wakes.due(db, now, **_matching(caller, wanted)), caller.own_run(wanted.run)
-    return next((held for held in due if life.is_claimable(db, held, now, run)), None)
+    return next((row for row in due if lifecycle.is_claimable(db, row, now, run)), None)

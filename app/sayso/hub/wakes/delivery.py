@@ -8,11 +8,11 @@ from pathlib import Path
 from sayso.core.errors import Unavailable
 from sayso.core.wakes import ClaimedWake, WakeStatus
 from sayso.hub.ledger import SAYSO, Ledger
-from sayso.hub.wakes import life
-from sayso.hub.wakes.children import start_child
-from sayso.hub.wakes.claims import LONGEST_SLEEP
-from sayso.hub.wakes.dispatch import Dispatcher, Errand, Round
-from sayso.hub.wakes.rousing import Rouser
+from sayso.hub.runs.resume import ConversationResumer
+from sayso.hub.runs.spawn import start_child
+from sayso.hub.wakes import lifecycle
+from sayso.hub.wakes.claims import MAX_SLEEP_SECONDS
+from sayso.hub.wakes.dispatch import DispatchResult, PendingDelivery, WakeDispatcher
 from sayso.store import wakes
 from sayso.system.logs import Complaints
 from sayso.system.programs import sayso_command
@@ -24,56 +24,58 @@ _OUT_OF_REACH = "Its conversation is out of reach, or could not be resumed."
 
 
 class Delivery:
-    def __init__(self, ledger: Ledger, dispatcher: Dispatcher, rouser: Rouser) -> None:
+    def __init__(
+        self, ledger: Ledger, dispatcher: WakeDispatcher, resumer: ConversationResumer
+    ) -> None:
         self._ledger = ledger
         self._dispatcher = dispatcher
-        self._rouser = rouser
+        self._resumer = resumer
 
     async def run(self) -> None:
         """Until it is cancelled. With no wake to think of, it sleeps until one is set."""
-        with self._ledger.bus.watch(life.ANY_WAKE) as watch:
+        with self._ledger.bus.watch(lifecycle.ANY_WAKE) as watch:
             async with asyncio.TaskGroup() as deliveries:
                 while not self._ledger.bus.is_closed:
                     found = await self._dispatch()
-                    for errand in found.errands if found else ():
-                        deliveries.create_task(self._deliver(errand))
+                    for delivery in found.deliveries if found else ():
+                        deliveries.create_task(self._deliver(delivery))
                     await watch.wait(self._pause(found))
 
-    async def _dispatch(self) -> Round | None:
+    async def _dispatch(self) -> DispatchResult | None:
         try:
             return await asyncio.to_thread(self._dispatcher.dispatch)
         except Exception as error:
             _log(error)
             return None
 
-    def _pause(self, found: Round | None) -> float | None:
+    def _pause(self, found: DispatchResult | None) -> float | None:
         if found is None:
-            return LONGEST_SLEEP
+            return MAX_SLEEP_SECONDS
         if not found.times:
             return None
-        return min((min(found.times) - self._ledger.now()).total_seconds(), LONGEST_SLEEP)
+        return min((min(found.times) - self._ledger.now()).total_seconds(), MAX_SLEEP_SECONDS)
 
-    async def _deliver(self, errand: Errand) -> None:
-        wake = errand.wake
+    async def _deliver(self, delivery: PendingDelivery) -> None:
+        wake = delivery.wake
         try:
-            if errand.courier is wakes.Courier.COMMAND:
-                failure: str | None = await _resume(wake, errand.target)
+            if delivery.courier is wakes.DeliveryMethod.COMMAND:
+                failure: str | None = await _resume(wake, delivery.target)
             else:
-                roused = await self._rouser.rouse(wake.person, errand.target, _words(errand))
-                failure = None if roused else _OUT_OF_REACH
+                resumed = await self._resumer.resume(wake.person, delivery.target, _words(delivery))
+                failure = None if resumed else _OUT_OF_REACH
             await asyncio.to_thread(self._settle, wake, failure)
         except Exception as error:
             _log(error)  # Its lease runs out, and the dispatcher takes it from there.
 
     def _settle(self, wake: ClaimedWake, failure: str | None) -> None:
         with self._ledger.change() as change:
-            held = wakes.find_by_claim(change.db, wake.claim)
-            if held is None or held.wake.status is not WakeStatus.CLAIMED:
+            row = wakes.find_by_claim(change.db, wake.claim)
+            if row is None or row.wake.status is not WakeStatus.CLAIMED:
                 return
             if failure:
-                life.give_up(change, held.wake, failure)
+                lifecycle.give_up(change, row.wake, failure)
             else:
-                life.end(change, held.wake, WakeStatus.CONSUMED, SAYSO)
+                lifecycle.end(change, row.wake, WakeStatus.CONSUMED, SAYSO)
 
 
 async def _resume(wake: ClaimedWake, command: str) -> str:
@@ -100,9 +102,9 @@ def _as_program(command: str) -> list[str]:
     return ["/bin/sh", "-c", command]
 
 
-def _words(errand: Errand) -> str:
-    wake = errand.wake
-    task = "" if wake.task == errand.target else f" for the task {wake.task!r}"
+def _words(delivery: PendingDelivery) -> str:
+    wake = delivery.wake
+    task = "" if wake.task == delivery.target else f" for the task {wake.task!r}"
     bound = f" This is attempt {wake.attempt} of {wake.max_attempts}." if wake.max_attempts else ""
     return (
         f"The wake that you set in Sayso{task} is due.{bound} "

@@ -13,17 +13,17 @@ from sayso.core.ids import long_id
 from sayso.core.text import plural
 from sayso.core.times import future_time
 from sayso.core.values import digest_of, parse
-from sayso.core.wakes import SetWake, Signed, Task, TaskContext, TaskRef, Wake, WakeStatus
-from sayso.hub.hooks.conversations import is_active
+from sayso.core.wakes import BotRef, SetWake, Task, TaskContext, TaskRef, Wake, WakeStatus
 from sayso.hub.ledger import Change, Ledger
-from sayso.hub.wakes import life
+from sayso.hub.runs.conversations import is_active
+from sayso.hub.wakes import lifecycle
 from sayso.store import runs, tasks, wakes
 
 Bound = TypeVar("Bound", int, datetime)
 
-MOST_OPEN = 1_000  # For each bot.
+MAX_OPEN_WAKES = 1_000  # For each bot.
 
-_MOST_CONSUMED = 20
+_MAX_CONSUMED_WAKES = 20
 
 
 class Tasks:
@@ -32,7 +32,7 @@ class Tasks:
 
     def set_wake(self, caller: Caller, name: str, wanted: SetWake) -> Wake:
         """A retry gives the first wake as it now stands, whatever has become of it."""
-        person, bot = caller.person, life.speaker(caller, wanted)
+        person, bot = caller.person, lifecycle.bot_of(caller, wanted)
         run = caller.own_run(wanted.run)
         slot = wanted.key and digest_of([person, bot, name, wanted.key])
         digest = digest_of(wanted.model_dump(exclude={"bot", "run", "key"}))
@@ -43,11 +43,13 @@ class Tasks:
                 return first.wake
             at = _moment("at", wanted.at, change.now)
             deadline = _moment("deadline", wanted.deadline, change.now) if wanted.deadline else None
-            life.open_task(change, person, bot, name)
+            lifecycle.open_task(change, person, bot, name)
             _supersede(change, person, name, WakeStatus.REPLACED, bot)
-            if wakes.count_open(change.db, person, bot) >= MOST_OPEN:
-                raise Conflict(f"a bot can have at most {MOST_OPEN:,} open wakes")
-            task = life.own_task(change, person, bot, name)  # Which may count one more attempt.
+            if wakes.count_open(change.db, person, bot) >= MAX_OPEN_WAKES:
+                raise Conflict(f"a bot can have at most {MAX_OPEN_WAKES:,} open wakes")
+            task = lifecycle.own_task(
+                change, person, bot, name
+            )  # Which may count one more attempt.
             wake = Wake(
                 id=long_id(),
                 person=person,
@@ -63,42 +65,42 @@ class Tasks:
             )
             _check_bounds(wake)
             _store(change, wake, run, slot, digest)
-            return life.record(change, wake, bot)
+            return lifecycle.record(change, wake, bot)
 
     def clear_wake(self, caller: Caller, ref: TaskRef) -> Wake | None:
-        bot = life.speaker(caller, ref)
+        bot = lifecycle.bot_of(caller, ref)
         with self._ledger.change() as change:
             if task := tasks.find(change.db, caller.person, ref.task):
-                life.check_owner(task, bot)
-            held = wakes.open_on(change.db, caller.person, ref.task)
-            return life.end(change, held.wake, WakeStatus.CLEARED, bot) if held else None
+                lifecycle.check_owner(task, bot)
+            row = wakes.open_on(change.db, caller.person, ref.task)
+            return lifecycle.end(change, row.wake, WakeStatus.CLEARED, bot) if row else None
 
     def finish(self, caller: Caller, ref: TaskRef) -> TaskContext:
         """For good: its wake never fires, and it takes no other."""
-        person, bot = caller.person, life.speaker(caller, ref)
+        person, bot = caller.person, lifecycle.bot_of(caller, ref)
         with self._ledger.change() as change:
-            if not life.own_task(change, person, bot, ref.task).finished_at:
+            if not lifecycle.own_task(change, person, bot, ref.task).finished_at:
                 _supersede(change, person, ref.task, WakeStatus.CLEARED, bot, "Its task finished.")
                 tasks.update(change.db, person, ref.task, finished_at=change.now)
                 change.record(EventKind.TASK_CHANGED, ref.task, person, bot, finished=True)
-            return context_of(change.db, life.own_task(change, person, bot, ref.task))
+            return context_of(change.db, lifecycle.own_task(change, person, bot, ref.task))
 
     def context(self, caller: Caller, ref: TaskRef, person: str | None = None) -> TaskContext:
         with self._ledger.read() as db:
             if caller.role is Role.APPROVER:
                 return context_of(db, visible_task(db, caller, ref.task, person))
-            bot = life.speaker(caller, ref)
+            bot = lifecycle.bot_of(caller, ref)
             unused = Task(name=ref.task, person=caller.person, bot=bot)
             task = tasks.find(db, caller.person, ref.task) or unused
-            life.check_owner(task, bot)
+            lifecycle.check_owner(task, bot)
             return context_of(db, task)
 
-    def current(self, caller: Caller, signed: Signed) -> TaskRef:
+    def current(self, caller: Caller, ref: BotRef) -> TaskRef:
         """The task of the run that speaks, or else of the bot's only active run."""
-        person, named = caller.person, caller.own_run(signed.run)
+        person, named = caller.person, caller.own_run(ref.run)
         with self._ledger.read() as db:
             run = runs.of_person(db, person, named) if named else None
-            run = run or self._only_run(db, person, life.speaker(caller, signed))
+            run = run or self._only_run(db, person, lifecycle.bot_of(caller, ref))
         if run is None or run.task_name is None:
             raise InvalidInput("task: name one, since this is not a run of any task")
         return parse(TaskRef, {"task": run.task_name, "bot": run.bot, "run": run.id})
@@ -122,21 +124,19 @@ def visible_task(db: sa.Connection, caller: Caller, name: str, person: str | Non
 
 
 def context_of(db: sa.Connection, task: Task) -> TaskContext:
-    held = wakes.open_on(db, task.person, task.name)
-    consumed = wakes.consumed_on(db, task.person, task.name, _MOST_CONSUMED)
-    return TaskContext(
-        **dict(task), scheduled=held.wake if held else None, consumed=tuple(consumed)
-    )
+    row = wakes.open_on(db, task.person, task.name)
+    consumed = wakes.consumed_on(db, task.person, task.name, _MAX_CONSUMED_WAKES)
+    return TaskContext(**dict(task), scheduled=row.wake if row else None, consumed=tuple(consumed))
 
 
 def _supersede(
     change: Change, person: str, task: str, status: WakeStatus, bot: str, remark: str = ""
 ) -> None:
     """End the task's wake. A bot that moves on from one that it has claimed has consumed it."""
-    if held := wakes.open_on(change.db, person, task):
-        if held.wake.status is WakeStatus.CLAIMED and held.courier != wakes.Courier.COMMAND:
+    if row := wakes.open_on(change.db, person, task):
+        if row.wake.status is WakeStatus.CLAIMED and row.courier != wakes.DeliveryMethod.COMMAND:
             status, remark = WakeStatus.CONSUMED, ""
-        life.end(change, held.wake, status, bot, remark)
+        lifecycle.end(change, row.wake, status, bot, remark)
 
 
 def _store(change: Change, wake: Wake, run_id: str | None, slot: str | None, digest: str) -> None:
@@ -157,8 +157,8 @@ def _moment(field: str, written: str, now: datetime) -> datetime:
         raise InvalidInput(f"{field}: {error}") from None
 
 
-def _tighter(standing: Bound | None, wanted: Bound | None) -> Bound | None:
-    return min(standing, wanted) if standing and wanted else standing or wanted
+def _tighter(current: Bound | None, wanted: Bound | None) -> Bound | None:
+    return min(current, wanted) if current and wanted else current or wanted
 
 
 def _check_bounds(wake: Wake) -> None:

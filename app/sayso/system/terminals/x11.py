@@ -11,7 +11,7 @@ from ctypes import c_char_p, c_uint32, c_void_p
 from sayso.system.terminals.choosing import Window
 
 _REPLY_HEAD = 32  # Bytes.
-_LONGEST_PROPERTY = 4_096  # In words of four bytes.
+_MAX_PROPERTY_WORDS = 4_096  # In words of four bytes.
 _CLIENT_MESSAGE = 33
 _EVERY_WORKSPACE = 0xFFFFFFFF
 _TO_THE_WINDOW_MANAGER = 1 << 19 | 1 << 20  # SubstructureNotify and SubstructureRedirect.
@@ -41,7 +41,7 @@ class _Display:
 
     def text(self, window: int, name: bytes) -> bytes:
         """Empty if it has no such property, or has closed meanwhile."""
-        reply = self._ask("get_property", 0, window, self.atom(name), 0, 0, _LONGEST_PROPERTY)
+        reply = self._ask("get_property", 0, window, self.atom(name), 0, 0, _MAX_PROPERTY_WORDS)
         size = struct.unpack_from("I", reply, 16)[0] * reply[1] // 8 if reply else 0
         return reply[_REPLY_HEAD:][:size]
 

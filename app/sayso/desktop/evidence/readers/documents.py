@@ -20,8 +20,8 @@ def is_quick_markdown(data: bytes) -> bool:
     if len(data) > 4000:
         return False
     text = decode_text(data)
-    most_cells = text.count("|") * len(text.splitlines())  # short rows are filled up
-    return most_cells <= 5000 and text.count("[") <= 200 and "![" not in text
+    max_cells = text.count("|") * len(text.splitlines())  # short rows are filled up
+    return max_cells <= 5000 and text.count("[") <= 200 and "![" not in text
 
 
 def read_markdown(data: bytes) -> Document:

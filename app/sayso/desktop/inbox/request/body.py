@@ -18,8 +18,8 @@ _RISK_LOOK: dict[str, tuple[str, Tone]] = {
     "high": ("▲", "danger"),
 }
 # A longer text gets a tab, whose view is built for size.
-_LONGEST_BOX = 3_000
-_MOST_BOX_LINES = 14
+_MAX_BOX_CHARS = 3_000
+_MAX_BOX_LINES = 14
 
 
 def request_body(request: Request, link: HubLink) -> QVBoxLayout:
@@ -62,7 +62,7 @@ def _add_action(layout: QVBoxLayout, action: Action) -> list[Document]:
         if not text:
             continue
         lines = text.count("\n") + 1
-        if len(text) <= _LONGEST_BOX and lines <= _MOST_BOX_LINES:
+        if len(text) <= _MAX_BOX_CHARS and lines <= _MAX_BOX_LINES:
             layout.addWidget(CommandBox(text, title))
         else:
             size = f"{plural(lines, 'line')}, {plural(len(text), 'character')}"

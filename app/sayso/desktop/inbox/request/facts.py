@@ -13,12 +13,12 @@ _STATUS: dict[str, tuple[str, Tone]] = {
     "skipped": ("– skipped", "muted"),
     "running": ("… running", "warning"),
 }
-_LONGEST_INLINE = 70
+_MAX_INLINE_CHARS = 70
 
 
 def needs_a_tab(output: Output) -> bool:
     """Whether its line cannot show all of it."""
-    return reveal(output.value) != one_line(output.value, _LONGEST_INLINE)
+    return reveal(output.value) != one_line(output.value, _MAX_INLINE_CHARS)
 
 
 class Facts(QWidget):
@@ -35,7 +35,9 @@ class Facts(QWidget):
             self._add_spend(spend)
 
     def _add_output(self, output: Output) -> None:
-        line = row(Label(*_STATUS[output.status]), Elided(one_line(output.value, _LONGEST_INLINE)))
+        line = row(
+            Label(*_STATUS[output.status]), Elided(one_line(output.value, _MAX_INLINE_CHARS))
+        )
         line.setStretch(1, 1)
         self._grid.addLayout(line, self._add_name(output.name), 1)
 

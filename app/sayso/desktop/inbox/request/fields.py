@@ -18,7 +18,7 @@ from sayso.core.questions import Option, Question
 from sayso.core.text import one_line, reveal, storable
 from sayso.desktop.widgets import Paragraph, column, literal, named, row
 
-_LONGEST_LABEL = 60
+_MAX_LABEL_CHARS = 60
 _INDENT = 24
 
 
@@ -66,7 +66,7 @@ class ChoiceField(Field):
         return button
 
     def _add_option(self, option: Option) -> QAbstractButton:
-        whole, label = reveal(option.shown), one_line(option.shown, _LONGEST_LABEL)
+        whole, label = reveal(option.shown), one_line(option.shown, _MAX_LABEL_CHARS)
         self._lines.addWidget(button := self._button(label))
         notes = [whole] * (whole != label) + [reveal(option.starts or "")]
         if note := "\n".join(filter(None, notes)):

@@ -20,7 +20,7 @@ from sayso.desktop.inbox.request.pick_field import PickField
 from sayso.desktop.widgets import Paragraph, column, emphasised
 
 # Beyond this, a button for each option would be slow to build and hard to read.
-_MOST_BUTTONS = 30
+_MAX_BUTTONS = 30
 
 
 @dataclass
@@ -75,6 +75,6 @@ def _field_for(question: Question) -> Field:
             return SecretField(question)
         case QuestionType.SCORE if ScoreField.suits(question):
             return ScoreField(question)
-    is_long = len(question.options) > _MOST_BUTTONS and not question.other
+    is_long = len(question.options) > _MAX_BUTTONS and not question.other
     is_list = is_long or question.type is QuestionType.PICK
     return PickField(question) if is_list else ChoiceField(question)

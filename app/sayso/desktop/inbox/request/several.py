@@ -25,7 +25,7 @@ from sayso.desktop.widgets import (
     scrolling,
 )
 
-_LONGEST_TEXT = 3_000
+_MAX_TEXT_CHARS = 3_000
 
 
 class BulkView(QWidget):
@@ -96,7 +96,7 @@ class BulkView(QWidget):
 def _needs_its_own_look(request: Request) -> bool:
     evidence = request.evidence
     has_more = request.review or evidence.files or evidence.outputs or evidence.spend
-    is_long = sum(map(len, _texts(request))) > _LONGEST_TEXT
+    is_long = sum(map(len, _texts(request))) > _MAX_TEXT_CHARS
     return request.kind is not Kind.APPROVAL or request.is_high or bool(has_more) or is_long
 
 

@@ -1,0 +1,50 @@
+"""Routes for rules, and for the figures that suggest new ones."""
+
+from asyncio import to_thread
+from datetime import UTC, datetime
+
+from starlette.responses import Response
+
+from sayso.core.errors import InvalidInput
+from sayso.core.insight import Insight
+from sayso.core.permits.rules import NewRule, Rule, RuleUse
+from sayso.hub.api.routing import PEOPLE, RequestContext, Routes, respond
+from sayso.hub.asking.insight import look_back
+
+routes = Routes()
+
+
+@routes.add("GET", "/v1/rules", PEOPLE)
+async def list_rules(context: RequestContext) -> list[Rule]:
+    """The rules in force, newest first."""
+    return await to_thread(context.hub.rules.in_force, context.caller)
+
+
+@routes.add("GET", "/v1/insight", PEOPLE, query=("zone",))
+async def get_insight(context: RequestContext) -> Insight:
+    """The last 14 days in the time `zone` (such as +0100), and the approvals most often asked."""
+    try:
+        zone = datetime.strptime(context.text("zone") or "Z", "%z").tzinfo or UTC
+    except ValueError:
+        raise InvalidInput("zone: write it like +0100") from None
+    return await to_thread(look_back, context.hub.ledger, context.caller, zone)
+
+
+@routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule, gives=Rule)
+async def add_rule(context: RequestContext) -> Response:
+    """Make a rule, or renew the one that says the same."""
+    return respond(
+        await to_thread(context.hub.rules.add, context.caller, await context.value(NewRule)), 201
+    )
+
+
+@routes.add("GET", "/v1/rules/{rule}/uses", PEOPLE)
+async def list_uses(context: RequestContext) -> list[RuleUse]:
+    """The last 50 calls that the rule decided."""
+    return await to_thread(context.hub.rules.uses, context.caller, context.path("rule"))
+
+
+@routes.add("DELETE", "/v1/rules/{rule}", PEOPLE)
+async def revoke_rule(context: RequestContext) -> Rule:
+    """Revoke the rule."""
+    return await to_thread(context.hub.rules.revoke, context.caller, context.path("rule"))

@@ -1,0 +1,120 @@
+"""Making, listing and revoking rules, and keeping count of their uses."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sayso.core.callers import LOCAL_PERSON, Caller
+from sayso.core.credentials import mask_text
+from sayso.core.errors import Forbidden, InvalidInput, NotFound
+from sayso.core.events import EventKind
+from sayso.core.permits import remembering
+from sayso.core.permits.rules import Effect, NewRule, Place, Rule, RuleUse, Terms
+from sayso.core.requests import Request
+from sayso.core.text import clip, clip_middle
+from sayso.hub.ledger import Change, Ledger
+from sayso.store import rules
+from sayso.store.rules import Owned
+
+_SHOWN_USES = 50
+_AUDITED_LENGTH = 1_000
+
+
+class Rules:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def add(self, caller: Caller, new: NewRule) -> Rule:
+        terms = remembering.checked(Terms.model_validate(dict(new)))
+        with self._ledger.change() as change:
+            return _make(change, caller, new.person or caller.person, terms, new.lasts)
+
+    def in_force(self, caller: Caller) -> list[Rule]:
+        with self._ledger.read() as db:
+            return rules.in_force(db, caller, self._ledger.now())
+
+    def reaching(self, person: str, place: Place) -> list[Rule]:
+        return self._ledger.read_once(
+            lambda db: rules.reaching(db, person, place, self._ledger.now())
+        )
+
+    def uses(self, caller: Caller, rule_id: str) -> list[RuleUse]:
+        with self._ledger.read() as db:
+            rule, _ = _found(rules.find(db, caller, rule_id.lower()), rule_id)
+            return rules.uses(db, rule.id, _SHOWN_USES)
+
+    def revoke(self, caller: Caller, rule_id: str) -> Rule:
+        with self._ledger.change() as change:
+            rule, person = _found(rules.find(change.db, caller, rule_id.lower()), rule_id)
+            rules.update(change.db, rule.id, revoked_at=change.now)
+            change.audit("rule.revoked", rule.id, caller.shown_name)
+            change.announce(EventKind.RULES_CHANGED, rule.id, person)
+        return rule
+
+    def record_use(self, person: str, place: Place, key: str, used: Sequence[Rule]) -> None:
+        with self._ledger.change() as change:
+            record_use(change, person, place, key, used)
+
+
+def record_use(change: Change, person: str, place: Place, key: str, used: Sequence[Rule]) -> None:
+    shown = clip_middle(mask_text(key[: 20 * _AUDITED_LENGTH]), _AUDITED_LENGTH)
+    for rule in used:
+        rules.count_use(change.db, rule.id, change.now)
+        call = {"bot": place.bot, "run": place.run, "key": shown, "effect": rule.effect}
+        change.audit(rules.USED, rule.id, deciders([rule]), **call)
+        change.announce(EventKind.RULES_CHANGED, rule.id, person)
+
+
+def deciders(used: Sequence[Rule]) -> str:
+    """How the audit names rules as the makers of a decision."""
+    return ", ".join(f"rule {rule.id}" for rule in used)
+
+
+def remember(change: Change, caller: Caller, person: str, answered: Request) -> None:
+    """Make the rules that its answer asked for. Raising leaves it unanswered."""
+    assert answered.decision
+    if (how := answered.decision.remembered) is None:
+        return
+    if how.false_alarm and answered.decision.via != "window":
+        raise InvalidInput("only the window can mark a false alarm")
+    effect = Effect.ALLOW if answered.approved else Effect.DENY
+    for terms in remembering.terms_from(answered, effect, how):
+        rule = _make(change, caller, person, terms, how.lasts, false_alarm=how.false_alarm)
+        change.audit("request.remembered", answered.id, caller.shown_name, rule=rule.id)
+
+
+def _make(
+    change: Change,
+    caller: Caller,
+    person: str,
+    terms: Terms,
+    lasts: float | None,
+    *,
+    false_alarm: bool = False,
+) -> Rule:
+    """Saying the same again renews the rule that says it."""
+    if not (caller.is_local or person in (caller.person, LOCAL_PERSON)):
+        raise Forbidden("a rule for someone's bots is theirs alone to make")
+    db, expires_at = change.db, change.now + timedelta(seconds=lasts) if lasts else None
+    if rule := rules.saying(db, person, terms, change.now):
+        renewal = {"expires_at": expires_at, "false_alarm": false_alarm or rule.false_alarm}
+        rules.update(db, rule.id, **renewal)
+        rule = rule.model_copy(update=renewal)
+    else:
+        rule = Rule(
+            **dict(terms),
+            id=rules.free_id(db),
+            false_alarm=false_alarm,
+            made_by=caller.shown_name,
+            created_at=change.now,
+            expires_at=expires_at,
+        )
+        rules.add(db, rule, person)
+    change.audit("rule.made", rule.id, caller.shown_name, **terms.to_json())
+    change.announce(EventKind.RULES_CHANGED, rule.id, person)
+    return rule
+
+
+def _found(owned: Owned | None, rule_id: str) -> Owned:
+    if owned is None:
+        raise NotFound(f"there is no rule {clip(rule_id, 40)!r}")
+    return owned

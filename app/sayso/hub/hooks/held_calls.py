@@ -1,0 +1,176 @@
+"""Keeping a hook waiting while the person decides. A question fails closed."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from sayso.agents.agent import Agent, Reply
+from sayso.agents.diffs import read_local_file
+from sayso.agents.events import CallProposed, PermissionAsked
+from sayso.core.actions import Risk, ToolCall
+from sayso.core.errors import Forbidden, InvalidInput, RateLimited, Unavailable
+from sayso.core.permits.permissions import permission_for
+from sayso.core.requests import Ask, Request
+from sayso.core.teams import team_fields
+from sayso.hub.asking.requests import Requests, could_not_ask
+from sayso.hub.bus import run_until
+from sayso.hub.hooks.last_seen import Hearing
+from sayso.hub.leases import Leases
+from sayso.hub.ledger import Ledger
+from sayso.hub.permits.gate import Judgement
+from sayso.hub.runs.context import HookConnection, HookContext
+from sayso.hub.runs.turn_state import PendingCall
+from sayso.system.settings_file import SettingsFile
+
+# The hook outlasts the request a little, so that it is the hub that says how it ended.
+_GRACE_SECONDS = 2.0
+# A permission prompt rides out a restart of the hub. After that the agent's own prompt stands.
+_PROMPT_PATIENCE = 5.0
+
+_UNANSWERED = (
+    "Sayso held this call for the person's approval and got none, so it was not run. "
+    "Do not reach the same effect another way: go on with other work, or tell them that it waits."
+)
+_HELD_BEFORE = Risk(level="high", reason="it was held before the hub restarted", held=True)
+
+Asked = CallProposed | PermissionAsked
+
+
+@dataclass(frozen=True)
+class HeldCalls:
+    ledger: Ledger
+    requests: Requests
+    leases: Leases
+    settings: SettingsFile
+    hearing: Hearing
+
+    async def ask(
+        self,
+        context: HookContext,
+        asked: Asked,
+        call: ToolCall,
+        pending: PendingCall,
+        connection: HookConnection,
+    ) -> Reply:
+        key = pending.open_key = context.turn.key_holding(call) or connection.key
+        try:
+            return await self._ask(context, asked, call, pending, connection, key)
+        finally:
+            pending.open_key = None
+
+    async def _ask(
+        self,
+        context: HookContext,
+        asked: Asked,
+        call: ToolCall,
+        pending: PendingCall,
+        connection: HookConnection,
+        key: str,
+    ) -> Reply:
+        timeout = self.settings.current.general.agent_timeout
+        # First, so that whatever fails from here on, the hook knows to deny.
+        await self._hold(context, asked, connection, timeout)
+        pending.was_asked = True
+
+        def open_request() -> Request:
+            read_file = read_local_file if context.origin.machine is None else lambda _: None
+            ask = Ask(
+                **vars(context.agent.show(call, context.folder, read_file)),
+                bot=context.bot,
+                run=context.run,
+                key=key,
+                risk=pending.risk,
+                permission=permission_for(call, context.folder, pending.risk),
+                project=context.project or None,
+                machine=context.origin.machine,
+                # Never for a held call: with no opinion from the hook, that would run.
+                hides_prompt=isinstance(asked, PermissionAsked) and asked.hides_prompt,
+                timeout=timeout,
+                **team_fields(connection.environment),
+            )
+            return self.requests.open(context.caller, ask, hooked=call)[0]
+
+        try:
+            request = await asyncio.to_thread(open_request)
+        except ValidationError:  # Past the limits of a request, so it could not be shown whole.
+            if isinstance(asked, PermissionAsked):
+                self.hearing.at_prompt(context, f"a call of {call.tool}, too large to show here")
+            return _without_answer(context.agent, asked)
+        except (RateLimited, Forbidden, InvalidInput) as error:
+            return _without_answer(context.agent, asked, could_not_ask(error))
+        request = await self._wait(context, request, connection)
+        _remember(pending, asked, request)
+        return _reply(context.agent, asked, request)
+
+    async def resume(
+        self,
+        context: HookContext,
+        asked: Asked,
+        connection: HookConnection,
+        judge: Callable[[], Awaitable[Judgement]],
+    ) -> Reply:
+        """A hook that lost its hub is back. Its call stays held, whatever a check would say now."""
+        request = await asyncio.to_thread(
+            self.requests.by_key, context.caller, context.bot, context.run, connection.key
+        )
+        if request is None:
+            call, pending = context.turn.claim(asked.call)
+            # With no risk on it, it could be remembered, or allowed with others unseen.
+            pending.risk = risk = pending.risk or (await judge()).risk
+            if isinstance(asked, CallProposed) and not (risk and risk.held):
+                pending.risk = _HELD_BEFORE
+            return await self.ask(context, asked, call, pending, connection)
+        await self._hold(
+            context, asked, connection, (request.expires_at - self.ledger.now()).total_seconds()
+        )
+        request = await self._wait(context, request, connection)
+        if request.approved:
+            context.turn.finish(asked.call)
+            _remember(context.turn.propose(asked.call), asked, request)
+        return _reply(context.agent, asked, request)
+
+    async def _hold(
+        self, context: HookContext, asked: Asked, connection: HookConnection, seconds: float
+    ) -> None:
+        seconds += _GRACE_SECONDS
+        patience = seconds if isinstance(asked, CallProposed) else _PROMPT_PATIENCE
+        await connection.hold(seconds, patience, _without_answer(context.agent, asked))
+
+    async def _wait(
+        self, context: HookContext, request: Request, connection: HookConnection
+    ) -> Request:
+        with self.leases.hold(request.id):
+            ended = await run_until(
+                connection.dropped(), self.requests.wait(context.caller, request.id, None)
+            )
+        if ended is None:
+            why = "The agent stopped waiting, or was answered in its terminal."
+            return await asyncio.to_thread(self.requests.withdraw, context.caller, request.id, why)
+        if ended.is_open:
+            raise Unavailable("the hub is stopping")
+        return ended
+
+
+def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:
+    if request.approved:
+        pending.note = request.note
+    if isinstance(asked, CallProposed) and request.approved:
+        pending.approval = request
+    else:
+        pending.is_claimed = True  # No prompt can follow, so a later one is for another call.
+
+
+def _reply(agent: Agent, asked: Asked, request: Request) -> Reply:
+    if request.decision is None:
+        return _without_answer(agent, asked)
+    if request.approved:
+        return agent.allow(asked, request)
+    note = f" Their note: {request.note}" if request.note else ""
+    return agent.deny(asked, f"The person said no to this, in Sayso.{note}")
+
+
+def _without_answer(agent: Agent, asked: Asked, why: str = _UNANSWERED) -> Reply:
+    """A held call is denied; a permission prompt is left to the agent's terminal."""
+    return agent.deny(asked, why) if isinstance(asked, CallProposed) else None

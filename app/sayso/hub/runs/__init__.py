@@ -1,0 +1,1 @@
+"""What the hub knows of each run, and how it reaches a conversation again."""

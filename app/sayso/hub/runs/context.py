@@ -1,0 +1,41 @@
+"""A hook's event as the hub meets it: where it takes place, and the line back to the hook."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from sayso.agents.agent import Agent, Reply
+from sayso.core.bots.origins import Origin
+from sayso.core.callers import Caller
+from sayso.hub.runs.turn_state import TurnState
+
+
+class HookConnection(Protocol):
+    """The open connection to one invocation of a hook."""
+
+    key: str
+    is_resumed: bool
+    origin: Origin
+    environment: dict[str, str]
+    git_root: str  # As a hook on another machine found it.
+
+    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
+
+    async def wake(self, text: str) -> None:
+        """Have an idle hook begin a turn with `text`."""
+
+    async def dropped(self) -> None:
+        """Returns when the hook has gone."""
+
+
+@dataclass(frozen=True)
+class HookContext:
+    """Where a hook's event takes place."""
+
+    caller: Caller
+    agent: Agent
+    bot: str
+    run: str
+    folder: str
+    project: str
+    origin: Origin
+    turn: TurnState

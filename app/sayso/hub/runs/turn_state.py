@@ -1,0 +1,132 @@
+"""What the hub remembers of each turn under way.
+
+It is kept in memory only: tool output does not belong in the database, and a hub that has
+forgotten a turn merely knows less about it.
+"""
+
+import asyncio
+from collections import OrderedDict, deque
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from sayso.core.actions import Risk, Step, ToolCall
+from sayso.core.requests import Request
+from sayso.decider.jobs import STUCK_CHECK
+
+_MAX_TURNS = 2_000
+_MAX_CALLS = 100
+
+
+@dataclass(eq=False)
+class PendingCall:
+    id: str | None
+    fingerprint: str
+    risk: Risk | None = None
+    is_claimed: bool = False  # By a permission prompt.
+    was_asked: bool = False
+    open_key: str | None = None  # Of the request that holds it, while that is open.
+    approval: Request | None = None  # The person's yes to this very call, when it was held.
+    note: str = ""  # What they said with a yes, for the agent to read beside the call's result.
+
+
+@dataclass
+class TurnState:
+    task: str | None = None
+    started_at: datetime | None = None
+    is_stuck: bool = False
+    has_ended: bool = False
+    end_id: str | None = None
+    was_heard: bool = False  # By this process, through a hook.
+    is_at_prompt: bool = False  # One that Sayso cannot answer.
+    _idler: asyncio.Event | None = None
+    _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
+    _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
+    _steps: dict[str | None, deque[Step]] = field(default_factory=dict)
+
+    def begin(self, task: str | None, now: datetime) -> None:
+        # Calls stay pending: a subagent's may outlive the turn in which it was started.
+        self.task, self.started_at, self.has_ended = task, now, False
+        self.start_over()
+
+    def start_over(self) -> None:
+        """What comes next is no repeat of what came before."""
+        self.is_stuck = False
+        self.forget_steps(None)
+
+    def end(self, turn_id: str | None) -> None:
+        self.has_ended, self.end_id, self.started_at = True, turn_id, None
+
+    def dismiss_idler(self) -> asyncio.Event:
+        """End the wait of the hook that idles here. Returns what will end the next one's."""
+        if self._idler:
+            self._idler.set()
+        self._idler = asyncio.Event()
+        return self._idler
+
+    def propose(self, call: ToolCall) -> PendingCall:
+        proposed = PendingCall(call.id, call.fingerprint)
+        for earlier in self._pending:
+            if earlier.fingerprint == proposed.fingerprint and earlier.approval:
+                # With a twin about, a prompt could be for either: a yes is never reused.
+                earlier.approval, earlier.is_claimed = None, True
+        self._pending.append(proposed)
+        return proposed
+
+    def claim(self, call: ToolCall) -> tuple[ToolCall, PendingCall]:
+        """Match a permission prompt, which may carry no id, to the call proposed before it."""
+        fingerprint = call.fingerprint
+        unclaimed = (each for each in self._pending if not each.is_claimed)
+        alike = (each for each in unclaimed if each.fingerprint == fingerprint)
+        pending = next((each for each in alike if call.id in (None, each.id)), None)
+        pending = pending or self.propose(call)
+        pending.is_claimed = True
+        return replace(call, id=pending.id), pending
+
+    def key_holding(self, call: ToolCall) -> str | None:
+        """An agent that reads two settings files may report this very call twice."""
+        same = (call.id, call.fingerprint)
+        reports = (
+            each for each in self._pending if call.id and (each.id, each.fingerprint) == same
+        )
+        return next((each.open_key for each in reports if each.open_key), None)
+
+    def finish(self, call: ToolCall) -> PendingCall | None:
+        if call.id:
+            self._finished.append(call.id)
+        pending = next((each for each in self._pending if call.id and each.id == call.id), None)
+        if pending is None:
+            # The latest, since an earlier one may have been denied, and so never ended.
+            unnamed = (each for each in reversed(self._pending) if not each.id)
+            pending = next((each for each in unnamed if each.fingerprint == call.fingerprint), None)
+        if pending:
+            self._pending.remove(pending)
+        return pending
+
+    def has_finished(self, call: ToolCall) -> bool:
+        return call.id in self._finished
+
+    def add_step(self, step: Step, subagent: str | None) -> list[Step]:
+        """Returns the latest steps of the same agent or subagent."""
+        steps = self._steps.setdefault(subagent, deque(maxlen=STUCK_CHECK.max_steps))
+        steps.append(step)
+        return list(steps)
+
+    def forget_steps(self, subagent: str | None) -> None:
+        self._steps.pop(subagent, None)
+
+
+class TurnStates:
+    """The turns of the runs heard from last, by person and run."""
+
+    def __init__(self) -> None:
+        self._turns: OrderedDict[tuple[str, str], TurnState] = OrderedDict()
+
+    def of(self, person: str, run: str) -> TurnState:
+        turn = self._turns.setdefault((person, run), TurnState())
+        self._turns.move_to_end((person, run))
+        if len(self._turns) > _MAX_TURNS:
+            self._turns.popitem(last=False)
+        return turn
+
+    def forget(self, person: str, run: str) -> None:
+        self._turns.pop((person, run), None)
