@@ -184,7 +184,7 @@ def test_a_conversations_wake_waits_for_the_turn_and_goes_back_to_it(
         resumed.append((run, text))
         return True
 
-    monkeypatch.setattr(hub.core.resumer, "rouse", resume)
+    monkeypatch.setattr(hub.core.resumer, "resume", resume)
     wake = bot.set_due(task, run=conversation.run, max_attempts=3)
     offered(hub)
     assert (offered_at(hub, task), bot.claim()) == (None, None)
