@@ -14,6 +14,7 @@ class RunStarted:
 class TurnStarted:
     prompt: str
     continues: bool = False  # Sayso or background work woke the agent; the person typed nothing.
+    by_person: bool = True  # False in a conversation that another agent started.
 
 
 @dataclass(frozen=True)

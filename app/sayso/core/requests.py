@@ -12,6 +12,7 @@ from sayso.core.errors import InvalidInput
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
 from sayso.core.permits.rules import Permission, Place, Remember, Tier
+from sayso.core.previews import Preview
 from sayso.core.questions import APPROVE, HELP, Answers, Question, QuestionType, check_ids
 from sayso.core.values import Flag, Line, Name, Seconds, Text, Value, digest_of
 
@@ -41,6 +42,7 @@ class Content(Value):
     evidence: Evidence = Evidence()
     action: Action | None = None
     risk: Risk | None = None
+    preview: Preview | None = None
     permission: Permission | None = None
     project: Text | None = None
     machine: Name | None = None
@@ -212,6 +214,11 @@ class Request(Content):
             return self.title
         is_arguments = self.action.text.startswith("{\n")  # These say little by themselves.
         return self.title if is_arguments else self.action.text
+
+    @property
+    def headline(self) -> str:
+        """The consequence, where that is known."""
+        return self.preview.headline if self.preview else self.title
 
     def plain_answer(self, yes: bool, via: Via, note: str = "") -> Answer:
         """A bare yes or no. Only an approval or a call for help can be given a bare yes."""

@@ -4,8 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from sayso.core.bots.dialogue import Dialogue
 from sayso.core.bots.messages import Message
 from sayso.core.bots.origins import Origin
+from sayso.core.notices import Notice
 from sayso.core.text import one_line
 from sayso.core.times import clock_time
 from sayso.core.values import Name, Text, Value
@@ -53,6 +55,10 @@ class LiveRun(Value):
     since: datetime  # When it came into that state.
     task: str | None = None
     project: str | None = None
+    branch: str | None = None
+    agent: str | None = None  # The title of its coding agent.
+    doing: str = ""  # In one line: its prompt, its last step, or its last words.
+    is_at_prompt: bool = False  # A prompt of the agent's own waits in its terminal.
     origin: Origin = Origin()
     until: datetime | None = None  # Of the wake that it waits for.
     item: str | None = None  # The request or notice that is behind its state.
@@ -76,6 +82,9 @@ class RunDetail(Value):
     run: LiveRun
     steps: tuple[RecentStep, ...] = ()
     messages: tuple[Message, ...] = ()
+    dialogue: Dialogue = ()
+    changed_files: tuple[str, ...] = ()  # By its edits in this turn.
+    notice: Notice | None = None  # Its latest.
     is_capped: bool = False  # Sayso has kept it going as often in a row as it will.
     digest: str = ""
 
