@@ -4,8 +4,6 @@ import os
 import signal
 from contextlib import closing
 
-import pytest
-
 from tests.support.desktops import Tray
 from tests.support.homes import payload, reply_of
 from tests.support.hubs import ProcessHub
@@ -72,21 +70,6 @@ def test_what_came_while_the_tray_was_down_is_announced_once(home, desktop):
         hub.ask("After the restart")
         desktop.popup(2)
         assert [popup.body for popup in desktop.popups] == ["While away", "After the restart"]
-
-
-@pytest.mark.parametrize("desktop", ["notifications keyring"], indirect=True)
-def test_with_no_notification_server_and_no_keyring_a_card_takes_the_answer(desktop, tray):
-    request = tray.ask("Send the report?")
-    card = desktop.window("Sayso card")
-    assert desktop.active_window != card
-    desktop.screenshot("card")
-
-    def allowed():
-        desktop.click(card, -40, -24)
-        return tray.get(request)["answers"]
-
-    assert eventually(allowed) == {"approve": ["yes"]}
-    eventually(lambda: not desktop.windows("Sayso card"), "the card to go")
 
 
 def test_a_frozen_notification_server_gets_a_card_instead(desktop, tray):

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from sayso.desktop.key_lock import KeyLock
 from sayso.desktop.preferences import TrayState
 
 
@@ -14,12 +15,14 @@ class Window(QWidget):
         super().__init__()
         self._memory = memory
         self._geometry_key = f"geometry/{name}"
+        self._key_lock = KeyLock(self, unlocks_on_click=True)
         if not self.restoreGeometry(memory.blob(self._geometry_key)):
             self.resize(size.boundedTo(self.screen().availableSize() * 0.9))
         for keys in (QKeySequence(Qt.Key.Key_Escape), QKeySequence("Ctrl+W")):
             QShortcut(keys, self, self.close)
 
     def present(self) -> None:
+        self._key_lock.unlock()
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
@@ -27,8 +30,11 @@ class Window(QWidget):
         self.activateWindow()
 
     def show_quietly(self) -> None:
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.show()
+        """Open it unasked. It ignores the keyboard until the person clicks it or asks for it."""
+        if not self.isVisible():
+            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            self._key_lock.lock()
+            self.show()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._memory.keep(self._geometry_key, self.saveGeometry())

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from sayso.desktop.alerts.wording import Alert, Choice
+from sayso.desktop.key_lock import KeyLock
 from sayso.desktop.widgets import (
     Elided,
     InputGuard,
@@ -40,6 +41,7 @@ class Card(QFrame):
         self.setWindowTitle("Sayso card")
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setFixedWidth(_WIDTH)
+        KeyLock(self, unlocks_on_click=False).lock()
 
         title = Elided(alert.title)
         title.setFont(emphasised(title.font()))
@@ -51,6 +53,8 @@ class Card(QFrame):
         self.buttons = {choice: QPushButton(choice.value) for choice in reversed(alert.choices)}
         for choice, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, choice))
+        for control in (close, *self.buttons.values()):
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         heading = row(title, close)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, body, row(None, *self.buttons.values()), margin=12))

@@ -1,0 +1,52 @@
+"""Typing that was meant for another program answers nothing. The key presses are real."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.support.desktops import Tray
+from tests.support.hubs import ProcessHub
+from tests.support.waiting import eventually
+
+STRAY_KEYS = ["Tab", "Tab", "space", "Tab", "space", "Return", "alt+a", "alt+d", "1", "Escape"]
+
+
+def type_into(desktop, window):
+    """Give it the keyboard, as a Wayland compositor does unasked, and type for three seconds."""
+    desktop.tool("xdotool", "windowfocus", "--sync", window)
+    assert desktop.tool("xdotool", "getwindowfocus", "-f") == window
+    desktop.tool("xdotool", "key", "--delay", "100", *3 * STRAY_KEYS)
+
+
+@pytest.mark.parametrize("desktop", ["notifications keyring"], indirect=True)
+def test_a_card_that_has_the_keyboard_takes_only_a_click(desktop, tray):
+    request = tray.ask("Send the report?")
+    card = desktop.window("Sayso card")
+    assert desktop.active_window != card
+    desktop.screenshot("card")
+    type_into(desktop, card)
+    assert tray.get(request)["status"] == "open"
+
+    def allowed():
+        desktop.click(card, -40, -24)
+        return tray.get(request)["answers"]
+
+    assert eventually(allowed) == {"approve": ["yes"]}
+    eventually(lambda: not desktop.windows("Sayso card"), "the card to go")
+
+
+@pytest.mark.parametrize("desktop", ["tray keyring"], indirect=True)
+def test_an_inbox_that_opened_by_itself_takes_keys_once_it_is_asked_for(home, desktop):
+    with closing(ProcessHub(home)) as hub:
+        request = hub.ask("Send the report?")
+        with closing(Tray(home)):
+            type_into(desktop, desktop.window(r"Sayso \(1\)"))
+            assert hub.get(request)["status"] == "open"
+
+            assert home.sayso().returncode == 0
+
+            def denied():
+                desktop.tool("xdotool", "key", "alt+d")
+                return hub.get(request)["answers"]
+
+            assert eventually(denied) == {"approve": ["no"]}
