@@ -1,8 +1,8 @@
-"""Writing History out, for a script or a spreadsheet."""
+"""Writing History and Activity out, for a script or a spreadsheet."""
 
 import csv
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, TextIO
 
@@ -11,6 +11,7 @@ from sayso.core.errors import Unavailable
 from sayso.core.events import Item
 from sayso.core.requests import Request
 from sayso.core.text import reveal
+from sayso.core.values import Value
 from sayso.system.files import write_atomically
 
 Format = Literal["jsonl", "csv"]
@@ -30,33 +31,52 @@ _COLUMNS = (
 )
 
 
+class Table:
+    """Writes values as lines of JSON, or as CSV in which a bot's text stays text."""
+
+    def __init__(self, file: TextIO, form: Format, columns: Sequence[str]) -> None:
+        self.count = 0
+        self._file = file
+        self._csv = csv.DictWriter(file, columns, quoting=csv.QUOTE_ALL) if form == "csv" else None
+        if self._csv:
+            file.write("\ufeff")  # Without it, Excel reads UTF-8 as a legacy code page.
+            self._csv.writeheader()
+
+    def add(self, value: Value, cells: Mapping[str, str]) -> None:
+        self.count += 1
+        if self._csv:
+            self._csv.writerow({name: _as_cell(text) for name, text in cells.items()})
+        else:
+            self._file.write(value.model_dump_json(ensure_ascii=True) + "\n")
+
+
+def format_of(path: Path) -> Format:
+    return "csv" if path.suffix.lower() == ".csv" else "jsonl"
+
+
+def save_text(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise Unavailable(f"cannot write {path}: {error.strerror}") from None
+
+
 async def save_history(
     approver: Approver, text: str, path: Path, form: Format | None = None
 ) -> int:
     """Export to a file, whose name chooses the format unless that is given."""
-    form = form or ("csv" if path.suffix.lower() == ".csv" else "jsonl")
-    count = await export_history(approver, text, form, exported := io.StringIO(newline=""))
-    try:
-        write_atomically(path, exported.getvalue().encode())
-    except OSError as error:
-        raise Unavailable(f"cannot write {path}: {error.strerror}") from None
+    exported = io.StringIO(newline="")
+    count = await export_history(approver, text, form or format_of(path), exported)
+    save_text(path, exported.getvalue())
     return count
 
 
 async def export_history(approver: Approver, text: str, form: Format, file: TextIO) -> int:
     """Write what matches `text`, newest first, and return how many there were."""
-    table = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_ALL)
-    if form == "csv":
-        file.write("\ufeff")  # Without it, Excel reads UTF-8 as a legacy code page.
-        table.writeheader()
-    count = 0
+    table = Table(file, form, _COLUMNS)
     async for item in _matching(approver, text):
-        count += 1
-        if form == "csv":
-            table.writerow({name: _as_cell(value) for name, value in _row(item).items()})
-        else:
-            file.write(item.model_dump_json(ensure_ascii=True) + "\n")
-    return count
+        table.add(item, _row(item))
+    return table.count
 
 
 async def _matching(approver: Approver, text: str) -> AsyncIterator[Item]:

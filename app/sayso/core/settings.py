@@ -86,6 +86,16 @@ class Folders(Value):
     skills: tuple[Text, ...] = ()
 
 
+Megabytes = Annotated[int, Field(strict=True, ge=1, le=10_000_000)]
+
+
+class CopySettings(Value):
+    enabled: Flag = True
+    max_call_mb: Megabytes = 500
+    max_total_mb: Megabytes = 5_000
+    keep_days: Annotated[int, Field(strict=True, ge=1, le=36_500)] = 14
+
+
 class TeamHub(Value):
     url: Text = ""  # Its token is in the keyring.
 
@@ -97,6 +107,7 @@ class Settings(Value):
         default_factory=dict
     )
     decision_model: ModelSettings = ModelSettings()
+    copies: CopySettings = CopySettings()
     phone: PhoneSettings = PhoneSettings()
     folders: Folders = Folders()
 
