@@ -24,6 +24,7 @@ class Outcome(Value):
 
     kind: Literal["blocked"] = "blocked"
     probability: float
+    claim: str | None = None  # The words of the reply that the turn's steps contradict.
 
 
 class Report(Value):
@@ -54,6 +55,7 @@ class Notice(Report):
     loudness: Loudness = Loudness.NORMAL
     outcome: Outcome | None = None
     steps: tuple[Step, ...] = ()
+    question: str | None = None  # The question or offer that a finished turn's reply ends with.
 
     @property
     def is_open(self) -> bool:
@@ -66,4 +68,4 @@ class Notice(Report):
 
     @property
     def gist(self) -> str:
-        return self.body
+        return self.question or self.body
