@@ -75,6 +75,16 @@ def git_root() -> str:
     return folder
 
 
+def git_branch(root: str) -> str:
+    try:
+        folder = os.path.join(root, ".git")
+        if os.path.isfile(folder):  # A linked worktree names its folder.
+            folder = os.path.join(root, read(root, ".git").partition("gitdir:")[2].strip())
+        return read(folder, "HEAD").partition("refs/heads/")[2].strip()
+    except (OSError, ValueError):
+        return ""
+
+
 def connect(url: str, socket_path: str) -> _socket.socket:
     if sys.platform != "win32" and socket_path:
         return connect_to(_socket.AF_UNIX, socket_path)
@@ -167,6 +177,7 @@ class Invocation:
     def head(self, url: str, token: str) -> bytes:
         host, slash, prefix = url.partition("://")[2].rstrip("/").partition("/")
         may_be_remote = os.environ.get("SAYSO_URL") or os.environ.get("SAYSO_TOKEN")
+        root = git_root() if may_be_remote else ""
         lines = [
             # HTTP/1.0, so that the reply never comes in chunks.
             f"POST {slash}{prefix}/v1/hooks/{self.agent} HTTP/1.0",
@@ -178,7 +189,9 @@ class Invocation:
             f"Sayso-Idle: {int(self.is_idle)}",
             f"Sayso-Remote: {int(bool(os.environ.get('SAYSO_URL')))}",
             f"Sayso-Machine: {os.environ.get('SAYSO_MACHINE') or _socket.gethostname()}",
-            f"Sayso-Root: {git_root() if may_be_remote else ''}",
+            f"Sayso-Platform: {sys.platform}",
+            f"Sayso-Root: {root}",
+            f"Sayso-Branch: {root and git_branch(root)}",
             # On Windows the parent is a launcher, past which only the hub can look.
             f"Sayso-{'Parent' if sys.platform == 'win32' else 'Pid'}: {self.pid}",
             *(f"Sayso-Env: {name}={os.environ[name]}" for name in FORWARDED if name in os.environ),

@@ -40,7 +40,7 @@ class BuiltIn:
         pass
 
     async def estimate(self, job: Job, case: Case) -> Estimate:
-        return await asyncio.to_thread(self.jobs[job.name], case.state)
+        return await in_daemon_thread(self.jobs[job.name], case.state)
 
 
 def model_for(job: Job) -> Source:

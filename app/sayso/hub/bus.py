@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Coroutine, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 ANYTHING = "*"
+RULES_AND_STOPS = "sayso:rules-and-stops"  # Told of when one is made, changed or ended.
 
 
 def events_of(person: str) -> str:
@@ -36,6 +37,11 @@ class Bus:
         self.is_closed = False
         self._loop: asyncio.AbstractEventLoop | None = None
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
+        self._subscribers: list[tuple[str, Callable[[], None]]] = []
+
+    def subscribe(self, subject: str, on_change: Callable[[], None]) -> None:
+        """Have `on_change` called on the publisher's thread, before any waiter is woken."""
+        self._subscribers.append((subject, on_change))
 
     @contextmanager
     def watch(self, *subjects: str) -> Iterator[Watch]:
@@ -54,8 +60,11 @@ class Bus:
 
     def publish(self, subjects: Iterable[str] | None) -> None:
         """None wakes everyone. Safe from any thread, and never fails the change it tells of."""
+        woken = None if subjects is None else {*subjects, ANYTHING}
+        for subject, on_change in self._subscribers:
+            if woken is None or subject in woken:
+                on_change()
         if self._loop:
-            woken = None if subjects is None else {*subjects, ANYTHING}
             with suppress(RuntimeError):  # The loop has ended.
                 self._loop.call_soon_threadsafe(self._wake, woken)
 

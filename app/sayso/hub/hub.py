@@ -25,12 +25,13 @@ from sayso.hub.model.checks import Checks, protected_paths
 from sayso.hub.model.relay import Relay
 from sayso.hub.model.service import Model
 from sayso.hub.permits.actions import Actions
+from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.gate import Gate
 from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.retention import Retention
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.turn_state import TurnStates
-from sayso.hub.timer import keep_time
+from sayso.hub.timer import Duty, keep_time
 from sayso.hub.wakes import Wakes
 from sayso.store.database import Database
 from sayso.system.paths import Paths
@@ -60,7 +61,8 @@ class Hub:
         )
         decider = self.model.decider
         self.rules = Rules(self.ledger)
-        self.gate = Gate(self.rules, self.checks)
+        self.rule_cache = RuleCache(self.ledger)
+        self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background)
         self.actions = Actions(self.ledger, self.requests, self.gate)
         self.roster = Roster(self.ledger, self.background, self.turns)
         self.resumer = ConversationResumer(self.ledger, self.background)
@@ -86,7 +88,8 @@ class Hub:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        duties = [
+        duties: list[Duty] = [
+            self.rule_cache.reload_if_stale,
             self.requests.expire_due,
             self.leases.tend,
             self.retention.prune,

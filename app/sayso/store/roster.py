@@ -64,6 +64,11 @@ def is_stopped(db: sa.Connection, person: str, run: str) -> bool:
     return db.scalar(_STOPPED, {"person": person, "run": run}) is not None
 
 
+def stopped_runs(db: sa.Connection) -> set[tuple[str, str]]:
+    """Everyone's, as person and run."""
+    return {(person, run) for person, run in db.execute(sa.select(stops.c.person, stops.c.run))}
+
+
 def set_stopped(db: sa.Connection, person: str, run: str, since: datetime | None) -> None:
     db.execute(sa.delete(stops).where(stops.c.person == person, stops.c.run == run))
     if since:

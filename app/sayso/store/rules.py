@@ -18,7 +18,6 @@ _ID_LENGTH = 5  # Longer than a request's usually is, so that neither is taken f
 _IN_FORCE = rules.c.revoked_at.is_(None) & (
     rules.c.expires_at.is_(None) | (rules.c.expires_at > sa.bindparam("now"))
 )
-# Built once, since it is asked before every tool call.
 _REACHING = (
     sa.select(rules)
     .where(
@@ -56,6 +55,12 @@ def reaching(db: sa.Connection, person: str, place: Place, now: datetime) -> lis
     names = {scope.value: place.scopes.get(scope) for scope in Scope}
     rows = db.execute(_REACHING, {"person": person, "now": now, **names})
     return [Rule.model_validate(dict(row)) for row in rows.mappings()]
+
+
+def of_everyone(db: sa.Connection, now: datetime) -> list[Owned]:
+    """All that are in force."""
+    rows = db.execute(sa.select(rules).where(_IN_FORCE), {"now": now}).mappings()
+    return [Owned(Rule.model_validate(dict(row)), row["person"]) for row in rows]
 
 
 def in_force(db: sa.Connection, caller: Caller, now: datetime) -> list[Rule]:

@@ -20,4 +20,5 @@ TERMINAL_VARIABLES = (
 class Origin(Value):
     machine: Name | None = None  # None is the hub's own.
     pid: int | None = None  # Of the agent's process, on that machine.
+    platform: Name | None = None  # That machine's `sys.platform`, if it is known.
     terminal: dict[Name, Text] = Field(default_factory=dict)

@@ -18,7 +18,8 @@ def origin_of(caller: Caller, headers: Mapping[str, str], environment: Mapping[s
     pid = _pid(headers.get("sayso-pid", ""))
     if sys.platform == "win32" and machine is None:
         pid = _past_go_betweens(_pid(headers.get("sayso-parent", "")))
-    return Origin(machine=machine, pid=pid, terminal=terminal)
+    platform = sys.platform if machine is None else _platform(headers)
+    return Origin(machine=machine, pid=pid, platform=platform, terminal=terminal)
 
 
 def own_pid(caller: Caller, headers: Mapping[str, str]) -> int | None:
@@ -35,6 +36,12 @@ def _machine(caller: Caller, headers: Mapping[str, str]) -> str | None:
     if caller.is_local and headers.get("sayso-remote") != "1":
         return None
     return one_line(from_header(headers.get("sayso-machine", "")), 200) or "another machine"
+
+
+def _platform(headers: Mapping[str, str]) -> str | None:
+    if "sayso-parent" in headers:  # The one sign of Windows in an older hook.
+        return "win32"
+    return one_line(from_header(headers.get("sayso-platform", "")), 40) or None
 
 
 def _pid(written: str) -> int | None:

@@ -11,6 +11,7 @@ from sayso.core.permits import remembering
 from sayso.core.permits.rules import Effect, NewRule, Place, Rule, RuleUse, Terms
 from sayso.core.requests import Request
 from sayso.core.text import clip, clip_middle
+from sayso.hub.bus import RULES_AND_STOPS
 from sayso.hub.ledger import Change, Ledger
 from sayso.store import rules
 from sayso.store.rules import Owned
@@ -32,11 +33,6 @@ class Rules:
         with self._ledger.read() as db:
             return rules.in_force(db, caller, self._ledger.now())
 
-    def reaching(self, person: str, place: Place) -> list[Rule]:
-        return self._ledger.read_once(
-            lambda db: rules.reaching(db, person, place, self._ledger.now())
-        )
-
     def uses(self, caller: Caller, rule_id: str) -> list[RuleUse]:
         with self._ledger.read() as db:
             rule, _ = _found(rules.find(db, caller, rule_id.lower()), rule_id)
@@ -47,7 +43,7 @@ class Rules:
             rule, person = _found(rules.find(change.db, caller, rule_id.lower()), rule_id)
             rules.update(change.db, rule.id, revoked_at=change.now)
             change.audit("rule.revoked", rule.id, caller.shown_name)
-            change.announce(EventKind.RULES_CHANGED, rule.id, person)
+            _announce(change, rule, person)
         return rule
 
     def record_use(self, person: str, place: Place, key: str, used: Sequence[Rule]) -> None:
@@ -110,8 +106,13 @@ def _make(
         )
         rules.add(db, rule, person)
     change.audit("rule.made", rule.id, caller.shown_name, **terms.to_json())
-    change.announce(EventKind.RULES_CHANGED, rule.id, person)
+    _announce(change, rule, person)
     return rule
+
+
+def _announce(change: Change, rule: Rule, person: str) -> None:
+    change.announce(EventKind.RULES_CHANGED, rule.id, person)
+    change.subjects.add(RULES_AND_STOPS)
 
 
 def _found(owned: Owned | None, rule_id: str) -> Owned:

@@ -115,8 +115,6 @@ class Hooks:
         self, context: HookContext, asked: CallProposed, connection: HookConnection
     ) -> Reply:
         pending = context.turn.propose(asked.call)
-        if refusal := await self.messages.refusal(context.caller.person, context.run):
-            return context.agent.deny(asked, refusal)
         judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
         if judgement.refusal:
             return context.agent.deny(asked, judgement.refusal)

@@ -1,17 +1,16 @@
 """Messages as running bots meet them: at a call, after a step and at a turn's end. And Stop."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass
 
 from sayso.core.bots.messages import Message
 from sayso.core.bots.presence import MAX_CONTINUATIONS, Phase, Presence
 from sayso.core.bots.roster import Beginning, LiveRun, Taker
 from sayso.core.callers import Caller
-from sayso.core.errors import Unavailable
 from sayso.core.events import EventKind
 from sayso.decider.decider import Decider
 from sayso.hub.background import BackgroundWork
+from sayso.hub.bus import RULES_AND_STOPS
 from sayso.hub.ledger import Ledger
 from sayso.hub.messages import mailbox
 from sayso.hub.messages.rooms import Rooms
@@ -20,11 +19,6 @@ from sayso.hub.runs import presences, status
 from sayso.hub.runs.presences import after_pending_writes
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.store import messages, roster
-
-_STOPPED = (
-    "The person has stopped this run, in Sayso, so this call was not made and no other will be. "
-    "Try nothing else: say briefly where the work stands, and end your turn."
-)
 
 
 @dataclass
@@ -37,17 +31,6 @@ class Messages:
     def __post_init__(self) -> None:
         self.sender = Sender(self.ledger, self.background, self.decider, self.resumer)
         self.rooms = Rooms(self.ledger, self.decider, self.sender)
-
-    async def refusal(self, person: str, run: str) -> str | None:
-        """What to tell a run that the person has stopped, in place of making its call."""
-
-        def is_stopped() -> bool:
-            # An error here would let the call run with no risk check.
-            with suppress(Unavailable):
-                return self.ledger.read_once(lambda db: roster.is_stopped(db, person, run))
-            return False
-
-        return _STOPPED if await asyncio.to_thread(is_stopped) else None
 
     async def hints(self, person: str, run: str) -> str | None:
         """Take the hints that wait for this run's next step."""
@@ -120,7 +103,7 @@ class Messages:
                     )
                     change.audit("run.stopped" if stopped else "run.lifted", run, caller.shown_name)
                     change.announce(EventKind.ROSTER_CHANGED, run, found.person)
-                    change.subjects.add(post_box(found.person))
+                    change.subjects |= {post_box(found.person), RULES_AND_STOPS}
                 return found
 
         found = await after_pending_writes(self.background, store)

@@ -21,6 +21,7 @@ from sayso.hub.asking.notices import Findings, Notices
 from sayso.hub.runs.turn_state import TurnState
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
+from sayso.system.threads import in_daemon_thread
 
 _MAX_NOTIFICATION_CHARS = 2_000
 
@@ -39,7 +40,7 @@ class Checks:
         """None when nothing is known. A call that touches Sayso is held whatever the switches."""
         action = {"tool": call.tool, "input": call.input}
         tampering, verdict = await asyncio.gather(
-            asyncio.to_thread(self.tampering, call, folder),
+            in_daemon_thread(self.tampering, call, folder),
             self._decide(RISK_CHECK, action=action, task=task),
         )
         held = verdict.result == "hold"

@@ -63,7 +63,7 @@ class Actions:
         attempt = Attempt(
             caller.person, place, call, place.project or "", proposal.description, _key(proposal)
         )
-        clearance = await self._gate.clear(attempt, proposal.tier)
+        clearance = await self._gate.clear_for_later(attempt, proposal.tier)
         return await to_thread(self._add, caller, proposal, clearance)
 
     def recent(self, caller: Caller, bot: str | None) -> list[QueuedAction]:

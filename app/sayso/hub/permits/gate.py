@@ -1,22 +1,38 @@
-"""Judging a call before it runs: by the person's rules, and by the risk check."""
+"""Judging a call before it runs: by the person's Stop, their rules, and the risk check.
 
-from asyncio import to_thread
+An agent waits for the verdict, so nothing here touches the database or the hub's thread pool.
+Rules and Stops come from memory, work that takes time gets a thread of its own, and uses are
+counted in the background. A call that cannot be checked in full is held.
+"""
+
+import asyncio
+import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from sayso.agents import patches
 from sayso.core.actions import Risk, ToolCall
-from sayso.core.errors import Unavailable
 from sayso.core.permits import rulings
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.text import one_line
 from sayso.hub.asking.rules import Rules, deciders
+from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
+from sayso.hub.permits.cache import RuleCache
 from sayso.hub.runs.context import HookContext
+from sayso.system.threads import in_daemon_thread
 
+logger = logging.getLogger(__name__)
+
+# On the clock. The check limits its own CPU time, so only a starved machine gets this far.
+MAX_CHECK_SECONDS = 20.0
+
+_STOPPED = (
+    "The person has stopped this run, in Sayso, so this call was not made and no other will be. "
+    "Try nothing else: say briefly where the work stands, and end your turn."
+)
 _EXCUSED = Risk(level="low", reason="the person marked this command as safe here")
 
 
@@ -55,10 +71,13 @@ class Attempt:
 class Judgement:
     risk: Risk | None = None
     denial: Rule | None = None
+    is_stopped: bool = False
 
     @property
     def refusal(self) -> str | None:
-        """What the bot is told, if a rule denies the call."""
+        """What the bot is told, if a Stop or a rule denies the call."""
+        if self.is_stopped:
+            return _STOPPED
         if self.denial is None:
             return None
         return (
@@ -77,65 +96,94 @@ class GateVerdict:
 
 @dataclass(frozen=True)
 class Gate:
+    cache: RuleCache
     rules: Rules
     checks: Checks
+    background: BackgroundWork
+
+    def stop_refusal(self, person: str, run: str) -> str | None:
+        """What to tell a run that the person has stopped, or None if they have not."""
+        return _STOPPED if self.cache.is_stopped(person, run) else None
 
     async def judge(self, context: HookContext, call: ToolCall, *, only_reads: bool) -> Judgement:
-        """For a coding agent, which decides by itself whether to ask about the rest."""
-        return await self._judge(_attempt(context, call), only_reads=only_reads)
+        """Judge a coding agent's call. The agent decides by itself whether to ask about it."""
+        attempt = _attempt(context, call)
+        if self._is_stopped(attempt):
+            return Judgement(is_stopped=True)
+        return await self._judge(attempt, only_reads=only_reads)
 
     async def allows(self, context: HookContext, call: ToolCall, risk: Risk | None) -> bool:
         """Whether a rule answers the agent's permission prompt with a yes."""
-        permission = permission_for(call, context.folder, risk)
-        return bool(
-            permission and await to_thread(self._grants, _attempt(context, call), permission)
-        )
+        attempt = _attempt(context, call)
+        if self._is_stopped(attempt):
+            return False
+        permission = await in_daemon_thread(permission_for, call, context.folder, risk)
+        return bool(permission and await self._grants(attempt, permission))
 
     async def clear(self, attempt: Attempt, claimed: Tier) -> GateVerdict:
-        """For a bot that leaves it to Sayso, and to the tier that it claims, whether to ask."""
+        """Allow, deny or ask, for a bot that leaves that to Sayso and to the tier it claims."""
+        if self._is_stopped(attempt):
+            permission = Permission(key=attempt.key, tier=claimed)
+            return GateVerdict("deny", permission, Judgement(is_stopped=True), "the person's Stop")
+        return await self.clear_for_later(attempt, claimed)
+
+    async def clear_for_later(self, attempt: Attempt, claimed: Tier) -> GateVerdict:
+        """The same for a queued action, which meets a Stop only when it is claimed."""
         judgement = await self._judge(attempt)
         permission = Permission(key=attempt.key, tier=raised(claimed, judgement.risk))
         if judgement.denial:
             return GateVerdict("deny", permission, judgement, deciders([judgement.denial]))
         if permission.tier is Tier.TRIVIAL:
             return GateVerdict("allow", permission, judgement, "its trivial tier")
-        if grants := await to_thread(self._grants, attempt, permission):
+        if grants := await self._grants(attempt, permission):
             return GateVerdict("allow", permission, judgement, deciders(grants))
         return GateVerdict("ask", permission, judgement)
 
+    def _is_stopped(self, attempt: Attempt) -> bool:
+        return self.cache.is_stopped(attempt.person, attempt.place.run or attempt.place.bot)
+
     async def _judge(self, attempt: Attempt, *, only_reads: bool = False) -> Judgement:
-        denial, excuse = await to_thread(self._consult, attempt)
-        if denial or only_reads:
+        try:
+            async with asyncio.timeout(MAX_CHECK_SECONDS):
+                return await self._check(attempt, only_reads=only_reads)
+        except TimeoutError:
+            reason = "it could not be checked in time"
+        except Exception:
+            logger.exception("the check of a call failed")
+            reason = "its check failed; the hub's log says where"
+        return Judgement(Risk(level="high", reason=reason, held=True))
+
+    async def _check(self, attempt: Attempt, *, only_reads: bool) -> Judgement:
+        rules = self.cache.rules_for(attempt.person, attempt.place)
+        denial, excuse = await in_daemon_thread(_consult, rules, attempt) if rules else (None, None)
+        if denial:
+            self._count(attempt, [denial])
             return Judgement(denial=denial)
+        if only_reads:
+            return Judgement()
         if excuse is None:
             return Judgement(await self.checks.risk_of(attempt.call, attempt.task, attempt.folder))
-        if tampering := await to_thread(self.checks.tampering, attempt.call, attempt.folder):
+        if tampering := await in_daemon_thread(self.checks.tampering, attempt.call, attempt.folder):
             return Judgement(tampering)
-        await to_thread(self._record, attempt, [excuse])
+        self._count(attempt, [excuse])
         return Judgement(_EXCUSED)
 
-    def _consult(self, attempt: Attempt) -> tuple[Rule | None, Rule | None]:
-        """The rule that denies it, and the one that spares it the risk check."""
-        rules: list[Rule] = []
-        with suppress(Unavailable):  # With no database, the risk check must still have its say.
-            rules = self.rules.reaching(attempt.person, attempt.place)
-        if not rules:
-            return None, None
-        for key in attempt.deniable_keys:
-            if denial := rulings.denying(rules, key):
-                with suppress(Unavailable):  # A denial stands even if it cannot be counted.
-                    self._record(attempt, [denial])
-                return denial, None
-        return None, rulings.excusing(rules, attempt.own_key)
-
-    def _grants(self, attempt: Attempt, permission: Permission) -> list[Rule]:
-        grants = rulings.allowing(self.rules.reaching(attempt.person, attempt.place), permission)
+    async def _grants(self, attempt: Attempt, permission: Permission) -> list[Rule]:
+        rules = self.cache.rules_for(attempt.person, attempt.place)
+        grants = await in_daemon_thread(rulings.allowing, rules, permission) if rules else []
         if uncounted := [rule for rule in grants if not rule.false_alarm]:
-            self._record(attempt, uncounted)
+            self._count(attempt, uncounted)
         return grants
 
-    def _record(self, attempt: Attempt, used: Sequence[Rule]) -> None:
-        self.rules.record_use(attempt.person, attempt.place, attempt.key, used)
+    def _count(self, attempt: Attempt, used: Sequence[Rule]) -> None:
+        person, place = attempt.person, attempt.place
+        self.background.queue(self.rules.record_use, person, place, attempt.key, used)
+
+
+def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule | None]:
+    """The rule that denies the call, and the one that spares it the risk check."""
+    denials = (rulings.denying(rules, key) for key in attempt.deniable_keys)
+    return next(filter(None, denials), None), rulings.excusing(rules, attempt.own_key)
 
 
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:

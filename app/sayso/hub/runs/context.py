@@ -17,6 +17,7 @@ class HookConnection(Protocol):
     origin: Origin
     environment: dict[str, str]
     git_root: str  # As a hook on another machine found it.
+    git_branch: str  # Likewise; empty on a detached HEAD.
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
 

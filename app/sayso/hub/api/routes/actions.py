@@ -31,7 +31,7 @@ async def list_actions(context: RequestContext) -> list[QueuedAction]:
 async def claim_action(context: RequestContext) -> QueuedAction | None:
     """Take the bot's oldest approved action, for 30 seconds at a time; 204 if there is none."""
     claim = parse(Claim, await context.from_bot())
-    if await context.hub.messages.refusal(context.caller.person, context.caller.run or claim.bot):
+    if context.hub.gate.stop_refusal(context.caller.person, context.caller.run or claim.bot):
         return None  # A stopped bot's actions stay approved, for when the Stop is lifted.
     return await to_thread(context.hub.actions.claim, context.caller, claim)
 

@@ -22,7 +22,7 @@ async def check_call(context: RequestContext) -> CheckedCall:
     """Put a tool call to the rules and the risk check. If a request comes back, wait on it."""
     hub, caller, check = context.hub, context.caller, parse(CallCheck, await context.from_bot())
     run = caller.own_run(check.run)
-    if refusal := await hub.messages.refusal(caller.person, run or check.bot):
+    if refusal := hub.gate.stop_refusal(caller.person, run or check.bot):
         return CheckedCall(refusal=refusal)
     place, folder = Place(check.bot, run, check.project or check.folder), check.folder or ""
     tool_call = ToolCall(check.tool, check.input)
@@ -57,8 +57,6 @@ async def check_call(context: RequestContext) -> CheckedCall:
 async def check_permission(context: RequestContext) -> CheckedPermission:
     """Whether the rules allow or deny a permission key, or the person would have to be asked."""
     caller, check = context.caller, parse(PermissionCheck, await context.from_bot())
-    if await context.hub.messages.refusal(caller.person, caller.own_run(check.run) or check.bot):
-        return CheckedPermission(verdict="deny", tier=check.tier, decided_by="the person's Stop")
     action_type, _, target = check.key.partition(":")
     about = {"command" if command_of(check.key) else "target": target}
     place = Place(check.bot, caller.own_run(check.run), check.project)

@@ -21,7 +21,7 @@ async def check_click(context: RequestContext) -> ClickCheck:
     """Whether browserClick is on, and whether the run has ended or the person has taken over."""
     hub, caller, clicker = context.hub, context.caller, parse(Clicker, await context.from_bot())
     run = caller.own_run(clicker.run)
-    refusal = await hub.messages.refusal(caller.person, run or clicker.bot) or await to_thread(
+    refusal = hub.gate.stop_refusal(caller.person, run or clicker.bot) or await to_thread(
         _hindrance, hub.ledger, caller, clicker.bot, run
     )
     return ClickCheck(is_on=is_on(BROWSER_CLICK, hub.model.settings), refusal=refusal)

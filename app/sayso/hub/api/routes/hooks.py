@@ -33,6 +33,7 @@ class _Connection:
         self.environment = dict(each.partition("=")[::2] for each in variables)
         self.origin = origin_of(context.caller, headers, self.environment)
         self.git_root = from_header(headers.get("sayso-root", ""))
+        self.git_branch = from_header(headers.get("sayso-branch", ""))
         self._context = context
         self._write = write
 
