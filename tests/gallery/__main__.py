@@ -9,9 +9,9 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
-from sayso.desktop.style import mend_style
+from sayso.desktop.style import apply_style
 from tests.gallery.pages import bots, insight, rules, wakes
-from tests.gallery.studio import new_gallery
+from tests.gallery.studio import new_gallery, use_picture_fonts
 from tests.gallery.waiting import many, notices, readme, requests
 from tests.gallery.windows import notes, settings, welcome
 from tests.support.desktops import SCREENSHOTS
@@ -22,7 +22,8 @@ if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     SCREENSHOTS.mkdir(exist_ok=True)
     app = QApplication([])
-    mend_style()
+    apply_style()
+    use_picture_fonts()
     by_name = {scene.__name__: scene for scene in SCENES}
     for name in sys.argv[1:] or by_name:
         with new_gallery() as gallery:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from sayso.client.connection import Connection
@@ -17,12 +17,19 @@ from tests.support.homes import ROOT, Home, payload
 from tests.support.hubs import ThreadHub
 
 
-def dark():
-    palette = QPalette(QColor("#35383d"), QColor("#2a2c30"))
-    for role, colour in (("Base", "#1f2023"), ("Highlight", "#4d8df6"), ("Link", "#7fb0ff")):
-        palette.setColor(getattr(QPalette.ColorRole, role), QColor(colour))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#a0a4ab"))
-    return palette
+def palette(window, base, text, placeholder, accent):
+    made = QPalette(QColor(window), QColor(window))
+    roles = {"Base": base, "PlaceholderText": placeholder, "Accent": accent, "Highlight": accent}
+    for role, colour in (roles | dict.fromkeys(("Text", "WindowText", "ButtonText"), text)).items():
+        made.setColor(getattr(QPalette.ColorRole, role), QColor(colour))
+    return made
+
+
+def use_picture_fonts():
+    """Debian's fonts-inter, where it is installed, stands in for a desktop's own font."""
+    font = QFont("Inter", 10)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    QApplication.setFont(font)
 
 
 class Gallery:
@@ -33,7 +40,10 @@ class Gallery:
         self.desktop.link.arrived.connect(lambda item: self.seen.add(item.id))
         self.desktop.show_inbox()
         self.desktop.inbox.resize(960, 640)
-        self.palettes = {"light": QApplication.palette(), "dark": dark()}
+        self.palettes = {
+            "light": palette("#f5f6f7", "#ffffff", "#1b1d21", "#6b7079", "#2563d9"),
+            "dark": palette("#2a2c30", "#1e2024", "#eceef1", "#9a9fa8", "#4d8df6"),
+        }
 
     def settle(self, milliseconds=900):
         loop = QEventLoop()
@@ -42,8 +52,8 @@ class Gallery:
 
     def take(self, name, widget=None):
         self.settle()
-        for look, palette in reversed(self.palettes.items()):
-            QApplication.setPalette(palette)
+        for look, colours in reversed(self.palettes.items()):
+            QApplication.setPalette(colours)
             self.settle(100)
             (widget or self.desktop.inbox).grab().save(str(SCREENSHOTS / f"{name}-{look}.png"))
 

@@ -26,7 +26,7 @@ from sayso.desktop.icons import icon
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences, TrayState
 from sayso.desktop.single_instance import SingleInstance
-from sayso.desktop.style import mend_style
+from sayso.desktop.style import apply_style
 from sayso.desktop.tray import Commands, Tray
 from sayso.system.logs import start_logging
 from sayso.system.paths import Paths
@@ -128,7 +128,7 @@ def run_tray(paths: Paths) -> int:
     app.setDesktopFileName("sayso")
     app.setWindowIcon(icon())
     app.setQuitOnLastWindowClosed(False)
-    mend_style()
+    apply_style()
     instance = SingleInstance(paths)
     if not instance.claim():
         return 0

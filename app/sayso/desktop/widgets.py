@@ -7,7 +7,6 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette, QResizeEvent, QTextOption
 from PySide6.QtWidgets import (
-    QApplication,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from sayso.core.text import capitalised
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.theme import Theme
+from sayso.desktop.theme import CARD_RADIUS, theme
 
 Tone = Literal["plain", "muted", "good", "warning", "danger"]
 
@@ -31,10 +30,6 @@ W = TypeVar("W", bound=QWidget)
 GUARD_MS = 700
 
 _ROLES = {"good": Role.ADDED, "warning": Role.NUMBER, "danger": Role.REMOVED}
-
-
-def theme() -> Theme:
-    return Theme(QApplication.palette())
 
 
 def ink(tone: Tone) -> QColor:
@@ -49,6 +44,12 @@ def emphasised(font: QFont, scale: float = 1.0) -> QFont:
     if scale != 1:
         bold.setPointSizeF(font.pointSizeF() * scale)
     return bold
+
+
+def smaller(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * 0.92)
+    return small
 
 
 def literal(text: str) -> str:
@@ -122,7 +123,9 @@ class Label(QLabel):
 
     def __init__(self, text: str = "", tone: Tone = "plain", *, wrap: bool = False) -> None:
         super().__init__()
+        self._tone = tone
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setForegroundRole(QPalette.ColorRole.WindowText)
         self.setWordWrap(wrap)
         self.say(text, tone)
 
@@ -210,7 +213,8 @@ class Banner(QFrame):
         self._label = Label(wrap=True)
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._tone: Tone = "plain"
-        self.setLayout(column(self._label, margin=8))
+        self.setLayout(layout := column(self._label))
+        layout.setContentsMargins(12, 8, 12, 8)
         self.hide()
 
     @property
@@ -225,12 +229,12 @@ class Banner(QFrame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         wash = ink(self._tone)
-        wash.setAlphaF(0.14)
+        wash.setAlphaF(0.12)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(wash)
-            painter.drawRoundedRect(self.rect(), 5, 5)
+            painter.drawRoundedRect(self.rect(), CARD_RADIUS, CARD_RADIUS)
 
 
 class Empty(QWidget):

@@ -1,7 +1,7 @@
 """What Sayso's windows have in common."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from sayso.desktop.key_lock import KeyLock
@@ -13,6 +13,7 @@ class Window(QWidget):
 
     def __init__(self, memory: TrayState, name: str, size: QSize) -> None:
         super().__init__()
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._memory = memory
         self._geometry_key = f"geometry/{name}"
         self._key_lock = KeyLock(self, unlocks_on_click=True)

@@ -13,7 +13,8 @@ from sayso.core.bots.roster import LiveRun, RunState
 from sayso.core.text import one_line, plural
 from sayso.desktop.bots.parts import age
 from sayso.desktop.inbox.rows import Row, RowList
-from sayso.desktop.widgets import Tone, ink, theme
+from sayso.desktop.theme import theme
+from sayso.desktop.widgets import Tone, ink
 
 TONES: dict[RunState, Tone] = {
     RunState.WAITING_FOR_YOU: "warning",

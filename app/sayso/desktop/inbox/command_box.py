@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from sayso.core.text import reveal
 from sayso.desktop.evidence.readers.colouring import Role
-from sayso.desktop.theme import fixed_font
-from sayso.desktop.widgets import Paragraph, theme
+from sayso.desktop.theme import fixed_font, theme
+from sayso.desktop.widgets import Paragraph
 
 _MARK = re.compile(r"‹U\+[0-9A-F]{4,6}›")
 

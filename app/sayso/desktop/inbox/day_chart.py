@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from sayso.desktop.widgets import ink, theme
+from sayso.desktop.theme import theme
+from sayso.desktop.widgets import ink
 
 
 @dataclass(frozen=True)

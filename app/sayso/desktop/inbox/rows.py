@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 
 from sayso.core.durations import roughly
 from sayso.core.text import one_line
-from sayso.desktop.widgets import Tone, emphasised, ink, theme
+from sayso.desktop.theme import theme
+from sayso.desktop.widgets import Tone, emphasised, ink
 
 _ROW = Qt.ItemDataRole.UserRole
 _PADDING = 9
