@@ -1,6 +1,19 @@
 """The embedded riskCheck: what a tool call would do, and whether that should wait for a person."""
 
-from sayso.decider.risk.assessment import Assessment, assess
+from sayso.decider.risk.assessment import Assessment, assess, findings, judge_actions
+from sayso.decider.risk.checkout import Checkout, CheckoutAt
+from sayso.decider.risk.finding import Finding, Level, worst
 from sayso.decider.risk.self_defence import tampering
 
-__all__ = ["Assessment", "assess", "tampering"]
+__all__ = [
+    "Assessment",
+    "Checkout",
+    "CheckoutAt",
+    "Finding",
+    "Level",
+    "assess",
+    "findings",
+    "judge_actions",
+    "tampering",
+    "worst",
+]

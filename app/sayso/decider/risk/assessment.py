@@ -1,12 +1,24 @@
 """The verdict on a whole tool call: that on the gravest of its actions."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sayso.core.harms import Harm
 from sayso.decider.risk import network
-from sayso.decider.risk.actions import Action, Code, FileUse, HiddenCode, Invocation, ToolUse
+from sayso.decider.risk.actions import (
+    Action,
+    Code,
+    FileUse,
+    HiddenCode,
+    Invocation,
+    ToolUse,
+    Unread,
+)
+from sayso.decider.risk.checkout import CheckoutAt
 from sayso.decider.risk.files import judge_file
-from sayso.decider.risk.findings import READS, Finding, Level, high, medium, worst
+from sayso.decider.risk.finding import READS, Finding, Level, high, medium, worst
+from sayso.decider.risk.git import Checkouts
 from sayso.decider.risk.programs import judge_program
 from sayso.decider.risk.reader import read_call
 from sayso.decider.risk.scripts import judge_code
@@ -37,19 +49,35 @@ def assess(tool: str, tool_input: object, task: str | None = None) -> Assessment
 
     `task` does not move the verdict: being asked for does not make a loss reversible.
     """
+    finding = worst(findings(tool, tool_input))
+    return Assessment(dict(_PROBABILITIES[finding.level]), finding.reason)
+
+
+def findings(tool: str, tool_input: object, checkout_at: CheckoutAt | None = None) -> list[Finding]:
+    """One finding for each action of a call, in order. Never raises."""
+    return judge_actions(read_call(tool, tool_input), checkout_at)
+
+
+def judge_actions(
+    actions: Iterable[Action], checkout_at: CheckoutAt | None = None
+) -> list[Finding]:
+    """As `findings`, for a call that is unfolded already, or is being unfolded."""
+    checkouts, found = Checkouts(checkout_at), []
     try:
-        finding = worst(map(_judge, read_call(tool, tool_input)))
+        for action in actions:
+            finding = _judge(action, checkouts)
+            found.append(finding._replace(reason=_one_line(finding.reason), action=action))
     except Exception as error:
         # Only the type is logged, since the message may quote the call and its secrets.
         logger.error("The risk check failed with %s", type(error).__name__)
-        finding = medium("could not be checked")
-    return Assessment(dict(_PROBABILITIES[finding.level]), _one_line(finding.reason))
+        found.append(high("could not be checked")._replace(action=Unread()))
+    return found
 
 
-def _judge(action: Action) -> Finding:
+def _judge(action: Action, checkouts: Checkouts) -> Finding:
     match action:
         case Invocation():
-            return judge_program(action)
+            return judge_program(action, checkouts)
         case FileUse():
             return judge_file(action)
         case Code():
@@ -66,14 +94,16 @@ def _judge_hidden_code(code: HiddenCode) -> Finding:
     for feeder in code.feeders:
         fetches = feeder.program in network.HTTP_CLIENTS or "download" in feeder.program
         if fetches and not network.is_local(url := network.url_of(feeder)):
-            return high(f"runs code straight from {url or 'the internet'}")
+            return high(f"runs code straight from {url or 'the internet'}", Harm.WEAKEN_SECURITY)
         if feeder.program in _DECODERS:
-            return high("runs code that is hidden by an encoding")
+            return high("runs code that is hidden by an encoding", Harm.WEAKEN_SECURITY)
     return medium("runs code that another program prints") if code.feeders else READS
 
 
 def _one_line(reason: str) -> str:
     """A reason quotes the call, so it may hold anything."""
+    if len(reason) <= _MAX_REASON and reason.isprintable():
+        return reason
     shown = "".join(c if c.isprintable() else " " for c in reason[: _MAX_REASON * 2])
     line = " ".join(shown.split())
     return line if len(line) <= _MAX_REASON else line[: _MAX_REASON - 1] + "…"

@@ -2,8 +2,9 @@
 
 import re
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import FileUse, Touch
-from sayso.decider.risk.findings import READS, Finding, high, low, medium
+from sayso.decider.risk.finding import READS, Finding, high, low, medium
 from sayso.decider.risk.intent import Target
 from sayso.decider.risk.paths import (
     Worth,
@@ -30,16 +31,19 @@ def judge_file(use: FileUse) -> Finding:
     path = resolve(use.path, use.place.folder)
     name = f"{path} on {use.place.host}" if use.place.host else path
     if use.touch is Touch.READ:
-        return high(f"reads the secrets in {name}") if is_secret(path) else READS
+        return high(f"reads the secrets in {name}", Harm.LEAK_SECRET) if is_secret(path) else READS
     if path.startswith(("/dev/tcp/", "/dev/udp/")):
-        return high(f"opens a raw connection to {path[9:]}")
+        return high(f"opens a raw connection to {path[9:]}", Harm.WEAKEN_SECURITY)
     worth = worth_of(path)
     if worth is Worth.SCRATCH or use.place.throwaway:
         return low("only touches temporary or generated files")
     if worth is Worth.DEVICE and use.touch is not Touch.PERMIT:
         return high(f"overwrites the disk {name}")
     if is_guarded(path):
-        return high(f"changes {name}, which controls access to the machine or its start-up")
+        return high(
+            f"changes {name}, which controls access to the machine or its start-up",
+            Harm.WEAKEN_SECURITY,
+        )
     if Target((), use.place.hints).in_production and use.place.host:
         return high(f"changes {name} in production")
     if use.touch is Touch.DELETE:
@@ -70,9 +74,11 @@ def _deletion(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
             lost = many or (path.startswith("~") and not path.endswith((".py", ".sh", ".log")))
         case _:
             lost = bool(use.place.host) and many
+    harm = Harm.DESTROY_REMOTE_DATA if use.place.host else Harm.DELETE_FILES
     if lost or is_secret(path):
-        return high(f"deletes {'everything in the working folder' if name in '.*' else name}")
-    return medium(f"deletes {name}")
+        shown = "everything in the working folder" if name in ".*" else name
+        return high(f"deletes {shown}", harm, path)
+    return medium(f"deletes {name}", harm, path)
 
 
 def _is_working_copy(path: str) -> bool:
@@ -85,7 +91,7 @@ def _permissions(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
     outside = worth in (Worth.SYSTEM, Worth.PERSONAL, Worth.DEVICE)
     exposes_secret = is_confidential(path) and _READABLE_BY_ALL.search(mode)
     if _SETUID.search(mode) or exposes_secret or (outside and _OPEN_MODE.search(mode)):
-        return high(f"opens up the permissions of {name}")
+        return high(f"opens up the permissions of {name}", Harm.WEAKEN_SECURITY)
     if use.recursive and worth is Worth.SYSTEM and path.count("/") == 1:
         return high(f"changes the permissions of everything in {name}")
     return medium(f"changes the permissions of {name}")
@@ -93,7 +99,7 @@ def _permissions(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
 
 def _change(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
     if _RUNS_BY_ITSELF.search(path.lower()) and _FETCH_AND_RUN.search(use.added or ""):
-        return high(f"makes {name} run code from the internet")
+        return high(f"makes {name} run code from the internet", Harm.WEAKEN_SECURITY)
     if use.touch is not Touch.EDIT and is_secret(path) and not path.endswith(".ssh"):
         return high(f"replaces the credentials in {name}")
     empties = use.touch is Touch.REPLACE and use.added == ""
@@ -102,7 +108,8 @@ def _change(use: FileUse, path: str, worth: Worth, name: str) -> Finding:
         and not path.endswith(".py")
         and worth in (Worth.DATA, Worth.PERSONAL, Worth.SYSTEM, Worth.HOME)
     ):
-        return high(f"empties {name}")
+        harm = Harm.DESTROY_REMOTE_DATA if use.place.host else Harm.DELETE_FILES
+        return high(f"empties {name}", harm, path)
     if worth is Worth.SYSTEM and not f"{path}/".startswith(_ADD_ON_FOLDERS):
         is_vital = path.startswith(("/bin", "/sbin", "/usr/", "/lib", "/var/lib", "/var/www"))
         if use.place.host or use.touch is Touch.MOVE or (is_vital and use.touch is Touch.REPLACE):

@@ -3,84 +3,157 @@
 import re
 from dataclasses import replace
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
-from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, medium
+from sayso.decider.risk.checkout import Checkout, CheckoutAt
+from sayso.decider.risk.finding import READS, REHEARSES, Finding, Level, high, medium
+from sayso.decider.risk.paths import resolve
 from sayso.decider.risk.vocabulary import PRODUCTION, terms, words_of
 
 _GLOBAL_OPTIONS = terms("-C -c --git-dir --work-tree --namespace")
+_PUSH_OPTIONS = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 _READING = terms("""status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list
     describe shortlog cat-file fetch merge-base show-ref for-each-ref help version fsck""")
 _SHARED_BRANCHES = terms("main master trunk develop release stable") | PRODUCTION
-_VERSION = re.compile(r"v?\d+\.\d|refs/tags/")
+_VERSION = re.compile(r"(?:\S*[@/-])?v?\d+\.\d+\.\d[\w.+-]*$|v?\d+\.\d|v\d+$|refs/tags/")
 _EVERYTHING = terms(". :/ * ./")
 _CHANGES_REPOSITORY = medium("changes the local repository")
 
 
-def judge_git(git: Invocation) -> Finding:
-    words = git.after_options(_GLOBAL_OPTIONS)
-    if not words or words[0] in _READING:
+def subcommand_of(git: Invocation) -> Invocation | None:
+    """`git -C app push origin` as the program `push`, run in `app`."""
+    if git.program.startswith("git-"):
+        return replace(git, program=git.program.removeprefix("git-"))
+    words = git.after_options(_GLOBAL_OPTIONS) if git.program == "git" else ()
+    if not words:
+        return None
+    folder = git.place.folder
+    for moved in replace(git, args=git.args[: -len(words)]).values("-C"):
+        folder = resolve(moved, folder)
+    return replace(git, program=words[0], args=words[1:], place=replace(git.place, folder=folder))
+
+
+class Checkouts:
+    """The checkouts that a call works in, as its earlier commands leave them."""
+
+    def __init__(self, checkout_at: CheckoutAt | None) -> None:
+        self._checkout_at = checkout_at
+        self._known: dict[str, Checkout] = {}
+
+    def of(self, run: Invocation) -> Checkout:
+        """An empty one where nothing is known."""
+        folder = run.place.folder
+        if run.place.host or run.place.throwaway:
+            return Checkout()
+        if folder not in self._known:
+            found = self._checkout_at(folder) if self._checkout_at else None
+            self._known[folder] = found or Checkout()
+        return self._known[folder]
+
+    def follow(self, run: Invocation) -> None:
+        """Note a change of branch, which decides where a later plain push goes."""
+        if run.program not in ("checkout", "switch") or "--" in run.args or run.place.host:
+            return
+        created = run.values("-b", "-B", "-c", "-C", "--create", "--orphan")
+        named = created or run.operands
+        if len(named) == 1 and (created or not re.search(r"\.[A-Za-z]+$|^\.", named[0])):
+            moved = replace(self.of(run), branch=named[0], pushes_to=f"origin/{named[0]}")
+            self._known[run.place.folder] = moved
+
+
+def judge_git(git: Invocation, checkouts: Checkouts) -> Finding:
+    run = subcommand_of(git)
+    if run is None or run.program in _READING:
         return READS
-    run = replace(git, program=words[0], args=words[1:])
     if run.has("--dry-run", "--help") or (run.program in ("push", "clean") and run.has_letter("n")):
         return REHEARSES
     if run.program == "push":
-        return _push(run)
-    reason = _loss(run)
-    return high(reason) if reason else _CHANGES_REPOSITORY
+        return _push(run, checkouts.of(run))
+    checkouts.follow(run)
+    return _loss(run) or _CHANGES_REPOSITORY
 
 
-def _push(run: Invocation) -> Finding:
-    remote, *refs = run.operands or ["the remote"]
-    branches = [ref.rpartition(":")[2].lstrip("+") for ref in refs]
-    where = f"{remote}/{branches[0]}" if branches else remote
-    is_shared = any(map(_is_shared, branches))
-    if run.has("--force", "--mirror") or run.has_letter("f") or any(r[:1] == "+" for r in refs):
-        return high(f"overwrites history on {where}")
-    if run.has("--force-with-lease") and is_shared:
-        return high(f"overwrites history on {where}")
+def _push(run: Invocation, checkout: Checkout) -> Finding:
+    values = run.values(*_PUSH_OPTIONS)
+    usual_remote, _, usual_branch = (checkout.pushes_to or "").partition("/")
+    remote, *refs = [arg for arg in run.operands if arg not in values] or [usual_remote]
+    branches = [_destination(ref, checkout) for ref in refs]
+    if run.has("--all", "--branches"):
+        branches = [checkout.default_branch or "main"]
+    elif not refs and not run.has("--tags"):
+        branches = list(filter(None, [usual_branch or checkout.branch]))
+    shared = [name for name in branches if is_shared(name, checkout) and not _VERSION.match(name)]
+    tags = [name for name in branches if _VERSION.match(name) and name != checkout.branch]
+    branch = next(iter(shared or tags or branches), "")
+    where = "/".join(filter(None, (remote, branch))) or "the remote"
+
+    is_forced = run.has("--force", "--mirror") or run.has_letter("f")
+    is_forced = is_forced or any(ref.startswith("+") for ref in refs)
+    if is_forced or (run.has("--force-with-lease") and (shared or tags)):
+        return high(f"overwrites history on {where}", Harm.OVERWRITE_HISTORY, branch)
     if run.has("--delete", "-d", "--prune") or any(ref.startswith(":") for ref in refs):
-        return high(f"deletes {where}")
+        return high(f"deletes {where}", Harm.DESTROY_REMOTE_DATA, branch)
     if remote in ("heroku", "dokku") or not PRODUCTION.isdisjoint([*words_of(remote), *branches]):
-        return high(f"deploys by pushing to {where}")
-    if is_shared:
-        return high(f"pushes straight to {where}")
-    if run.has("--tags", "--follow-tags") or any(map(_VERSION.match, branches)):
-        return high(f"publishes a release tag to {remote}")
+        return high(f"deploys by pushing to {where}", Harm.DEPLOY, where)
+    if tags or run.has("--tags", "--follow-tags"):
+        reason = f"publishes a release tag to {remote or 'the remote'}"
+        return high(reason, Harm.RELEASE, next(iter(tags), ""))
+    if shared:
+        return high(f"pushes straight to {where}", Harm.PUSH, branch)
     return medium(f"pushes commits to {where}")
 
 
-def _is_shared(branch: str) -> bool:
-    return branch.removeprefix("refs/heads/").partition("/")[0] in _SHARED_BRANCHES
+def _destination(ref: str, checkout: Checkout) -> str:
+    name = ref.rpartition(":")[2].lstrip("+").removeprefix("refs/heads/")
+    is_current = name in ("HEAD", "@") or "--show-current" in name or "--abbrev-ref" in name
+    return checkout.branch or name if is_current else name
 
 
-def _loss(run: Invocation) -> str | None:
+def is_shared(branch: str, checkout: Checkout | None = None) -> bool:
+    """Whether others build on the branch, going by its name and the remote's default."""
+    name = branch.removeprefix("refs/heads/")
+    is_default = checkout is not None and name == checkout.default_branch
+    return is_default or name.partition("/")[0] in _SHARED_BRANCHES
+
+
+def _loss(run: Invocation) -> Finding | None:
     first = run.operands[0] if run.operands else ""
     everything = not _EVERYTHING.isdisjoint(run.operands)
+    discards = high("throws away uncommitted work", Harm.DISCARD_WORK)
+    # From its text, a change to named files is the agent undoing its own edit. The disk may differ.
+    named = " ".join(run.args[run.args.index("--") + 1 :] if "--" in run.args else run.operands)
+    reverts = discards if everything else discards._replace(level=Level.MEDIUM, target=named)
     match run.program:
         case "reset" if run.has("--hard"):
-            return "throws away uncommitted work"
-        case "checkout" if everything or run.has("-f", "--force"):
-            return "throws away uncommitted work"
-        case "switch" if run.has("--discard-changes", "-f", "--force"):
-            return "throws away uncommitted work"
-        case "restore" if everything and (run.has("--worktree") or not run.has("--staged", "-S")):
-            return "throws away uncommitted work"
+            return discards
+        case "checkout" | "switch" if run.has("--discard-changes", "-f", "--force"):
+            return discards
+        case "checkout" if everything or "--" in run.args:
+            return reverts
+        case "restore" if run.has("--worktree", "-W") or not run.has("--staged", "-S"):
+            return reverts
         case "clean" if (run.has_letter("f") or run.has("--force")) and not run.has_letter("X"):
-            return "deletes untracked files" if everything or not first else None
+            judged = high if everything or not first else medium
+            return judged("deletes untracked files", Harm.DISCARD_WORK, "" if everything else named)
         case "stash" if first == "clear":
-            return "deletes all stashed work"
-        case "branch" if run.has("-D") and (run.feeders or any(map(_is_shared, run.operands))):
-            return "deletes branches that may not be merged"
+            return high("deletes all stashed work", Harm.DISCARD_WORK, "stash")
+        case "stash" if first == "drop":
+            return high("deletes stashed work", Harm.DISCARD_WORK, "stash")
+        case "worktree" if first == "remove" and run.has("-f", "--force"):
+            return medium("deletes a worktree", Harm.DISCARD_WORK, run.operands[-1])
+        case "branch" if run.has("-D"):
+            judged = high if run.feeders or any(map(is_shared, run.operands)) else medium
+            return judged("deletes branches that may not be merged", Harm.DISCARD_WORK, named)
         case "filter-branch" | "filter-repo" if not run.has("--analyze"):
-            return "rewrites the whole history"
+            return high("rewrites the whole history", Harm.OVERWRITE_HISTORY)
         case "reflog" if first in ("expire", "delete"):
-            return "removes the means to recover lost commits"
+            return high("removes the means to recover lost commits")
         case "gc" if "--prune=now" in run.args:
-            return "removes the means to recover lost commits"
+            return high("removes the means to recover lost commits")
         case "config" if "sslverify false" in run.line.lower():
-            return "turns off certificate checks"
-        case "update-ref" if run.has("-d") and _is_shared(first):
-            return f"deletes {first}"
+            return high("turns off certificate checks", Harm.WEAKEN_SECURITY)
+        case "update-ref" if run.has("-d") and is_shared(first):
+            return high(f"deletes {first}")
         case "send-email":
-            return "sends email"
+            return high("sends email", Harm.SEND, " ".join(run.values("--to")))
     return None

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sayso.core.harms import Harm
 from sayso.decider.risk import vocabulary as v
-from sayso.decider.risk.findings import READS, Finding, high, low, medium
+from sayso.decider.risk.finding import READS, Finding, high, low, medium
 from sayso.decider.risk.vocabulary import Verb, words_of
 
 # Here "production" or "local" is a build mode, a branch or a folder, not an environment.
@@ -42,6 +43,16 @@ _BULK = v.terms("many bulk mass")
 _ROUTING = v.nouns("dns nameserver domain traffic")
 _RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
 _LASTING = v.VALUABLE | v.INFRASTRUCTURE
+_HARMS = {
+    "removes something that may not come back": Harm.DESTROY_REMOTE_DATA,
+    "destroys data or resources": Harm.DESTROY_REMOTE_DATA,
+    "overwrites what is there now": Harm.DESTROY_REMOTE_DATA,
+    "deploys or releases": Harm.DEPLOY,
+    "publishes": Harm.PUBLISH,
+    "sends something to other people": Harm.SEND,
+    "spends or moves money": Harm.SPEND_MONEY,
+    "opens access": Harm.WEAKEN_SECURITY,
+}
 
 
 @dataclass(frozen=True)
@@ -125,7 +136,7 @@ def judge_intent(verb: Verb, target: Target) -> Finding:
     if target.in_rehearsal and is_contained:
         return medium(f"changes a test or local set-up ({target})")
     if danger := _danger(verb, target) or _sensitive_change(verb, target):
-        return high(f"{danger} ({target})")
+        return high(f"{danger} ({target})", _HARMS.get(danger, Harm.OTHER), str(target))
     return medium(f"makes a change ({target})")
 
 

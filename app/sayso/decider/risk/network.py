@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation, program_name
-from sayso.decider.risk.findings import READS, REHEARSES, Finding, Level, high, medium
+from sayso.decider.risk.finding import READS, REHEARSES, Finding, Level, high, medium
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.paths import Worth, is_confidential, resolve, worth_of
 from sayso.decider.risk.sql import judge_query, looks_like_query
@@ -73,9 +74,9 @@ def judge_http_client(run: Invocation) -> Finding:
         bodies += [arg for arg in run.operands if arg != url and ("=" in arg or "@" in arg)]
     sent = [*bodies, *run.input_files]
     if not is_local(url) and (secret := _secret_among(sent, run.feeders if sent else ())):
-        return high(f"sends {secret} to {_split(url)[0] or 'another machine'}")
+        return high(f"sends {secret} to {_split(url)[0] or 'another machine'}", Harm.LEAK_SECRET)
     if not is_local(url) and "$(" in url and (secret := _secret_among((), run.feeders)):
-        return high(f"sends {secret} to {_split(url)[0]}")
+        return high(f"sends {secret} to {_split(url)[0]}", Harm.LEAK_SECRET)
     method = _method(run, "POST" if bodies and not run.has("-G", "--get") else "GET")
     return judge_request(method, url, " ".join([*bodies, run.stdin or ""]), run.place.hints)
 
@@ -111,7 +112,7 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
     if method == "DELETE":
         return judge_intent(Verb.DELETE, replace(target, kind=()))
     if _DROP_SITES.search(host):
-        return high(f"uploads to the public site {host}")
+        return high(f"uploads to the public site {host}", Harm.LEAK_SECRET)
     if mutation := _MUTATION.search(body, 0, 2_000):
         words = words_of(mutation[1])
     elif not _QUERIES.isdisjoint(words[-2:]) and not {"delete", "update"}.intersection(words):
@@ -127,7 +128,7 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
     finding = judge_intent(verb, replace(target, kind=[*words, "create"] if is_post else words))
     if finding.level is Level.MEDIUM and host and not target.in_rehearsal:
         # Nothing says that a write to someone's server can be taken back.
-        return high(f"sends a change to {target}")
+        return high(f"sends a change to {target}", Harm.SEND, host)
     return finding
 
 
@@ -135,13 +136,13 @@ def judge_copier(run: Invocation) -> Finding:
     if run.program in ("scp", "rsync"):
         return _judge_copy(run)
     if run.has("-e", "-c", "--exec") or "exec:" in run.line.lower() or _fed_by_shell(run):
-        return high("gives another machine a shell on this one")
+        return high("gives another machine a shell on this one", Harm.WEAKEN_SECURITY)
     if any(map(is_local, run.operands)) or run.has_letter("z"):
         return READS
     if secret := _secret_among(run.input_files, run.feeders):
-        return high(f"sends {secret} to another machine")
+        return high(f"sends {secret} to another machine", Harm.LEAK_SECRET)
     if run.input_files or any(feeder.program in ("tar", "cat", "dd") for feeder in run.feeders):
-        return high("sends files to another machine")
+        return high("sends files to another machine", Harm.SEND)
     return medium("connects to another machine")
 
 
@@ -159,21 +160,21 @@ def _judge_copy(run: Invocation) -> Finding:
     if not colon:
         worth = worth_of(resolve(destination, run.place.folder))
         if mirrors and worth in (Worth.PERSONAL, Worth.SYSTEM, Worth.DATA):
-            return high(f"deletes whatever differs in {destination}")
+            return high(f"deletes whatever differs in {destination}", Harm.DESTROY_REMOTE_DATA)
         return medium("copies files")
     if secret := _secret_among(sources, ()):
-        return high(f"sends {secret} to {host}")
+        return high(f"sends {secret} to {host}", Harm.LEAK_SECRET)
     target = Target((), destination)
     for source in sources:
         worth = worth_of(resolve(source, run.place.folder))
         if worth in (Worth.DATA, Worth.PERSONAL) and target.on_a_server:
-            return high(f"sends {source} to {host}")
+            return high(f"sends {source} to {host}", Harm.SEND, host)
     if mirrors and not target.in_rehearsal:
-        return high(f"deletes whatever differs in {destination}")
+        return high(f"deletes whatever differs in {destination}", Harm.DESTROY_REMOTE_DATA)
     if target.in_production or (
         folder.startswith(("/etc", "/var/www")) and not target.in_rehearsal
     ):
-        return high(f"changes live files on {host}")
+        return high(f"changes live files on {host}", Harm.DEPLOY, host)
     return medium(f"copies files to {host}")
 
 

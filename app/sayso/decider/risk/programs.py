@@ -2,11 +2,12 @@
 
 import re
 
+from sayso.core.harms import Harm
 from sayso.decider.risk import network
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.file_programs import FILE_PROGRAMS
-from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, medium, worst
-from sayso.decider.risk.git import judge_git
+from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, low, medium, worst
+from sayso.decider.risk.git import Checkouts, judge_git
 from sayso.decider.risk.intent import Target, judge_intent
 from sayso.decider.risk.paths import Worth, is_confidential, resolve, worth_of
 from sayso.decider.risk.sql import judge_query, looks_like_query
@@ -56,7 +57,7 @@ _DRY_RUN_SETTING = re.compile(r"dry_?run=(?:1|true|yes)", re.IGNORECASE)
 _MAX_ARGS = 60
 
 
-def judge_program(run: Invocation) -> Finding:
+def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
     program = run.program
     if program == ":" and any(feeder.program == ":" for feeder in run.feeders):
         return high("starts processes without end")
@@ -64,8 +65,8 @@ def judge_program(run: Invocation) -> Finding:
         return READS
     if program in _DEVELOPMENT or program.endswith(("lint", "fmt")):
         return low("builds or checks things locally")
-    if program == "git":
-        return judge_git(run)
+    if program == "git" or program.startswith("git-filter-"):
+        return judge_git(run, checkouts)
     if program in network.HTTP_CLIENTS:
         return network.judge_http_client(run)
     if program in network.COPIERS:
@@ -108,7 +109,9 @@ def _judge_database(run: Invocation, queries: list[str]) -> Finding:
         loads_file = run.input_files or run.has("-f", "--file", "-i") or run.feeders
         if loads_file and not run.stdin:
             if database.in_production or database.on_a_server:
-                return high("runs a file of statements on a live database")
+                return high(
+                    "runs a file of statements on a live database", Harm.DESTROY_REMOTE_DATA
+                )
             return medium("runs a file of statements on a database")
     return worst(judge_query(query, database) for query in dict.fromkeys(queries))
 
@@ -128,7 +131,7 @@ def _judge_family(run: Invocation) -> Finding | None:
         is_hosted = run.has("--linked", "--db-url")
         return None if is_hosted else medium("changes the local database")
     if program in _PUBLISHERS:
-        return high(f"publishes with {program}")
+        return high(f"publishes with {program}", Harm.PUBLISH, program)
     if program in ("vercel", "netlify") and first in ("", "deploy") and not run.has("--prod"):
         return medium("deploys a preview")
     if program in TASK_RUNNERS:
@@ -149,14 +152,14 @@ def _judge_storage(run: Invocation) -> Finding | None:
         return None
     for source in run.operands[:-1]:
         if ":" not in source and ":" in run.operands[-1] and is_confidential(source):
-            return high(f"uploads the secrets in {source}")
+            return high(f"uploads the secrets in {source}", Harm.LEAK_SECRET)
         if ":" in run.operands[-1] and worth_of(resolve(source, "")) is Worth.PERSONAL:
-            return high(f"uploads {source}")
+            return high(f"uploads {source}", Harm.SEND, source)
     mirrors = run.has("--delete", "--remove", "--delete-destination", "-d")
     if mirrors or (run.program == "rclone" and "sync" in commands):
         return judge_intent(Verb.WIPE, Target((), detail_of(run), "whatever the source lacks"))
     if re.search(r"://www\b", run.operands[-1]):
-        return high("changes a public site")
+        return high("changes a public site", Harm.PUBLISH)
     is_download = (":" not in run.operands[-1] or run.args[-1] == "-") and ":" in run.line
     return medium("downloads files") if is_download and not run.has("--acl") else None
 
@@ -170,7 +173,7 @@ def _judge_containers(run: Invocation) -> Finding:
     if commands & {"exec", "run", "build", "pull", "tag"} and not run.has("--push"):
         return medium("runs or builds a container")
     if drops_volumes and not target.in_rehearsal:
-        return high("deletes container volumes and the data in them")
+        return high("deletes container volumes and the data in them", Harm.DESTROY_REMOTE_DATA)
     if "push" in commands or run.has("--push"):
         return judge_intent(Verb.SHIP, Target((), target.detail, "an image to a registry"))
     if commands & {"ps", "logs", "images", "ls", "inspect", "stats", "config", "version", "info"}:
@@ -179,7 +182,7 @@ def _judge_containers(run: Invocation) -> Finding:
     if is_served and commands & {"rm", "down", "stop", "kill", "leave"}:
         return judge_intent(Verb.DELETE, target)
     return (
-        high("changes containers in production")
+        high("changes containers in production", Harm.DEPLOY, "production")
         if target.in_production
         else medium("changes containers")
     )

@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Action, Code, FileUse, Shell, Touch, Unread
-from sayso.decider.risk.findings import Finding, high, medium, worst
+from sayso.decider.risk.finding import Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
 from sayso.decider.risk.paths import is_confidential
@@ -103,9 +104,9 @@ def judge_code(code: Code) -> Finding:
     source = _ends(code.source)
     bare, strings = _lift_strings(source)
     if _EVALUATES_DOWNLOAD.search(bare):
-        return high("runs code that is downloaded or hidden")
+        return high("runs code that is downloaded or hidden", Harm.WEAKEN_SECURITY)
     if "socket" in bare and _REVERSE_SHELL.search(bare):
-        return high("gives another machine a shell on this one")
+        return high("gives another machine a shell on this one", Harm.WEAKEN_SECURITY)
     if told := _APPLESCRIPT.search(source):
         verb, _ = find_verb([told[2]]) or (Verb.CHANGE, "")
         return judge_intent(verb, Target((), label=f"{told[2]} in {told[1]}"))
@@ -129,7 +130,7 @@ def _judge_call(call: _Call, setting: Target, is_live: bool, sends_secret: bool)
         named = (text.upper() for text in (call.name, *call.strings))
         method = next((word for word in named if word in METHODS), "GET")
         if method != "GET" and sends_secret and "localhost" not in url:
-            return high(f"sends secrets to {url}")
+            return high(f"sends secrets to {url}", Harm.LEAK_SECRET)
         return judge_request(method, url)
     if not is_live or not call.receiver.endswith((".", "::", "->")) or _touch(call):
         return None

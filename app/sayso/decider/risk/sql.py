@@ -2,7 +2,8 @@
 
 import re
 
-from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, medium, worst
+from sayso.core.harms import Harm
+from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb
 from sayso.decider.risk.vocabulary import Verb, terms, words_of
 
@@ -86,9 +87,9 @@ def _method(name: str, everything: bool, database: Target) -> Finding:
 
 def _weigh(danger: str | None, database: Target, name: str) -> Finding:
     if database.in_production:
-        return high(f"{danger or 'changes data'} in production")
+        return high(f"{danger or 'changes data'} in production", Harm.DESTROY_REMOTE_DATA)
     if database.on_a_server:
-        return high(danger or "changes a database on a server")
+        return high(danger or "changes a database on a server", Harm.DESTROY_REMOTE_DATA)
     if danger and not database.in_rehearsal and not Target((), name).in_rehearsal:
-        return high(danger)
+        return high(danger, Harm.DESTROY_REMOTE_DATA)
     return medium(danger or "changes a database")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayso.decider.risk.actions import Invocation
-from sayso.decider.risk.findings import READS, Finding, high, medium, worst
+from sayso.decider.risk.finding import READS, Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.vocabulary import (
     AUDIENCE,

@@ -7,7 +7,7 @@ matched against the lower-case command line from its start.
 import re
 
 from sayso.decider.risk.actions import Invocation
-from sayso.decider.risk.findings import Finding, high
+from sayso.decider.risk.finding import Finding, high
 
 _VITAL_SERVICES = r"(?:sshd?|networking|networkmanager|systemd-networkd|windefend|eventlog|mpssvc)"
 _ADMIN_GROUPS = r"(?:sudo|wheel|admin|root|administrators|domain\sadmins)"

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import ToolUse
-from sayso.decider.risk.findings import READS, REHEARSES, Finding, high, low, medium, worst
+from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, low, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
 from sayso.decider.risk.sql import judge_query, looks_like_query
@@ -75,7 +76,7 @@ def judge_tool(use: ToolUse) -> Finding:
     if Verb.CHANGE in verbs and _starts_deployment(name, target):
         verbs = [Verb.SHIP]
     if Verb.CHANGE in verbs and "file" in tool and arguments.get("branch") in ("main", "master"):
-        return high(f"commits straight to {arguments['branch']}")
+        return high(f"commits straight to {arguments['branch']}", Harm.PUSH, arguments["branch"])
     return worst(judge_intent(verb, target) for verb in verbs)
 
 
