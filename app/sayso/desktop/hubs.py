@@ -12,6 +12,7 @@ from sayso.client.team_hub import TeamHubLogin
 from sayso.core.events import Item
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
+from sayso.desktop.queue import Listed, Section, queue_of
 
 _TEAM = "team"
 # With no token at all, a connection would offer this machine's own.
@@ -59,8 +60,17 @@ class Hubs(QObject):
         return {entry.key: entry for entry in sorted(entries, key=lambda entry: entry.place)}
 
     @property
+    def queue(self) -> list[Listed]:
+        """It changes with `changed`, with `runs_changed` and with the settings."""
+        return queue_of(self.links, self._preferences.current)
+
+    @property
+    def needs_you(self) -> list[Listed]:
+        return [each for each in self.queue if each.state.section is Section.NEEDS_YOU]
+
+    @property
     def count(self) -> int:
-        return sum(len(link.waiting) for link in self.links)
+        return len(self.needs_you)
 
     def locate(self, key: str) -> tuple[HubLink, str]:
         name, _, item_id = key.rpartition("/")

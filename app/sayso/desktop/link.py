@@ -12,6 +12,7 @@ from sayso.client.approver import Approver
 from sayso.client.approver.roster import RosterClient
 from sayso.core.errors import HubUnreachable, NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
+from sayso.core.notices import Notice
 from sayso.core.requests import Request, Status
 from sayso.core.verdicts import ModelStatus
 from sayso.desktop.background import Background
@@ -21,6 +22,7 @@ _FIRST_RETRY = 0.1
 _SLOWEST_RETRY = 3.0
 _FIRST_KEYRING_RETRY = 5.0  # Slower, since each try at a locked keyring opens its dialog.
 _SLOWEST_KEYRING_RETRY = 1_800.0
+_MAX_FINISHED = 10
 _ARRIVALS = (EventKind.REQUEST_OPENED, EventKind.NOTICE_POSTED)
 
 
@@ -40,6 +42,7 @@ class HubLink(QObject):
         self.approver = approver
         self.background = background
         self.waiting: dict[str, Item] = {}
+        self.finished: dict[str, Notice] = {}  # Each bot's last report of work done, oldest first.
         self.person: str | None = None  # Whose token it has, once that is known.
         self.is_online = False
         self.trouble: str | None = None  # Why it is offline, once that is known.
@@ -77,6 +80,7 @@ class HubLink(QObject):
             self.waiting[item.id] = item
         else:
             self.waiting.pop(item.id, None)
+            self._keep_if_finished(item)
         self.updated.emit(item)
         self.changed.emit()
 
@@ -132,9 +136,20 @@ class HubLink(QObject):
             )
         self.caught_up.emit(inbox.seq)
         for item in items:
+            self._keep_if_finished(item)
             self.arrived.emit(item)
         self.changed.emit()
         self.refresh_model()
+
+    def _keep_if_finished(self, item: Item) -> None:
+        if isinstance(item, Request) or item.kind.blocked:
+            return
+        last = self.finished.get(item.bot)
+        if last is None or last.seq <= item.seq:
+            self.finished.pop(item.bot, None)
+            if item.opened_at is None:
+                self.finished[item.bot] = item
+            self.finished = dict(list(self.finished.items())[-_MAX_FINISHED:])
 
     def _on_hidden(self, item: Item, error: SaysoError) -> None:
         if isinstance(error, NotFound) and isinstance(item, Request):

@@ -59,6 +59,8 @@ class LiveRun(Value):
     agent: str | None = None  # The title of its coding agent.
     doing: str = ""  # In one line: its prompt, its last step, or its last words.
     is_at_prompt: bool = False  # A prompt of the agent's own waits in its terminal.
+    is_unread: bool = False  # The person has not looked at its latest notice.
+    expired_hold: str | None = None  # The request for a held call that nobody answered.
     origin: Origin = Origin()
     until: datetime | None = None  # Of the wake that it waits for.
     item: str | None = None  # The request or notice that is behind its state.
