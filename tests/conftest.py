@@ -22,7 +22,7 @@ os.environ.setdefault("HF_HUB_CACHE", str(Path(__file__).parents[1] / ".tools" /
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-_ON_BOTH_DATABASES = [Path(__file__).parent / folder for folder in ("store", "hub")]
+_ON_BOTH_DATABASES = [Path(__file__).parent / folder for folder in ("store", "hub", "release")]
 
 
 def pytest_configure(config):

@@ -111,9 +111,9 @@ class HubAccess:
 
 
 class ThreadHub(HubAccess):
-    def __init__(self, home, beside=None):
+    def __init__(self, home, beside=None, clock=None):
         """`beside` is a hub on the same database, whose tokens this one is to share."""
-        self.clock = Clock()
+        self.clock = clock or Clock()
         self.database = Database(home.database)
         self.core = Hub(home.paths, self.database, self.clock)
         agent_token, approver_token = new_token(), new_token()
