@@ -85,7 +85,7 @@ def _copy_rows(reading: sa.Connection, writing: sa.Connection) -> int:
 
 @contextmanager
 def _opened_backup(file: Path) -> Iterator[Database]:
-    """A copy of it, since opening one from an older release upgrades it."""
+    """Open a copy of the backup, which takes one from an older release through the migrations."""
     with TemporaryDirectory(prefix="sayso-") as folder:
         copy = Path(folder, "backup.db")
         try:
@@ -96,7 +96,7 @@ def _opened_backup(file: Path) -> Iterator[Database]:
             raise InvalidInput(f"cannot copy {file} to {folder}: {error.strerror}") from None
         _check(copy, file)
         try:
-            source = Database(copy)
+            source = Database(copy, keep_copy=False)
         except Unavailable as error:
             raise InvalidInput(str(error).replace(str(copy), str(file))) from None
         with closing(source):

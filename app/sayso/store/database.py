@@ -12,7 +12,7 @@ from sayso.core.errors import SaysoError, Unavailable
 from sayso.store import migrations
 from sayso.store.dialect import BUSY_SECONDS, LOCKED, Dialect, Hear
 from sayso.store.location import Location
-from sayso.store.sqlite import Sqlite
+from sayso.store.sqlite import Sqlite, copy_before_upgrade
 
 T = TypeVar("T")
 
@@ -20,9 +20,12 @@ _MIGRATION_SECONDS = 600
 
 
 class Database:
-    """Opening it brings its schema up to date, or raises Unavailable and leaves it untouched."""
+    """Opening it brings its schema up to date, or raises Unavailable and leaves it untouched.
 
-    def __init__(self, location: str | Path) -> None:
+    With `keep_copy`, a SQLite file is copied to `NAME.before-upgrade` before it is migrated.
+    """
+
+    def __init__(self, location: str | Path, *, keep_copy: bool = True) -> None:
         where = Location.of(location)
         self.name, self.file = where.name, where.file
         try:
@@ -32,7 +35,7 @@ class Database:
         # Threads that queue here are served fairly; in the database they would back off and starve.
         self._writer = threading.Lock()
         try:
-            self._migrate()
+            self._migrate(keep_copy)
         except BaseException:
             self.close()
             raise
@@ -53,9 +56,9 @@ class Database:
             return found[0]
 
     @contextmanager
-    def write(self, *, patience: int | None = None) -> Iterator[sa.Connection]:
+    def write(self, *, timeout: int | None = None) -> Iterator[sa.Connection]:
         """Commits unless it raises. Writers take turns, so what one reads stays true."""
-        seconds = patience or BUSY_SECONDS
+        seconds = timeout or BUSY_SECONDS
         if not self._writer.acquire(timeout=2 * seconds):
             raise self._unusable(LOCKED)
         try:
@@ -98,15 +101,19 @@ class Database:
     def _unusable(self, cause: str) -> Unavailable:
         return Unavailable(f"the database {self.name} cannot be used: {cause}")
 
-    def _migrate(self) -> None:
+    def _migrate(self, keep_copy: bool) -> None:
         with self.read() as db:
             is_current = self._is_current(db)
         with self._transaction(self._dialect.adopt):
             pass
-        if not is_current:
-            with self.write(patience=_MIGRATION_SECONDS) as db:
-                if not self._is_current(db):  # Another process may have come first.
-                    migrations.upgrade(db)
+        if is_current:
+            return
+        with self.write(timeout=_MIGRATION_SECONDS) as db:
+            if self._is_current(db):  # Another process may have come first.
+                return
+            if keep_copy and self.file and migrations.revision_of(db):
+                copy_before_upgrade(self.file)
+            migrations.upgrade(db)
 
     def _is_current(self, db: sa.Connection) -> bool:
         revision, known = migrations.revision_of(db), migrations.revisions()

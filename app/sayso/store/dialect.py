@@ -26,7 +26,7 @@ class Dialect(Protocol):
 
     def begin_reading(self, db: sa.Connection) -> None: ...
 
-    def begin_writing(self, db: sa.Connection, patience: int) -> None:
+    def begin_writing(self, db: sa.Connection, timeout: int) -> None:
         """Wait until no other process writes."""
 
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:

@@ -57,13 +57,13 @@ class Postgres:
     def begin_reading(self, db: sa.Connection) -> None:
         db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def begin_writing(self, db: sa.Connection, patience: int) -> None:
+    def begin_writing(self, db: sa.Connection, timeout: int) -> None:
         # The lock lasts until the commit shows, so event numbers commit in their order. A snapshot
         # for the whole transaction would date from before the lock, hence READ COMMITTED. A process
         # that freezes with the lock is cut off, lest it stop the others.
         db.exec_driver_sql(
             "BEGIN ISOLATION LEVEL READ COMMITTED;"
-            f"SET LOCAL lock_timeout = '{patience}s';"
+            f"SET LOCAL lock_timeout = '{timeout}s';"
             "SET LOCAL idle_in_transaction_session_timeout = '20s';"
             f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
         )

@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from sayso.core.errors import Unavailable
 from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FULL, LOCKED, Hear
 from sayso.system.files import OWNER_ONLY
 
@@ -36,7 +37,7 @@ class Sqlite:
     def begin_reading(self, db: sa.Connection) -> None:
         db.exec_driver_sql("BEGIN")
 
-    def begin_writing(self, db: sa.Connection, patience: int) -> None:
+    def begin_writing(self, db: sa.Connection, timeout: int) -> None:
         # A plain BEGIN that reads first fails at once, instead of waiting, if another writer came.
         db.exec_driver_sql("BEGIN IMMEDIATE")
 
@@ -51,6 +52,22 @@ class Sqlite:
             return None
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         return _CAUSES.get(primary_code, str(error))
+
+
+def copy_before_upgrade(file: Path) -> None:
+    """Copy the database beside itself. The copy of an earlier upgrade goes once this is whole."""
+    kept, partial = Path(f"{file}.before-upgrade"), Path(f"{file}.before-upgrade.partial")
+    try:
+        partial.unlink(missing_ok=True)  # Of a process that was killed here.
+        partial.touch(OWNER_ONLY)
+        with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(partial)) as target:
+            source.backup(target)
+        partial.replace(kept)
+    except (OSError, sqlite3.Error) as error:
+        partial.unlink(missing_ok=True)
+        raise Unavailable(
+            f"the database was not upgraded, since it cannot be copied to {kept} first: {error}"
+        ) from None
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -18,11 +18,11 @@ def revision_of(db: sa.Connection) -> str | None:
     return revision
 
 
-def upgrade(db: sa.Connection) -> None:
+def upgrade(db: sa.Connection, revision: str = "head") -> None:
     # Imported here so that a hub with nothing to migrate does not carry Alembic in memory.
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(_HERE).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
