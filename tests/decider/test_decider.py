@@ -251,6 +251,12 @@ def test_crashes_never_switch_the_built_in_check_off_or_log_the_state(decide, mo
     assert "git push" not in caplog.text
 
 
+def test_a_job_that_cannot_read_its_own_estimate_gives_the_fallback(decide, monkeypatch):
+    monkeypatch.setattr(type(RISK_CHECK), "named", lambda *_: {}["missing"])
+    verdict, failure = decide(backend="embedded")
+    assert (verdict.result, failure) == ("pass", "crashed")
+
+
 def test_a_missing_model_gives_the_fallback(decide, home):
     verdict, failure = decide(TASK_OUTCOME, backend="embedded", model_folder=str(home.user))
     assert (verdict.result, failure) == ("finished", "model-missing")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sayso.client.bot_session import RESTART_PATIENCE, BotLine
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
 from sayso.client.connection import segment
 from sayso.client.drafts import as_json
 from sayso.client.threaded import Wrapper, blocking
@@ -148,14 +148,16 @@ class AsyncActions:
         name = secrets.token_hex(12)
         claim = self._line.checked(Claim, {"claim": name, "types": types, "bot": bot})
         send = self._line.hub.send
-        response = await send("POST", "/v1/actions/claim", json=claim, patience=RESTART_PATIENCE)
+        response = await send(
+            "POST", "/v1/actions/claim", json=claim, retry_for=RESTART_WAIT_SECONDS
+        )
         if not response.content:
             return None
         return Claimed(self._line, QueuedAction.model_validate(response.json()), name)
 
     async def _get(self, path: str, **params: str) -> Any:
         send = self._line.hub.send
-        return (await send("GET", path, params=params, patience=RESTART_PATIENCE)).json()
+        return (await send("GET", path, params=params, retry_for=RESTART_WAIT_SECONDS)).json()
 
 
 class Actions(Wrapper[AsyncActions]):

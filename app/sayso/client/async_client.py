@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sayso.client.actions import AsyncActions
-from sayso.client.bot_session import RESTART_PATIENCE, BotLine
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
 from sayso.client.connection import USUAL_TIMEOUT, Connection, segment
 from sayso.client.drafts import AskOptions, as_json, draft
 from sayso.client.messages import AsyncMessages
@@ -89,7 +89,7 @@ class AsyncClient:
             body["public_key"] = self._secret_opener().public_key
         body = self._line.checked(Ask, body)
         for data in prepared.uploads:
-            await self._hub.send("POST", "/v1/files", content=data, patience=RESTART_PATIENCE)
+            await self._hub.send("POST", "/v1/files", content=data, retry_for=RESTART_WAIT_SECONDS)
         return self.pending((await self._open("/v1/requests", body))["id"])
 
     def pending(self, request_id: str) -> "AsyncPending":
@@ -256,7 +256,7 @@ class AsyncPending:
 
     async def check(self) -> Result:
         """The request as it stands now."""
-        return await self._fetch("GET", self._path, patience=RESTART_PATIENCE)
+        return await self._fetch("GET", self._path, retry_for=RESTART_WAIT_SECONDS)
 
     async def wait(self, seconds: float | None = None) -> Result:
         """Until it ends, or for `seconds` at most. A hub that restarts meanwhile is waited for."""
@@ -269,13 +269,13 @@ class AsyncPending:
                 self._path,
                 params={"wait": min(left, _LONG_POLL)},
                 timeout=_LONG_POLL + USUAL_TIMEOUT,
-                patience=min(left, life + _PARTING_SECONDS),
+                retry_for=min(left, life + _PARTING_SECONDS),
             )
         return result
 
     async def withdraw(self) -> Result:
         """Take it back, unless it has ended already."""
-        return await self._fetch("POST", f"{self._path}/withdraw", patience=RESTART_PATIENCE)
+        return await self._fetch("POST", f"{self._path}/withdraw", retry_for=RESTART_WAIT_SECONDS)
 
     async def _fetch(self, method: str, path: str, **options: Any) -> Result:
         response = await self._hub.send(method, path, **options)

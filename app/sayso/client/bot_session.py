@@ -13,7 +13,7 @@ from sayso.core.text import storable
 from sayso.core.values import Value, parse
 from sayso.system.paths import project_of
 
-RESTART_PATIENCE = 30.0
+RESTART_WAIT_SECONDS = 30.0
 
 
 class BotLine:
@@ -42,7 +42,9 @@ class BotLine:
 
     async def post(self, path: str, keyed: Mapping[str, Any]) -> Any:
         """Only for what is safe to send twice: it is retried while the hub restarts."""
-        return (await self.hub.send("POST", path, json=keyed, patience=RESTART_PATIENCE)).json()
+        return (
+            await self.hub.send("POST", path, json=keyed, retry_for=RESTART_WAIT_SECONDS)
+        ).json()
 
 
 def _program_name() -> str:

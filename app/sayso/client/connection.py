@@ -11,6 +11,7 @@ from urllib.parse import quote, urlsplit
 
 import httpx
 
+from sayso.core.durations import backoff
 from sayso.core.errors import (
     HubUnreachable,
     InvalidInput,
@@ -26,8 +27,6 @@ from sayso.system.paths import Paths
 
 USUAL_TIMEOUT = 30.0
 
-_FIRST_RETRY = 0.05
-_SLOWEST_RETRY = 1.0
 _NO_HUB = "no Sayso hub is running; start one with `sayso`"
 _BAD_URL = "the hub's URL must be like http://127.0.0.1:7297"
 
@@ -63,10 +62,13 @@ class Connection:
         content: bytes | None = None,
         params: Mapping[str, str | float] | None = None,
         timeout: float = USUAL_TIMEOUT,
-        patience: float = 0,
+        retry_for: float = 0,
     ) -> httpx.Response:
-        """Give `patience`, in seconds without a hub, only where a repeat does no harm."""
-        give_up_at, pause = None, _FIRST_RETRY
+        """Send one request. While the hub is away, repeat it for up to `retry_for` seconds.
+
+        Set `retry_for` only where a repeat does no harm.
+        """
+        give_up_at, delays = None, backoff(0.05, 1)
         headers = None
         if json is not None:  # httpx's own encoder cannot write a lone surrogate.
             content, headers = dumps(json).encode(), {"Content-Type": "application/json"}
@@ -78,11 +80,10 @@ class Connection:
                     await response.aread()
                     return response
             except (Unavailable, RateLimited):  # No hub, no database, or too fast.
-                give_up_at = give_up_at or time.time() + patience
+                give_up_at = give_up_at or time.time() + retry_for
                 if not self.has_reached_hub or time.time() >= give_up_at:
                     raise
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _SLOWEST_RETRY)
+            await asyncio.sleep(next(delays))
 
     @asynccontextmanager
     async def stream(self, method: str, path: str, **options: Any) -> AsyncIterator[httpx.Response]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from sayso.client.bot_session import RESTART_PATIENCE
+from sayso.client.bot_session import RESTART_WAIT_SECONDS
 from sayso.client.connection import Connection
 from sayso.core.bots.runs import Exit, Launch, Launched
 from sayso.core.credentials import mask_text
@@ -22,7 +22,7 @@ from sayso.system.threads import in_daemon_thread, start_daemon
 
 _KEPT_BYTES = 16_000
 _DRAIN_SECONDS = 1.0  # A grandchild may keep the pipes open for ever.
-_REPORT_PATIENCE = 10.0  # Enough for a restart; a hub that was quit must not hold the job up.
+_REPORT_RETRY_SECONDS = 10.0  # Enough for a restart; a hub that was quit must not hold the job up.
 _CANNOT_RUN = 127
 _STDOUT, _STDERR = 1, 2
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
@@ -36,8 +36,8 @@ async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None
         try:
             # The hub may have consumed the wake and died before it could say so.
             keyed = run.to_json() | {"key": secrets.token_hex(12)}
-            patience = RESTART_PATIENCE if run.claim else 0
-            response = await hub.send("POST", "/v1/runs", json=keyed, patience=patience)
+            retry_for = RESTART_WAIT_SECONDS if run.claim else 0
+            response = await hub.send("POST", "/v1/runs", json=keyed, retry_for=retry_for)
         except SaysoError as error:
             if run.claim:
                 raise  # The wake is not this run's, and its command must not run twice.
@@ -51,7 +51,7 @@ async def launch(command: Sequence[str], run: Launch, warn: Callable[[str], None
         ending = await _run(command, variables, warn)
         try:
             path = f"/v1/runs/{launched.id}/exit"
-            await hub.send("POST", path, json=ending.to_json(), patience=_REPORT_PATIENCE)
+            await hub.send("POST", path, json=ending.to_json(), retry_for=_REPORT_RETRY_SECONDS)
         except SaysoError as error:
             warn(f"the run's end was not reported: {error}")
         holding.cancel()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from sayso.client.bot_session import RESTART_PATIENCE, BotLine
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
 from sayso.client.connection import USUAL_TIMEOUT
 from sayso.client.drafts import as_json
 from sayso.client.threaded import Wrapper, blocking
@@ -40,7 +40,7 @@ class AsyncMessages:
         """Say that this bot is busy with a task that `next` did not hand it."""
         body = self._line.checked(Beginning, {"task": task, "run": run})
         await self._line.hub.send(
-            "POST", "/v1/messages/begin", json=body, patience=RESTART_PATIENCE
+            "POST", "/v1/messages/begin", json=body, retry_for=RESTART_WAIT_SECONDS
         )
 
     async def hints(self, *, run: str | None = None) -> list[Message]:
@@ -68,7 +68,7 @@ class AsyncMessages:
                 json=body,
                 params={"wait": min(max(deadline - time.monotonic(), 0), _LONG_POLL)},
                 timeout=_LONG_POLL + USUAL_TIMEOUT,
-                patience=RESTART_PATIENCE,
+                retry_for=RESTART_WAIT_SECONDS,
             )
             if response.content:
                 return Message.model_validate(response.json())

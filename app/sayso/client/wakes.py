@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from sayso.client.bot_session import RESTART_PATIENCE, BotLine
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
 from sayso.client.connection import USUAL_TIMEOUT, segment
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.bots.runs import Run
@@ -103,7 +103,7 @@ class AsyncWakes:
                 json=wanted,
                 params={"wait": min(left, _LONG_POLL)},
                 timeout=_LONG_POLL + USUAL_TIMEOUT,
-                patience=max(left, RESTART_PATIENCE),
+                retry_for=max(left, RESTART_WAIT_SECONDS),
             )
             if response.content:
                 return ClaimedWake.model_validate(response.json())
@@ -122,7 +122,7 @@ class AsyncWakes:
         if not self._line.hub.token:  # A token that was handed in may be a run's own.
             ref["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
         response = await self._line.hub.send(
-            "GET", "/v1/current-task", params=_given(ref), patience=RESTART_PATIENCE
+            "GET", "/v1/current-task", params=_given(ref), retry_for=RESTART_WAIT_SECONDS
         )
         return TaskRef.model_validate(response.json())
 
@@ -134,7 +134,7 @@ class AsyncWakes:
             f"/v1/tasks/{segment(ref.task)}{suffix}",
             json=body,
             params=_given({"bot": ref.bot, "run": ref.run}),
-            patience=RESTART_PATIENCE,
+            retry_for=RESTART_WAIT_SECONDS,
         )
 
 

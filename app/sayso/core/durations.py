@@ -1,9 +1,10 @@
-"""Lengths of time, as people write and read them."""
+"""Lengths of time: as people write and read them, and between retries."""
 
 import re
+from collections.abc import Iterator
 
 _UNITS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
-_LONGEST = 60  # Characters. Matching takes quadratic time.
+_MAX_LENGTH_CHARS = 60  # Matching takes quadratic time.
 _PART = re.compile(
     r"(\d+(?:\.\d+)?) ?(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 )
@@ -14,7 +15,7 @@ def parse_duration(text: str) -> float:
     written = text.strip().lower()
     if re.fullmatch(r"\d+(\.\d+)?", written):
         return float(written)
-    if not 0 < len(written) <= _LONGEST or _PART.sub("", written).strip():
+    if not 0 < len(written) <= _MAX_LENGTH_CHARS or _PART.sub("", written).strip():
         raise ValueError(f"{text[:40]!r} is not a duration; write seconds, or like 20m or 1h30m")
     return sum(float(amount) * _UNITS[unit[0]] for amount, unit in _PART.findall(written))
 
@@ -33,3 +34,10 @@ def countdown(seconds: float) -> str:
         return roughly(seconds)
     minutes, rest = divmod(max(0, int(seconds)), 60)
     return f"{minutes}:{rest:02}"
+
+
+def backoff(first: float, limit: float, factor: float = 2) -> Iterator[float]:
+    """Yield the seconds to wait before each retry, growing from `first` to `limit`."""
+    while True:
+        yield first
+        first = min(first * factor, limit)

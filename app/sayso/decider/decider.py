@@ -77,6 +77,11 @@ class Decider:
             )
         except BackendFailure as error:
             failure, verdict = error.code, Verdict(result=job.fallback(case), reason=str(error))
+        except Exception as error:
+            # Only its type is logged, since its message could quote the state.
+            logger.error("%s could not be decided: %s", job.name, type(error).__name__)
+            failure = "crashed"
+            verdict = Verdict(result=job.fallback(case), reason=f"{job.name} failed unexpectedly")
         seconds = time.perf_counter() - started
         self._on_decided(Decided(job, case, verdict, backend_name, seconds, failure))
         return verdict

@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
@@ -31,6 +32,7 @@ class Background(QObject):
         super().__init__()
         self._posted.connect(self._on_posted, Qt.ConnectionType.QueuedConnection)
         self._is_closed = False
+        self._work: WeakSet[object] = WeakSet()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._serve, name="asyncio", daemon=True)
         self._thread.start()
@@ -59,6 +61,7 @@ class Background(QObject):
         if self._is_closed:
             work.close()
             return Future()
+        self._work.add(work)
         outcome = asyncio.run_coroutine_threadsafe(work, self._loop)
         outcome.add_done_callback(lambda _: self.post(lambda: finish(outcome)))
         return outcome
@@ -68,13 +71,23 @@ class Background(QObject):
         self._posted.emit(call)
 
     def close(self, *last: Coroutine[Any, Any, object]) -> None:
-        """Give `last` a moment to finish, and cancel all else."""
+        """Cancel what is running, then give each of `last` a moment to finish.
+
+        In the other order, work could open a connection after `last` has closed them all.
+        """
         self._is_closed = True
-        for work in last:
+        for work in (self._cancel_work(), *last):
             with suppress(TimeoutError):
                 asyncio.run_coroutine_threadsafe(work, self._loop).result(_PARTING_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join(_PARTING_SECONDS)
+
+    async def _cancel_work(self) -> None:
+        """Not the tasks that libraries started for it: they have to end those themselves."""
+        tasks = [task for task in asyncio.all_tasks() if task.get_coro() in self._work]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     def _serve(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:

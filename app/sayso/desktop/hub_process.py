@@ -5,12 +5,12 @@ import time
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from sayso.core.callers import new_token
+from sayso.core.durations import backoff
 from sayso.system.programs import ANOTHER_HUB_RUNS, sayso_command
 
-_FIRST_RETRY_MS = 100
-_SLOWEST_RETRY_MS = 30_000
+_RESTART_SECONDS = 0.1, 30
 _HEALTHY_SECONDS = 10
-_PARTING_MS = 6_000
+_MAX_EXIT_MS = 6_000
 
 
 class HubProcess(QObject):
@@ -22,21 +22,23 @@ class HubProcess(QObject):
         # It lives only in memory, so the tray needs no keyring to answer.
         self.token = new_token()
         self.is_guest = False  # Of a hub that somebody else started.
-        self._last_words = ""
+        self._last_error = ""
         self._started_at = 0.0
-        self._retry_ms = _FIRST_RETRY_MS
+        self._delays = backoff(*_RESTART_SECONDS)
         self._retry = QTimer(self, singleShot=True)
         self._retry.timeout.connect(self.start)
         self._process = QProcess(self)
         self._process.readyReadStandardOutput.connect(self._on_output)
         self._process.readyReadStandardError.connect(self._on_error_output)
+        self._process.errorOccurred.connect(self._on_error)
         self._process.finished.connect(self._on_finished)
 
     def start(self) -> None:
-        self.is_guest, self._last_words, self._started_at = False, "", time.monotonic()
+        self.is_guest, self._last_error, self._started_at = False, "", time.monotonic()
         program, *arguments = sayso_command()
         self._process.start(program, [*arguments, "serve", "--for-tray"])
-        self._process.write(f"{self.token}\n".encode())
+        if self._process.isOpen():
+            self._process.write(f"{self.token}\n".encode())
 
     def take_over(self) -> None:
         """The hub of which the tray was a guest does not answer."""
@@ -45,12 +47,18 @@ class HubProcess(QObject):
 
     def stop(self) -> None:
         self._retry.stop()
+        self._process.errorOccurred.disconnect(self._on_error)
         self._process.finished.disconnect(self._on_finished)
         self._process.closeWriteChannel()
         running = self._process.state() != QProcess.ProcessState.NotRunning
-        if running and not self._process.waitForFinished(_PARTING_MS):
+        if running and not self._process.waitForFinished(_MAX_EXIT_MS):
             self._process.kill()
             self._process.waitForFinished()
+
+    def _on_error(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:  # After any other, `finished` follows.
+            self.failed.emit(f"cannot run {self._process.program()}: {self._process.errorString()}")
+            self._start_later()
 
     def _on_output(self) -> None:
         self._process.readAllStandardOutput()
@@ -59,7 +67,7 @@ class HubProcess(QObject):
     def _on_error_output(self) -> None:
         said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
         if lines := said.strip().splitlines():
-            self._last_words = lines[-1].removeprefix("sayso: ")
+            self._last_error = lines[-1].removeprefix("sayso: ")
 
     def _on_finished(self, code: int, status: QProcess.ExitStatus) -> None:
         exited = status == QProcess.ExitStatus.NormalExit
@@ -67,12 +75,11 @@ class HubProcess(QObject):
             self.is_guest = True
             self.ready.emit()
             return
-        if exited and code and self._last_words:
-            self.failed.emit(self._last_words)
+        if exited and code and self._last_error:
+            self.failed.emit(self._last_error)
         self._start_later()
 
     def _start_later(self) -> None:
         if time.monotonic() - self._started_at > _HEALTHY_SECONDS:
-            self._retry_ms = _FIRST_RETRY_MS
-        self._retry.start(self._retry_ms)
-        self._retry_ms = min(2 * self._retry_ms, _SLOWEST_RETRY_MS)
+            self._delays = backoff(*_RESTART_SECONDS)
+        self._retry.start(round(1_000 * next(self._delays)))

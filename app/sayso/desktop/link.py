@@ -1,6 +1,7 @@
 """The tray's live view of a hub."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
 from sayso.client.approver.roster import RosterClient
+from sayso.core.durations import backoff
 from sayso.core.errors import HubUnreachable, NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
 from sayso.core.notices import Notice
@@ -18,10 +20,9 @@ from sayso.core.verdicts import ModelStatus
 from sayso.desktop.background import Background
 from sayso.desktop.bots.live import LiveRuns
 
-_FIRST_RETRY = 0.1
-_SLOWEST_RETRY = 3.0
-_FIRST_KEYRING_RETRY = 5.0  # Slower, since each try at a locked keyring opens its dialog.
-_SLOWEST_KEYRING_RETRY = 1_800.0
+logger = logging.getLogger(__name__)
+
+_RECONNECT_SECONDS = 0.1, 3.0
 _MAX_FINISHED = 10
 _ARRIVALS = (EventKind.REQUEST_OPENED, EventKind.NOTICE_POSTED)
 
@@ -88,26 +89,25 @@ class HubLink(QObject):
         self.background.run(self.approver.model_status(), self._on_model_status)
 
     async def _sign_in(self, find_token: Callable[[], Awaitable[str]]) -> None:
-        pause = _FIRST_KEYRING_RETRY
-        while True:
+        # Slowly, since each try at a locked keyring opens its dialog.
+        for delay in backoff(5, 1_800, factor=4):
             try:
                 self.approver.hub.token = await find_token()
                 return
             except SaysoError as error:
                 self.background.post(partial(self._on_lost, str(error)))
-            await self._rest(pause)
-            pause = min(4 * pause, _SLOWEST_KEYRING_RETRY)
+            await self._wait_to_retry(delay)
 
     async def _follow(self, find_token: Callable[[], Awaitable[str]] | None) -> None:
         if find_token:
             await self._sign_in(find_token)
-        post, pause = self.background.post, _FIRST_RETRY
+        post, delays = self.background.post, backoff(*_RECONNECT_SECONDS)
         while True:
             trouble = "the hub went away"
             try:
                 inbox = await self.approver.inbox(self._after)
                 post(partial(self._on_inbox, inbox))
-                self._after, pause = inbox.seq, _FIRST_RETRY
+                self._after, delays = inbox.seq, backoff(*_RECONNECT_SECONDS)
                 async for event in self.approver.events(inbox.seq):
                     post(partial(self._on_event, event))
                     self._after = event.seq
@@ -116,11 +116,13 @@ class HubLink(QObject):
                 trouble = "the hub is not running" if is_own else str(error)
             except ValueError:
                 trouble = "the hub sent something that this release cannot read"
+            except Exception:
+                logger.exception("following the hub failed")
+                trouble = "something went wrong in Sayso; its log says what"
             post(partial(self._on_lost, trouble))
-            await self._rest(pause)
-            pause = min(2 * pause, _SLOWEST_RETRY)
+            await self._wait_to_retry(next(delays))
 
-    async def _rest(self, seconds: float) -> None:
+    async def _wait_to_retry(self, seconds: float) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._retry_now.wait(), seconds)
         self._retry_now.clear()

@@ -21,11 +21,11 @@ T = TypeVar("T")
 
 
 class Vault:
-    """Every call blocks, for at most `patience` seconds, and may raise Unavailable."""
+    """Every call blocks, for at most `timeout` seconds, and may raise Unavailable."""
 
-    def __init__(self, paths: Paths, *, patience: float = 60) -> None:
+    def __init__(self, paths: Paths, *, timeout: float = 60) -> None:
         self._paths = paths
-        self._patience = patience
+        self._timeout = timeout
 
     def get(self, name: str) -> str | None:
         return self._call(lambda keyring: keyring.get_password(_SERVICE, self._account(name)))
@@ -49,7 +49,7 @@ class Vault:
 
         try:
             # A locked keyring blocks for as long as its dialog is open.
-            return start_daemon(run).result(self._patience)
+            return start_daemon(run).result(self._timeout)
         except TimeoutError:
             raise Unavailable("the keyring did not answer; unlock it and try again") from None
 

@@ -72,28 +72,29 @@ def test_a_review_has_no_bar_and_is_there_at_once(show):
     assert (words(frame), buttons(frame)) == ("Ship it?", {})
 
 
-def save(frame, path):
+def save(qtbot, frame, path):
     press(frame, "Save as")
     dialog = frame.findChild(QFileDialog)
     suggested = dialog.selectedFiles()[0]
     dialog.fileSelected.emit(str(path))
     dialog.close()
+    qtbot.waitUntil(lambda: "Saved as" in words(frame) or "Could not save" in words(frame))
     return suggested
 
 
 @pytest.mark.qt_log_ignore("propagateSizeHints", extend=True)
-def test_save_as_writes_the_very_bytes(show, tmp_path):
+def test_save_as_writes_the_very_bytes(qtbot, show, tmp_path):
     data = "a;b\r\n".encode("utf-16")
-    suggested = save(show("../../.config\\runs.csv", data), tmp_path / "copy")
+    suggested = save(qtbot, show("../../.config\\runs.csv", data), tmp_path / "copy")
     assert (tmp_path / "copy").read_bytes() == data
     assert suggested.endswith("/runs.csv")
     assert ".config" not in suggested
 
 
 @pytest.mark.qt_log_ignore("propagateSizeHints", extend=True)
-def test_a_failure_to_save_is_shown(show, tmp_path):
+def test_a_failure_to_save_is_shown(qtbot, show, tmp_path):
     frame = show("a.txt", "a")
-    save(frame, tmp_path / "missing" / "copy")
+    save(qtbot, frame, tmp_path / "missing" / "copy")
     assert "Could not save" in words(frame)
 
 

@@ -44,7 +44,7 @@ def _settings(file: SettingsFile) -> Finding:
 def _keyring(paths: Paths) -> tuple[str | None, Finding]:
     """The approver token too, so that a locked keyring is asked only once."""
     try:
-        token = Vault(paths, patience=_KEYRING_SECONDS).get(APPROVER_TOKEN)
+        token = Vault(paths, timeout=_KEYRING_SECONDS).get(APPROVER_TOKEN)
     except SaysoError as error:
         return None, note("Keyring", str(error), cure=_KEYRING_CURE)
     return token, ok("Keyring", "answers")

@@ -63,7 +63,7 @@ class Approver:
             check_answers(request.questions, answer.answers)
         path = f"/v1/requests/{request.id}/answer"
         response = await self.hub.send(
-            "POST", path, json=answer.to_json(), patience=_RESTART_SECONDS
+            "POST", path, json=answer.to_json(), retry_for=_RESTART_SECONDS
         )
         return Request.model_validate(response.json())
 

@@ -22,8 +22,8 @@ class RosterClient:
     async def detail(self, run: str, seen: str = "") -> RunDetail:
         """With the digest that was `seen` last, it waits a while for a change."""
         params: dict[str, str | float] = {"run": run, "seen": seen, "wait": _LONG_POLL}
-        patience = _LONG_POLL + USUAL_TIMEOUT
-        response = await self._hub.send("GET", "/v1/roster/detail", params=params, timeout=patience)
+        timeout = _LONG_POLL + USUAL_TIMEOUT
+        response = await self._hub.send("GET", "/v1/roster/detail", params=params, timeout=timeout)
         return RunDetail.model_validate(response.json())
 
     async def stop(self, run: str) -> LiveRun:

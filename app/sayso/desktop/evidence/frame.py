@@ -1,5 +1,6 @@
 """What surrounds every view: a notice above, a bar below, and a way down when the view fails."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
@@ -18,6 +19,7 @@ from sayso.desktop.evidence.views.outline import JsonView
 from sayso.desktop.evidence.views.picture import PictureView
 from sayso.desktop.evidence.views.table import TableView
 from sayso.desktop.evidence.views.text import TextView
+from sayso.system.threads import start_daemon
 
 VIEWS: dict[Kind, type[View]] = {
     Kind.MARKDOWN: MarkdownView,
@@ -38,11 +40,13 @@ class FileFrame(QWidget):
     """Shows one file. Small text files are shown on return; for the rest, `loaded` follows."""
 
     loaded = Signal()
+    _saved = Signal(str, object)
 
     def __init__(self, file: File, *, savable: bool) -> None:
         super().__init__()
         self.setAccessibleName(one_line(file.name))
         self._file = file
+        self._saved.connect(self._on_saved, Qt.ConnectionType.QueuedConnection)
         self._notice = Notice()
         self._views = QStackedWidget()  # the file's own view, then its source once asked for
         self._summary = Label(wraps=False)
@@ -144,9 +148,16 @@ class FileFrame(QWidget):
         dialog.open()
 
     def _on_destination_chosen(self, path: str) -> None:
-        try:
-            Path(path).write_bytes(self._file.data)
-        except OSError as error:
+        # On a thread, since a network folder can take long to answer.
+        saving = start_daemon(Path(path).write_bytes, self._file.data)
+        saving.add_done_callback(lambda _: self._report_saved(path, saving.exception()))
+
+    def _report_saved(self, path: str, error: BaseException | None) -> None:
+        with suppress(RuntimeError):  # The frame has been deleted meanwhile.
+            self._saved.emit(path, error)
+
+    def _on_saved(self, path: str, error: OSError | None) -> None:
+        if error:
             self._notice.say(f"Could not save to {path}: {error.strerror}.")
         else:
             self._on_view_changed()

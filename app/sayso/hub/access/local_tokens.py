@@ -44,7 +44,7 @@ class LocalTokens:
         write_atomically(self._paths.agent_token, token.encode(), mode=OWNER_ONLY)
 
     def _provide_approver_token(self) -> None:
-        vault = Vault(self._paths, patience=3_600)
+        vault = Vault(self._paths, timeout=3_600)
         try:
             token = vault.get(APPROVER_TOKEN)
             if not (token and self.adopt(token, Role.APPROVER, "keyring")):

@@ -69,9 +69,9 @@ class Ntfy:
     async def listen(self, pairing_ids: Sequence[str], after: str | None) -> Messages:
         senders = {self._topic(each): each for each in pairing_ids}
         url, since = f"{self._url}/{','.join(senders)}/json", {"since": after or "24h"}
-        patience = httpx.Timeout(USUAL_SECONDS, read=_SILENCE_SECONDS)
+        timeout = httpx.Timeout(USUAL_SECONDS, read=_SILENCE_SECONDS)
         with reaching(self._url):
-            async with self._http.stream("GET", url, params=since, timeout=patience) as response:
+            async with self._http.stream("GET", url, params=since, timeout=timeout) as response:
                 if not response.is_success:
                     await response.aread()
                     _check(response)
