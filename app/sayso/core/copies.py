@@ -25,6 +25,7 @@ class GitLoss:
     name: str = ""  # Such as "main" or "origin/main"; a stash's message.
     commit: str = ""  # Its tip. The index has none.
     new_commit: str = ""  # Where the call leaves a branch that it moves.
+    paths: tuple[str, ...] = ()  # Of the index: entries to keep even if they match HEAD.
 
 
 @dataclass(frozen=True)

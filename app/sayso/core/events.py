@@ -28,6 +28,7 @@ class EventKind(StrEnum):
     ROOMS_CHANGED = "rooms.changed"
     NOTES_CHANGED = "notes.changed"
     CHANNELS_CHANGED = "channels.changed"
+    COPY_RESTORED = "copy.restored"
     TEAMS_CHANGED = "teams.changed"
 
 

@@ -15,6 +15,7 @@ from sayso.hub.background import BackgroundWork
 from sayso.hub.bots.lifecycle import Runs
 from sayso.hub.bots.roster import Roster
 from sayso.hub.channels import Channels
+from sayso.hub.copies import Copies
 from sayso.hub.hooks.handler import Hooks
 from sayso.hub.hooks.held_calls import HeldCalls
 from sayso.hub.hooks.last_seen import Hearing
@@ -53,6 +54,7 @@ class Hub:
         self.feed = Feed(self.ledger, self.requests)
         self.leases = Leases(self.ledger, {"request": self._on_hook_lost, "run": self.runs.lost})
         self.retention = Retention(self.ledger, self.settings)
+        self.copies = Copies(self.ledger, self.settings, paths)
         self.model = Model(self.ledger, self.background, paths, self.settings)
         self.relay = Relay(self.model)
         self.turns = TurnStates()
@@ -93,6 +95,7 @@ class Hub:
             self.requests.expire_due,
             self.leases.tend,
             self.retention.prune,
+            self.copies.prune,
             self.roster.tend,
             self.actions.tend,
         ]

@@ -43,6 +43,10 @@ class Paths:
         return self.data / "sayso.db"
 
     @property
+    def copies(self) -> Path:
+        return self.data / "copies"
+
+    @property
     def models(self) -> Path:
         shared = os.environ.get("HF_HUB_CACHE")  # Hugging Face's own name for a cache to share.
         return Path(shared) if shared else self.data / "models"
