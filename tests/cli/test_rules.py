@@ -28,3 +28,12 @@ def test_a_rule_that_makes_no_sense_is_refused_with_the_cause(hub, person):
     ]:
         refused = person("rules", *words)
         assert (refused.returncode, cause in refused.stderr) == (2, True), refused.stderr
+
+
+def test_a_rule_is_edited_in_place_and_a_kind_is_listed_in_words(hub, person):
+    made = person("rules", "add", "allow", "kind:push main", "--run", "r1", "--for", "2h")
+    rule_id = made.stdout.split()[0]
+    edited = person("rules", "edit", rule_id, "--key", "kind:push develop")
+    assert edited.stdout.startswith(
+        f"{rule_id}  allow  pushes to develop  (in run r1, 0 uses, until"
+    )

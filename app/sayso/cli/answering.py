@@ -93,6 +93,9 @@ def answer(
     prefix: Annotated[
         str | None, typer.Option(help="Cover every command that begins so, such as 'npm test'.")
     ] = None,
+    kind: Annotated[
+        bool, typer.Option("--kind", help="Cover its whole kind, such as pushes to main.")
+    ] = False,
     lasts: Annotated[
         str | None, typer.Option("--for", metavar="DURATION", help="End the rule after, say, 8h.")
     ] = None,
@@ -104,9 +107,11 @@ def answer(
     from sayso.core.values import parse
 
     terms = {"scope": scope, "prefix": prefix, "lasts": lasts}
-    if not always and any(term is not None for term in terms.values()):
-        raise InvalidInput("--scope, --prefix and --for describe a rule, so they need --always")
-    remember = parse(Remember, terms) if always else None
+    if not always and (kind or any(term is not None for term in terms.values())):
+        raise InvalidInput(
+            "--scope, --prefix, --kind and --for describe a rule: they need --always"
+        )
+    remember = parse(Remember, terms | {"by_kind": kind}) if always else None
     request = as_person(lambda approver: approver.request(request_id))
     given = forms.answer_from(request, values or [], note).model_copy(update={"remember": remember})
     ended = as_person(lambda approver: approver.answer(request, given))

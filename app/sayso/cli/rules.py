@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sayso.core.permits.rules import Rule
 
 commands = typer.Typer()
-rules = typer.Typer(help="List, make and revoke remembered rules.")
+rules = typer.Typer(help="List, make, edit and revoke remembered rules.")
 commands.add_typer(rules, name="rules")
 
 RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's id, as listed.")]
@@ -35,7 +35,9 @@ def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
 @rules.command()
 def add(
     effect: Annotated[Literal["allow", "deny"], typer.Argument(help="What the rule does.")],
-    key: Annotated[str, typer.Argument(help="Such as label:bugs, or 'shell:npm test'.")],
+    key: Annotated[
+        str, typer.Argument(help="Such as 'shell:npm test', 'kind:push main' or label:bugs.")
+    ],
     prefix: Annotated[bool, typer.Option("--prefix", help="Cover commands that begin so.")] = False,
     project: Annotated[Path | None, typer.Option(help="Only in this folder's project.")] = None,
     bot: Annotated[str | None, typer.Option(help="Only for this bot.")] = None,
@@ -49,21 +51,50 @@ def add(
     from sayso.client.approver.rules import RulesClient
     from sayso.client.person import as_person
     from sayso.core.callers import LOCAL_PERSON
-    from sayso.core.errors import InvalidInput
     from sayso.core.permits.rules import NewRule
     from sayso.core.values import parse
-    from sayso.system.paths import project_of
 
-    root = project and str(project_of(project.expanduser().resolve()))
-    named = {"project": root, "bot": bot, "run": run}
-    scopes = [{"scope": scope, "within": name} for scope, name in named.items() if name]
-    if len(scopes) > 1:
-        raise InvalidInput("give at most one of --project, --bot and --run")
     # With no keyring the person's token has a name, but their agents still use the local one.
     person = person or (None if os.environ.get("SAYSO_URL") else LOCAL_PERSON)
     terms = {"effect": effect, "key": key, "is_prefix": prefix, "lasts": lasts, "person": person}
-    new = parse(NewRule, terms | next(iter(scopes), {}))
+    new = parse(NewRule, terms | _scope(project, bot, run))
     say(_line(as_person(lambda approver: RulesClient(approver.hub).add(new))))
+
+
+@rules.command()
+def edit(
+    rule_id: RuleId,
+    key: Annotated[str | None, typer.Option(help="What it covers.")] = None,
+    prefix: Annotated[
+        bool | None, typer.Option("--prefix/--exact", help="How a command must match.")
+    ] = None,
+    project: Annotated[Path | None, typer.Option(help="Only in this folder's project.")] = None,
+    bot: Annotated[str | None, typer.Option(help="Only for this bot.")] = None,
+    run: Annotated[str | None, typer.Option(help="Only in this run.")] = None,
+    lasts: Annotated[
+        str | None, typer.Option("--for", help="How long from now, such as 8h.")
+    ] = None,
+) -> None:
+    """Change a rule. What you leave out stays as it is."""
+    from datetime import UTC, datetime
+
+    from sayso.client.approver.rules import RulesClient
+    from sayso.client.person import as_person
+    from sayso.core.errors import NotFound
+    from sayso.core.permits.rules import NewRule, Terms
+    from sayso.core.values import parse
+
+    in_force = as_person(lambda approver: RulesClient(approver.hub).rules())
+    rule = next((rule for rule in in_force if rule.id == rule_id.lower()), None)
+    if rule is None:
+        raise NotFound(f"no rule {rule_id[:40]!r} is in force")
+    kept = rule.model_dump(include=set(Terms.model_fields))
+    if rule.expires_at:
+        kept["lasts"] = max((rule.expires_at - datetime.now(UTC)).total_seconds(), 1)
+    given = {"key": key, "is_prefix": prefix, "lasts": lasts}
+    changes = {name: value for name, value in given.items() if value is not None}
+    new = parse(NewRule, kept | changes | _scope(project, bot, run))
+    say(_line(as_person(lambda approver: RulesClient(approver.hub).edit(rule.id, new))))
 
 
 @rules.command()
@@ -108,7 +139,21 @@ def actions(as_json: AsJson = False) -> None:
         say("No bot has queued an action in the last day.")
 
 
+def _scope(project: Path | None, bot: str | None, run: str | None) -> dict[str, str]:
+    """The `scope` and `within` that the options name; nothing if they name none."""
+    from sayso.core.errors import InvalidInput
+    from sayso.system.paths import project_of
+
+    folder = project and project.expanduser().resolve()
+    named = {"project": folder and str(project_of(folder)), "bot": bot, "run": run}
+    scopes = [{"scope": scope, "within": name} for scope, name in named.items() if name]
+    if len(scopes) > 1:
+        raise InvalidInput("give at most one of --project, --bot and --run")
+    return scopes[0] if scopes else {}
+
+
 def _line(rule: "Rule") -> str:
+    from sayso.core.permits.kinds import KIND
     from sayso.core.text import one_line, plural
 
     facts = [one_line(rule.where), plural(rule.uses, "use")]
@@ -116,4 +161,5 @@ def _line(rule: "Rule") -> str:
         facts.append(f"until {rule.expires_at.astimezone():%d %b %H:%M}")
     if rule.false_alarm:
         facts.append("skips the risk check")
-    return f"{rule.id}  {rule.effect:<5}  {one_line(rule.what)}  ({', '.join(facts)})"
+    what = rule.subject if rule.key.startswith(KIND) else rule.what
+    return f"{rule.id}  {rule.effect:<5}  {one_line(what)}  ({', '.join(facts)})"

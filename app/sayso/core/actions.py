@@ -1,6 +1,7 @@
 """A tool call: as the agent made it, and as the person is shown it."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from sayso.core.text import clip_middle, storable
 from sayso.core.values import Flag, Line, LongText, Text, Value, digest_of
 
 _STEP_TEXT_LIMIT = 900
+_ESCALATION = re.compile(r"sandbox(?!_?(?:id|name))|escalat|additional_permissions", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,22 @@ class ToolCall:
         """What recognises a call in the events that carry no id."""
         return digest_of([self.subagent, self.tool, self.input])
 
+    @property
+    def leaves_sandbox(self) -> bool:
+        """Whether it asks to run outside the agent's sandbox."""
+        arguments = self.input if isinstance(self.input, dict) else {}
+        return any(
+            value and value != "use_default" and _ESCALATION.search(name)
+            for name, value in arguments.items()
+        )
+
 
 class Risk(Value):
     level: Literal["low", "medium", "high"]
     reason: Line | None = None
     held: Flag = False  # The call would have run unasked, but for the risk check.
     tampers: Flag = False  # It would answer for the person, or change or disable Sayso.
+    kinds: tuple[Line, ...] = ()  # Rules for all of these would let a call like it pass.
 
     @property
     def shown(self) -> str:

@@ -44,6 +44,7 @@ class Content(Value):
     risk: Risk | None = None
     preview: Preview | None = None
     permission: Permission | None = None
+    leaves_sandbox: Flag = False  # The call asks to run outside the agent's sandbox.
     project: Text | None = None
     machine: Name | None = None
     team: Name | None = None  # Its maintainers may answer too,

@@ -29,11 +29,11 @@ GRANTS = [rule("allow", "npm test"), rule("allow", "tail"), rule("allow", "cd ap
     "command",
     [
         "npm test",
-        "npm test -- --grep 'a; b' \"$NAME\"",
+        "npm test -- --grep 'a; b'",
         "'npm'  \"test\"",
         "cd app && npm test 2>&1 | tail -5",
         "(npm test >/dev/null); tail x\ntail y",
-        "npm test $(tail -1 list)",
+        'tail $(tail -1 list) "$NAME"',
         "npm test \\\n  --watch",
     ],
 )
@@ -45,6 +45,8 @@ def test_a_command_is_allowed_when_every_part_is_covered(command):
     "command",
     [
         "npm testx",
+        "npm test $(tail -1 list)",
+        "npm test .\\src\\; rm x",
         "npm",
         "./npm test",
         "sudo npm test",

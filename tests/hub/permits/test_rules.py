@@ -119,3 +119,86 @@ def test_rules_answer_a_coding_agent_s_prompt_and_stop_its_calls(hub):
     hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make", "is_prefix": True})
     assert decision(talk.send("PreToolUse", "cd x && make all")) == "deny"
     assert len(hub.person.get("/v1/requests?all=1").json()) == 1
+
+
+def add(hub, effect, key, **terms):
+    return hub.person.post("/v1/rules", json={"effect": effect, "key": key} | terms)
+
+
+def test_a_deny_sees_all_that_the_risk_check_sees(hub):
+    add(hub, "deny", "shell:git push", is_prefix=True)
+    add(hub, "deny", "shell:sudo", is_prefix=True)
+    add(hub, "deny", "edit:/shop/.env")
+    for command in [
+        "flock /tmp/lock git push",
+        "ionice -c 3 git push",
+        "echo 'git push' | sh",
+        "echo 'sudo ls' | sh",
+        "G=git; $G push",
+        "echo 'git push' > go.sh; sh go.sh",
+        "python -c \"import os; os.system('git push')\"",
+        "docker exec app git push",
+        "git add .\\src\\; git push origin topic",
+        "cd app; sed -i s/a/b/ ../.env",
+    ]:
+        assert verdict(hub, command, folder="/shop") == "deny", command
+    for tool, arguments in [
+        ("Monitor", {"command": "git push"}),
+        ("PowerShell", {"command": "cd app; GIT.EXE push"}),
+        ("mcp__runner__execute", {"command": "git push"}),
+        ("mcp__runner__execute", {"language": "shell", "code": "git push"}),
+    ]:
+        assert verdict(hub, "", tool=tool, input=arguments) == "deny", tool
+    for command in ("echo 'git push' > notes.txt", "git log --grep 'git push'", "cat .env"):
+        assert verdict(hub, command, folder="/shop") == "ask", command
+
+
+def test_a_rule_that_could_never_take_effect_is_refused_with_the_reason(hub):
+    here = {"scope": "project", "within": "/shop"}
+    denial = add(hub, "deny", "shell:docker", is_prefix=True).json()
+    for effect, key, terms, cause in [
+        ("allow", "shell:git push origin main", {}, "allow `kind:push main` in a project"),
+        ("allow", "shell:git push --force", {"is_prefix": True}, "it is always asked"),
+        ("allow", "shell:docker ps", here, f"rule {denial['id']} denies this"),
+        ("deny", "shell:git push *", {}, "no wildcards"),
+        ("allow", "edit:/shop/*", {}, "`kind:edit` allows all edits"),
+        ("deny", "edit:src/app.py", here, "full path"),
+        ("allow", "fetch:https://example.com/docs", {}, "only the host"),
+        ("allow", "tool:Bash", {}, "never as a whole"),
+        ("allow", "kind:overwrite-history", here, "always asked"),
+        ("allow", "kind:push", here, "name what it is aimed at"),
+        ("allow", "kind:pushes", here, "no such kind"),
+        ("allow", "kind:merge", {}, "one conversation or one project"),
+        ("deny", "kind:merge", here, "can only be allowed"),
+    ]:
+        refused = add(hub, effect, key, **terms)
+        assert (refused.status_code, cause in refused.text) == (422, True), refused.text
+    assert len(rules(hub)) == 1
+    assert add(hub, "allow", "shell:git reset --hard").status_code == 201
+
+
+def test_an_edited_rule_keeps_its_id_and_uses_and_loses_its_false_alarm(hub):
+    made = add(hub, "allow", "shell:make docs").json()
+    assert verdict(hub, "make docs") == "allow"
+    path, new = f"/v1/rules/{made['id']}", {"effect": "deny", "key": "shell:make site"}
+    assert hub.bot.put(path, json=new).status_code == 403
+    edited = hub.person.put(path, json=new).json()
+    assert (edited["id"], edited["uses"]) == (made["id"], rules(hub)[0]["uses"])
+    assert (verdict(hub, "make docs"), verdict(hub, "make site")) == ("ask", "deny")
+    hub.person.delete(path)
+    assert "has ended" in hub.person.put(path, json=new).text
+
+    remember(hub, FORCE, false_alarm=True)
+    other = {"effect": "allow", "key": "shell:rm -rf ~", "scope": "project", "within": "/shop"}
+    assert not hub.person.put(f"/v1/rules/{rules(hub)[0]['id']}", json=other).json()["false_alarm"]
+
+
+def test_all_edits_in_a_project_can_be_allowed_from_a_prompt(hub):
+    def edit(path):
+        return {"tool": "Edit", "input": {"file_path": path}, "folder": "/shop"}
+
+    outside = check(hub, "", **edit("/blog/a.py"))["request"]
+    assert hub.answer(outside, "yes", remember={"by_kind": True}).status_code == 422
+    hub.answer(check(hub, "", **edit("a.py"))["request"], "yes", remember={"by_kind": True})
+    assert [(rule["key"], rule["within"]) for rule in rules(hub)] == [("kind:edit", "/shop")]
+    assert [verdict(hub, "", **edit(path)) for path in ("src/b.py", "../b.py")] == ["allow", "ask"]

@@ -20,6 +20,10 @@ class RulesClient:
         response = await self._hub.send("POST", "/v1/rules", json=new.to_json())
         return Rule.model_validate(response.json())
 
+    async def edit(self, rule_id: str, new: NewRule) -> Rule:
+        response = await self._hub.send("PUT", f"/v1/rules/{segment(rule_id)}", json=new.to_json())
+        return Rule.model_validate(response.json())
+
     async def uses(self, rule_id: str) -> list[RuleUse]:
         response = await self._hub.send("GET", f"/v1/rules/{segment(rule_id)}/uses")
         return [RuleUse.model_validate(each) for each in response.json()]

@@ -1,19 +1,17 @@
 """The permission that a tool call needs."""
 
-import posixpath
 import re
 import shlex
 from urllib.parse import urlsplit
 
 from sayso.core.actions import Risk, ToolCall
-from sayso.core.permits.rules import SHELL, Permission, Tier
+from sayso.core.permits.bounds import normal_path
+from sayso.core.permits.rules import EDIT, SHELL, Permission, Tier
 from sayso.core.text import storable
 
 _SHELL_TOOL = re.compile(r"bash|(local_|run_)?shell(_command)?|exec_command", re.IGNORECASE)
 _EDIT_TOOL = re.compile(r"(multi|notebook)?edit|write(_file)?|replace|apply_patch", re.IGNORECASE)
 _FETCH_TOOL = re.compile(r"(web_?)?fetch", re.IGNORECASE)
-_ESCALATION = re.compile(r"sandbox|escalat", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"/|[A-Za-z]:")
 
 
 def key_of(call: ToolCall, folder: str = "") -> str:
@@ -31,6 +29,11 @@ def key_of(call: ToolCall, folder: str = "") -> str:
     return f"tool:{storable(call.tool)}"
 
 
+def has_own_keys(tool: str) -> bool:
+    """Whether its calls are keyed by their command, file or host, and never as `tool:NAME`."""
+    return any(kind.fullmatch(tool) for kind in (_SHELL_TOOL, _EDIT_TOOL, _FETCH_TOOL))
+
+
 def raised(claimed: Tier, risk: Risk | None) -> Tier:
     """The risk check can raise a tier, and never lowers it. Only high stops a trivial call."""
     if risk and risk.level == "high":
@@ -40,8 +43,7 @@ def raised(claimed: Tier, risk: Risk | None) -> Tier:
 
 def permission_for(call: ToolCall, folder: str, risk: Risk | None) -> Permission | None:
     """For an agent's prompt. A call that asks to leave its sandbox is beyond any allow rule."""
-    arguments = call.input if isinstance(call.input, dict) else {}
-    if any(value and _ESCALATION.search(name) for name, value in arguments.items()):
+    if call.leaves_sandbox:
         return None
     key = key_of(call, folder)
     if key.startswith("tool:") and _EDIT_TOOL.fullmatch(call.tool):
@@ -59,15 +61,11 @@ def _command_line(given: object) -> str:
 
 
 def edit_key(path: str, folder: str) -> str:
-    return f"edit:{storable(_resolved(path, folder))}"
+    return EDIT + storable(normal_path(path, folder))
 
 
 def _edits(call: ToolCall, path: str) -> bool:
     return bool(path.strip() and _EDIT_TOOL.fullmatch(call.tool))
-
-
-def _resolved(path: str, folder: str) -> str:
-    return posixpath.normpath(path if _ABSOLUTE.match(path) else posixpath.join(folder, path))
 
 
 def _host(url: str) -> str | None:

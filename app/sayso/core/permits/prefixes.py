@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from sayso.core import shell
 from sayso.core.errors import InvalidInput
+from sayso.core.permits.bounds import NO_PROJECT, Bounds, excess
 
 # Each runs whatever comes after it, so a prefix that ends in one would allow anything.
 _RUNNER = re.compile(
@@ -35,7 +36,10 @@ _HAS_GROUPS = re.compile(
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _FILLER = re.compile(r"-.*|[\d.]+[smhd]?|\w+=.*", re.DOTALL)
 _NOT_LITERAL = re.compile(r"[$*?\[{~]")
-_DEEPEST = 4
+# Some agents call PowerShell "Bash". There a backslash ends a folder's name, and escapes nothing.
+_ESCAPED_SEPARATOR = re.compile(r"^(?:[^'\"\\]|\\[^;&|]|'[^']*+'|\"(?:[^\"\\]|\\.)*+\")*+\\[;&|]")
+_MAX_DEPTH = 4
+_MAX_SUGGESTED_WORDS = 200
 
 Words = tuple[str, ...]
 
@@ -49,6 +53,10 @@ class Pattern:
 
     def fits(self, words: Sequence[str]) -> bool:
         return tuple(words[: len(self.words)] if self.is_prefix else words) == self.words
+
+    def covers(self, words: Sequence[str], bounds: Bounds) -> bool:
+        """Whether it fits, and the words after it do no more than it says."""
+        return self.fits(words) and excess(words, len(self.words), bounds) is None
 
     def occurs_in(self, words: Sequence[str]) -> bool:
         """Like `fits`, wherever its program is installed, and past options such as `git -C x`."""
@@ -70,12 +78,14 @@ def pattern_of(text: str, *, is_prefix: bool) -> Pattern | None:
 def plain_parts(command: str) -> list[Words] | None:
     """The words of each part; None if it does anything that they do not show."""
     script = shell.parse(command)
+    if _ESCAPED_SEPARATOR.search(command):
+        return None
     if not (script.plain and script.commands and all(map(_is_all_words, script.commands))):
         return None
     return [tuple(part.words) for part in script.commands]
 
 
-def all_parts(command: str, depth: int = _DEEPEST) -> Iterator[Sequence[str]]:
+def all_parts(command: str, depth: int = _MAX_DEPTH) -> Iterator[Sequence[str]]:
     """Whatever it may run, behind `sudo` and inside `sh -c` too."""
     for part in shell.parse(command).commands:
         if not part.words:
@@ -115,12 +125,19 @@ def is_narrow(words: Sequence[str]) -> bool:
     return names_it
 
 
-def suggest(command: str) -> str | None:
+def suggest(command: str, bounds: Bounds = NO_PROJECT) -> str | None:
     """Narrow prefixes that together cover `command`, if there are any."""
-    prefixes = [_narrow_start(words) for words in plain_parts(command) or ()]
+    prefixes = [_covering_start(words, bounds) for words in plain_parts(command) or ()]
     if not prefixes or not all(prefixes):
         return None
     return "; ".join(dict.fromkeys(shlex.join(words) for words in prefixes))
+
+
+def _covering_start(words: Words, bounds: Bounds) -> Words:
+    start = _narrow_start(words) if len(words) <= _MAX_SUGGESTED_WORDS else ()
+    while start and excess(words, len(start), bounds) is not None:
+        start = words[: len(start) + 1]
+    return () if any(map(_NOT_LITERAL.search, start)) else start
 
 
 def _narrow_start(words: Words) -> Words:
@@ -137,7 +154,7 @@ def _narrow_start(words: Words) -> Words:
     while length < len(words) and not is_narrow(words[:length]):
         length += 1
     start = words[:length]
-    return start if is_narrow(start) and not any(map(_NOT_LITERAL.search, start)) else ()
+    return start if is_narrow(start) else ()
 
 
 def _past_options(words: Sequence[str]) -> int:
@@ -170,4 +187,4 @@ def _is_harmless(redirect: shell.Redirect) -> bool:
 
 
 def _program(word: str) -> str:
-    return word.rpartition("/")[2].removesuffix(".exe")
+    return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")

@@ -1,6 +1,7 @@
 """Remembered rules: allow or deny, for a permission key within a scope."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -8,11 +9,21 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, model_validator
 
+from sayso.core.errors import InvalidInput
+from sayso.core.permits import kinds
 from sayso.core.values import Flag, LongText, Name, Seconds, Text, Value
 
 SHELL = "shell:"
+EDIT = "edit:"
 
 _KEY = re.compile(r"[^\s:]{1,200}:.*\S.*", re.DOTALL)
+_SUBJECTS = {
+    "shell": "the command “{}”",
+    "powershell": "the PowerShell command “{}”",
+    "edit": "edits to {}",
+    "fetch": "fetching pages from {}",
+    "tool": "the tool {}",
+}
 
 
 class Tier(StrEnum):
@@ -81,6 +92,7 @@ class Remember(Value):
     prefix: Text | None = None  # In place of a shell command's exact text.
     lasts: Seconds | None = None
     false_alarm: Flag = False  # This exact command, which the risk check held, is safe here.
+    by_kind: Flag = False  # Allows all calls of its kind, such as pushes to main.
 
 
 class Terms(Value):
@@ -108,6 +120,26 @@ class Terms(Value):
     def where(self) -> str:
         words = {Scope.RUN: "in run", Scope.PROJECT: "in", Scope.BOT: "for"}
         return f"{words[self.scope]} {self.within}" if self.within else "everywhere"
+
+    @property
+    def subject(self) -> str:
+        """What it covers, in words: "pushes to main", "edits to /shop/app.py"."""
+        kind, _, rest = self.key.partition(":")
+        if self.is_prefix:
+            return f"commands that begin with “{rest}”"
+        if self.key.startswith(kinds.KIND):
+            with suppress(InvalidInput):  # A bot may have called its own type of action "kind".
+                return kinds.name_of(self.key)
+        return _SUBJECTS.get(kind, "the action “{key}”").format(rest, key=self.key)
+
+    @property
+    def sentence(self) -> str:
+        """The whole rule in words, such as "Allow pushes to main in shop"."""
+        where = {
+            Scope.RUN: "in one conversation",
+            Scope.PROJECT: "in " + re.split(r"[\\/]", self.within.rstrip("\\/"))[-1],
+        }
+        return f"{self.effect.capitalize()} {self.subject} {where.get(self.scope, self.where)}"
 
 
 class NewRule(Terms):

@@ -1,47 +1,78 @@
 """Which rules decide a call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from sayso.core.permits import prefixes
-from sayso.core.permits.rules import Effect, Permission, Rule, Tier, command_of
+from sayso.core.permits import kinds, prefixes
+from sayso.core.permits.bounds import NO_PROJECT, Bounds, normal_path
+from sayso.core.permits.rules import EDIT, Effect, Permission, Rule, Tier, command_of
 
 
 def denying(rules: Sequence[Rule], key: str) -> Rule | None:
     """A rule that denies the call, or any part of it."""
     denials = [rule for rule in rules if rule.effect is Effect.DENY]
-    if exact := next((rule for rule in denials if rule.key == key), None):
+    if exact := _with_key(denials, key):
         return exact
     if not denials or (command := command_of(key)) is None:
         return None
-    parts = list(prefixes.all_parts(command))
-    return next(
-        (rule for rule, pattern in _patterns(denials) if any(map(pattern.occurs_in, parts))), None
-    )
+    return denying_any(denials, prefixes.all_parts(command))
 
 
-def allowing(rules: Sequence[Rule], permission: Permission) -> list[Rule]:
+def denying_any(rules: Sequence[Rule], commands: Iterable[Sequence[str]]) -> Rule | None:
+    """A rule that denies one of these simple commands, each given as its words."""
+    patterns = _patterns([rule for rule in rules if rule.effect is Effect.DENY])
+    denied = (rule for words in commands for rule, pattern in patterns if pattern.occurs_in(words))
+    return next(denied, None) if patterns else None
+
+
+def allowing(
+    rules: Sequence[Rule], permission: Permission, bounds: Bounds = NO_PROJECT
+) -> list[Rule]:
     """The rules that together allow all of the call; none if the person has to be asked."""
     key = permission.key
-    if permission.tier is Tier.HIGH or denying(rules, key):
+    if permission.tier is Tier.HIGH or key.startswith(kinds.KIND) or denying(rules, key):
         return []
     grants = [rule for rule in rules if rule.effect is Effect.ALLOW]
-    if exact := next((rule for rule in grants if rule.key == key), None):
+    if exact := _with_key(grants, key):
         return [exact]
+    if is_edit_within(key, bounds):
+        return allowing_kinds(grants, [kinds.EDITS])
     if not grants or (command := command_of(key)) is None:
         return []
     patterns, used = _patterns([rule for rule in grants if not rule.false_alarm]), {}
     for words in prefixes.plain_parts(command) or ():
-        rule = next((rule for rule, pattern in patterns if pattern.fits(words)), None)
+        rule = next((rule for rule, pattern in patterns if pattern.covers(words, bounds)), None)
         if rule is None:
             return []
         used[rule.id] = rule
     return list(used.values())
 
 
+def allowing_kinds(rules: Sequence[Rule], wanted: Iterable[str | None]) -> list[Rule]:
+    """The rules that allow each of these kinds; none unless all of them are allowed."""
+    grants = {rule.key: rule for rule in rules if rule.effect is Effect.ALLOW}
+    needed = dict.fromkeys(wanted)
+    found = [grants[kind] for kind in needed if kind in grants]
+    return found if len(found) == len(needed) else []
+
+
+def is_edit_within(key: str, bounds: Bounds) -> bool:
+    """Whether "all edits in this project" would cover the key."""
+    return key.startswith(EDIT) and bool(bounds.project) and bounds.holds(key.removeprefix(EDIT))
+
+
 def excusing(rules: Sequence[Rule], key: str) -> Rule | None:
     """The rule by which the person called the risk check's hold on this very command false."""
     return next((rule for rule in rules if rule.false_alarm and rule.key == key), None)
+
+
+def _with_key(rules: Sequence[Rule], key: str) -> Rule | None:
+    wanted = _comparable(key)
+    return next((rule for rule in rules if _comparable(rule.key) == wanted), None)
+
+
+def _comparable(key: str) -> str:
+    return EDIT + normal_path(key.removeprefix(EDIT)) if key.startswith(EDIT) else key
 
 
 def _patterns(rules: Sequence[Rule]) -> list[tuple[Rule, prefixes.Pattern]]:

@@ -1,6 +1,6 @@
 """The embedded riskCheck: what a tool call would do, and whether that should wait for a person."""
 
-from sayso.decider.risk.assessment import Assessment, assess, findings, judge_actions
+from sayso.decider.risk.assessment import Assessment, assess, findings, judge_action, judge_actions
 from sayso.decider.risk.checkout import Checkout, CheckoutAt
 from sayso.decider.risk.finding import Finding, Level, worst
 from sayso.decider.risk.self_defence import tampering
@@ -13,6 +13,7 @@ __all__ = [
     "Level",
     "assess",
     "findings",
+    "judge_action",
     "judge_actions",
     "tampering",
     "worst",

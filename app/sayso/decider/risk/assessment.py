@@ -74,6 +74,11 @@ def judge_actions(
     return found
 
 
+def judge_action(action: Action, checkout_at: CheckoutAt | None = None) -> Finding:
+    """The finding for one action, with no regard to those before it."""
+    return judge_actions([action], checkout_at)[0]
+
+
 def _judge(action: Action, checkouts: Checkouts) -> Finding:
     match action:
         case Invocation():

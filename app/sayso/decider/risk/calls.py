@@ -18,6 +18,7 @@ from sayso.decider.risk.vocabulary import terms, words_of
 
 _SHELL_WORDS = terms("bash shell sh zsh terminal powershell pwsh cmd command exec ssh process")
 _CODE_WORDS = terms("python code javascript js node repl script ipython cell applescript")
+_RUNNING_WORDS = terms("execute exec run eval evaluate interpreter sandbox")
 _FILE_WORDS = terms("file files directory dir folder notebook filesystem fs editor path")
 _FILE_TOOLS = terms("write edit multiedit replace patch create read view delete remove")
 _REMOTE_KEYS = terms("repo owner bucket project_id repository")
@@ -35,7 +36,13 @@ _TOUCHES = {
 }
 _PATCH_FILE = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$", re.MULTILINE)
 _PATCH_TOUCHES = {"Update File": Touch.EDIT, "Delete File": Touch.DELETE}
-_POWERSHELL = re.compile(r"\s*+(?:[A-Z][a-z]++-[A-Z]\w++|\$env:)|[^\n'\"]{0,80}?\s[A-Z]:\\")
+# Codex and Gemini CLI run PowerShell on Windows under their usual tool names. Before any quote,
+# it shows by a cmdlet, an assignment with spaces, or a path with backslashes.
+_POWERSHELL = re.compile(
+    r"(?:[^\n'\"]{0,200}?[;|])?\s*+(?:[A-Z][a-z]++-[A-Z]\w++|\$env:|\$\w++ = )"
+    r"|[^\n'\"]{0,200}?\s(?:[A-Z]:|\.\.?|~|\w++)\\(?:[\w.]{2}|(?<=:\\))"
+)
+_SHELL_LANGUAGES = terms("shell sh bash zsh powershell pwsh")
 _MAX_VALUES = 20_000
 
 
@@ -50,13 +57,16 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
     command = _command_line(tool_input) or _first(arguments, *_COMMAND_KEYS, "script", "input")
     is_plain_text = not isinstance(tool_input, Mapping)
     code = _first(arguments, "code", "script", "source", "input")
+    language = _first(arguments, "language", "lang", "runtime", "interpreter").lower()
 
     if "patch" in name and (patch := _patch_in(arguments)):
         yield from patched_files(patch, place)
+    elif code and language in _SHELL_LANGUAGES and _RUNNING_WORDS.intersection(name):
+        yield Shell(code, place, windows=language in ("powershell", "pwsh"))
     elif command and (_SHELL_WORDS.intersection(name) or (is_plain_text and not name)):
         is_windows = "powershell" in name or "pwsh" in name or "PowerShell" in tool
         yield Shell(command, place, windows=is_windows or bool(_POWERSHELL.match(command)))
-    elif code and _CODE_WORDS.intersection(name) and name[0] not in ("search", "get", "review"):
+    elif code and _runs_code(name, language):
         yield Code(code, place)
     elif uses := _file_uses(tool, name, arguments, place):
         yield from uses
@@ -66,6 +76,12 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
             yield Shell(_command_line(tool_input) or line, place)
     if not complete:
         yield Unread()
+
+
+def _runs_code(name: list[str], language: str) -> bool:
+    if language and _RUNNING_WORDS.intersection(name):
+        return True
+    return bool(_CODE_WORDS.intersection(name)) and name[0] not in ("search", "get", "review")
 
 
 def patched_files(patch: str, place: Location) -> Iterator[FileUse]:

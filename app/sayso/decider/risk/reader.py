@@ -36,10 +36,11 @@ _CMDLET = re.compile(r"[A-Z][a-z]++-[A-Z]\w++")
 _CHANGE_FOLDER = ("cd", "pushd", "set-location", "chdir")
 
 
-def read_call(tool: str, tool_input: object) -> Iterator[Action]:
+def read_call(tool: str, tool_input: object, *, with_wrappers: bool = False) -> Iterator[Action]:
     """The call's actions in order, ending with `Unread` if time runs out.
 
-    The time that the caller spends on each action counts too.
+    The time that the caller spends on each action counts too. A program that only runs another,
+    such as `sudo`, is left out unless `with_wrappers` is set.
     """
     deadline = time.thread_time() + _MAX_CPU_SECONDS
     reader = _Reader()
@@ -55,6 +56,8 @@ def read_call(tool: str, tool_input: object) -> Iterator[Action]:
             case Shell():
                 pending.append(reader.commands(action))
             case Invocation() if (inner := reader.behind(action)) is not None:
+                if with_wrappers:
+                    yield action
                 pending.append(iter(inner))
             case Invocation():
                 yield action

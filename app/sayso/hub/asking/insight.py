@@ -9,6 +9,7 @@ from sayso.core.callers import Caller
 from sayso.core.errors import InvalidInput
 from sayso.core.insight import DAYS, Day, Habit, Insight
 from sayso.core.permits import prefixes, remembering, rulings
+from sayso.core.permits.bounds import Bounds
 from sayso.core.permits.rules import SHELL, Effect, Permission, Place, Terms, Tier, command_of
 from sayso.hub.ledger import Ledger
 from sayso.store import insight, rules
@@ -42,7 +43,8 @@ def _habits(db: sa.Connection, caller: Caller, since: datetime, now: datetime) -
         place = Place(row.bot, project=row.project)
         reaching = rules.reaching(db, row.person, place, now)
         permission = Permission(key=row.rule_key, tier=Tier.LOW)
-        if rulings.denying(reaching, row.rule_key) or rulings.allowing(reaching, permission):
+        grants = rulings.allowing(reaching, permission, Bounds(row.project or ""))
+        if grants or rulings.denying(reaching, row.rule_key):
             continue
         if terms := _rule_for(row.rule_key, place):
             asked[row.person, terms] += row.asked
@@ -55,7 +57,7 @@ def _habits(db: sa.Connection, caller: Caller, since: datetime, now: datetime) -
 
 
 def _rule_for(key: str, place: Place) -> Terms | None:
-    prefix = prefixes.suggest(command_of(key) or "")
+    prefix = prefixes.suggest(command_of(key) or "", Bounds(place.project or ""))
     is_prefix = prefix is not None and len(prefixes.read_prefixes(prefix)) == 1
     terms = Terms(
         effect=Effect.ALLOW,

@@ -1,16 +1,18 @@
-"""Making, listing and revoking rules, and keeping count of their uses."""
+"""Making, editing, listing and revoking rules, and keeping count of their uses."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sayso.core.callers import LOCAL_PERSON, Caller
 from sayso.core.credentials import mask_text
 from sayso.core.errors import Forbidden, InvalidInput, NotFound
 from sayso.core.events import EventKind
-from sayso.core.permits import remembering
-from sayso.core.permits.rules import Effect, NewRule, Place, Rule, RuleUse, Terms
+from sayso.core.harms import Harm
+from sayso.core.permits import kinds, remembering, rulings
+from sayso.core.permits.rules import Effect, NewRule, Place, Rule, RuleUse, Scope, Terms, command_of
 from sayso.core.requests import Request
 from sayso.core.text import clip, clip_middle
+from sayso.decider import risk
 from sayso.hub.bus import RULES_AND_STOPS
 from sayso.hub.ledger import Change, Ledger
 from sayso.store import rules
@@ -18,6 +20,7 @@ from sayso.store.rules import Owned
 
 _SHOWN_USES = 50
 _AUDITED_LENGTH = 1_000
+_DEPENDS_ON_THE_DISK = (Harm.DELETE_FILES, Harm.DISCARD_WORK)
 
 
 class Rules:
@@ -25,9 +28,33 @@ class Rules:
         self._ledger = ledger
 
     def add(self, caller: Caller, new: NewRule) -> Rule:
-        terms = remembering.checked(Terms.model_validate(dict(new)))
+        """Raises InvalidInput for a rule that could never take effect."""
+        terms, person = _effective_terms(new), new.person or caller.person
         with self._ledger.change() as change:
-            return _make(change, caller, new.person or caller.person, terms, new.lasts)
+            _check_not_outranked(change, person, terms, new.lasts)
+            return _make(change, caller, person, terms, new.lasts)
+
+    def edit(self, caller: Caller, rule_id: str, new: NewRule) -> Rule:
+        """Change what a rule says and how long it lasts. It keeps its id, owner and uses."""
+        terms = _effective_terms(new)
+        with self._ledger.change() as change:
+            db, now = change.db, change.now
+            rule, person = _found(rules.find(db, caller, rule_id.lower()), rule_id)
+            _check_may_make(caller, person)
+            old = Terms.model_validate(dict(rule))
+            if rule.id not in (each.id for each in rules.in_force(db, caller, now)):
+                raise InvalidInput(f"rule {rule.id} has ended; make a new one")
+            if (twin := rules.saying(db, person, terms, now)) and twin.id != rule.id:
+                raise InvalidInput(f"rule {twin.id} says that already")
+            _check_not_outranked(change, person, terms, new.lasts, but=rule.id)
+            changes = dict(terms) | {
+                "expires_at": _expiry(change, new.lasts),
+                "false_alarm": rule.false_alarm and terms == old,
+            }
+            rules.update(db, rule.id, **changes)
+            change.audit("rule.edited", rule.id, caller.shown_name, **terms.to_json())
+            _announce(change, rule, person)
+        return rule.model_copy(update=changes)
 
     def in_force(self, caller: Caller) -> list[Rule]:
         with self._ledger.read() as db:
@@ -88,9 +115,8 @@ def _make(
     false_alarm: bool = False,
 ) -> Rule:
     """Saying the same again renews the rule that says it."""
-    if not (caller.is_local or person in (caller.person, LOCAL_PERSON)):
-        raise Forbidden("a rule for someone's bots is theirs alone to make")
-    db, expires_at = change.db, change.now + timedelta(seconds=lasts) if lasts else None
+    _check_may_make(caller, person)
+    db, expires_at = change.db, _expiry(change, lasts)
     if rule := rules.saying(db, person, terms, change.now):
         renewal = {"expires_at": expires_at, "false_alarm": false_alarm or rule.false_alarm}
         rules.update(db, rule.id, **renewal)
@@ -113,6 +139,52 @@ def _make(
 def _announce(change: Change, rule: Rule, person: str) -> None:
     change.announce(EventKind.RULES_CHANGED, rule.id, person)
     change.subjects.add(RULES_AND_STOPS)
+
+
+def _check_may_make(caller: Caller, person: str) -> None:
+    if not (caller.is_local or person in (caller.person, LOCAL_PERSON)):
+        raise Forbidden("a rule for someone's bots is theirs alone to make")
+
+
+def _expiry(change: Change, lasts: float | None) -> datetime | None:
+    return change.now + timedelta(seconds=lasts) if lasts else None
+
+
+def _effective_terms(new: NewRule) -> Terms:
+    """The terms as they will be kept. Raises InvalidInput if no call could ever meet them."""
+    terms = remembering.checked(remembering.as_typed(Terms.model_validate(dict(new))))
+    if terms.effect is Effect.DENY or (command := command_of(terms.key)) is None:
+        return terms
+    for finding in risk.findings("Bash", {"command": command}):
+        # Whether a deletion is held depends on the disk, so a rule for one can take effect.
+        if finding.level is risk.Level.HIGH and finding.harm not in _DEPENDS_ON_THE_DISK:
+            kind = kinds.kind_of(finding.harm, finding.target)
+            instead = f"allow `{kind}` in a project instead" if kind else "it is always asked"
+            raise InvalidInput(
+                f"the risk check holds this ({finding.reason}), and a rule for a command never "
+                f"outranks it; {instead}"
+            )
+    return terms
+
+
+def _check_not_outranked(
+    change: Change, person: str, terms: Terms, lasts: float | None, but: str = ""
+) -> None:
+    """Refuse an allow that a deny would outrank wherever and for as long as it applies."""
+    if terms.effect is Effect.DENY:
+        return
+    ends = _expiry(change, lasts)
+    wider = [
+        rule
+        for rule, owner in rules.of_everyone(change.db, change.now)
+        if owner == person
+        and rule.id != but
+        and (rule.scope, rule.within) in ((terms.scope, terms.within), (Scope.EVERYWHERE, ""))
+        and (rule.is_prefix or not terms.is_prefix)
+        and (rule.expires_at is None or (ends is not None and ends <= rule.expires_at))
+    ]
+    if denial := rulings.denying(wider, terms.key):
+        raise InvalidInput(f"rule {denial.id} denies this, and outranks it; revoke that one first")
 
 
 def _found(owned: Owned | None, rule_id: str) -> Owned:

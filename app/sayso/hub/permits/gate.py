@@ -14,6 +14,7 @@ from typing import Literal
 from sayso.agents import patches
 from sayso.core.actions import Risk, ToolCall
 from sayso.core.permits import rulings
+from sayso.core.permits.bounds import Bounds
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.text import one_line
@@ -21,6 +22,7 @@ from sayso.hub.asking.rules import Rules, deciders
 from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
+from sayso.hub.permits.denials import denial_of
 from sayso.hub.runs.context import HookContext
 from sayso.system.threads import in_daemon_thread
 
@@ -170,7 +172,10 @@ class Gate:
 
     async def _grants(self, attempt: Attempt, permission: Permission) -> list[Rule]:
         rules = self.cache.rules_for(attempt.person, attempt.place)
-        grants = await in_daemon_thread(rulings.allowing, rules, permission) if rules else []
+        bounds = Bounds(attempt.place.project or "", attempt.folder)
+        grants = (
+            await in_daemon_thread(rulings.allowing, rules, permission, bounds) if rules else []
+        )
         if uncounted := [rule for rule in grants if not rule.false_alarm]:
             self._count(attempt, uncounted)
         return grants
@@ -182,8 +187,8 @@ class Gate:
 
 def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule | None]:
     """The rule that denies the call, and the one that spares it the risk check."""
-    denials = (rulings.denying(rules, key) for key in attempt.deniable_keys)
-    return next(filter(None, denials), None), rulings.excusing(rules, attempt.own_key)
+    denial = denial_of(rules, attempt.call, attempt.deniable_keys, attempt.folder)
+    return denial, rulings.excusing(rules, attempt.own_key)
 
 
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:

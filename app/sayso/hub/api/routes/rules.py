@@ -38,6 +38,13 @@ async def add_rule(context: RequestContext) -> Response:
     )
 
 
+@routes.add("PUT", "/v1/rules/{rule}", PEOPLE, takes=NewRule)
+async def edit_rule(context: RequestContext) -> Rule:
+    """Change what the rule says and how long it lasts. It keeps its id and its uses."""
+    new = await context.value(NewRule)
+    return await to_thread(context.hub.rules.edit, context.caller, context.path("rule"), new)
+
+
 @routes.add("GET", "/v1/rules/{rule}/uses", PEOPLE)
 async def list_uses(context: RequestContext) -> list[RuleUse]:
     """The last 50 calls that the rule decided."""
