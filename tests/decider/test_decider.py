@@ -19,6 +19,7 @@ from sayso.decider.providers import PROVIDERS, destinations
 from tests.support.cases import OPTIONS, STATES, case_for
 from tests.support.homes import ROOT
 from tests.support.systemone import SystemOneServer, refusing_url
+from tests.support.waiting import PATIENCE
 
 # What the server favours, and the result that follows.
 ANSWERS = {
@@ -50,7 +51,8 @@ def decide(home, server):
 
     def decide(job=RISK_CHECK, state=None, *, options=None, times=1, force=False, **changes):
         urls = dict.fromkeys(PROVIDERS, server.url)
-        settings, log = ModelSettings(**{"backend": "typesafe", "urls": urls} | changes), []
+        usual = {"backend": "typesafe", "urls": urls, "built_in_fallback": False}
+        settings, log = ModelSettings(**usual | changes), []
 
         async def run():
             decider = Decider(home.paths, lambda: settings, on_decided=log.append)
@@ -244,16 +246,66 @@ def test_a_backend_that_keeps_failing_is_skipped(decide, server, status):
     assert len(server.received) == FAILURES_TO_TRIP
 
 
-def test_crashes_never_switch_the_built_in_check_off_or_log_the_state(decide, monkeypatch, caplog):
+@pytest.mark.parametrize(
+    ("fault", "code"),
+    [({"status": 500}, "http-500"), ({"hangs": True}, "timeout"), ({}, "no-key")],
+)
+def test_the_built_in_check_answers_for_a_backend_that_cannot(
+    decide, server, monkeypatch, fault, code
+):
+    assert ModelSettings().built_in_fallback
+    vars(server).update(fault)
+    if code == "no-key":
+        monkeypatch.delenv("TYPESAFE_API_KEY")
+    verdict, failure = decide(built_in_fallback=True)
+    assert (verdict.result, failure) == ("hold", code)
+    assert decide(state={"action": "ls"}, built_in_fallback=True)[0].result == "pass"
+
+
+def test_what_a_backend_saw_only_in_part_is_also_put_to_the_built_in_check(decide, server):
+    server.favourite, filler = "low", f"echo {'a' * wire.MAX_STATE_BYTES}"
+    assert decide(built_in_fallback=True)[0].result == "pass"
+    state = {"action": f"{filler}; git push --force origin main; {filler}"}
+    assert decide(state=state, built_in_fallback=True)[0].result == "hold"
+    assert b"--force" not in server.received[-1].raw
+
+
+def test_a_cold_local_model_is_loaded_in_the_background(home, server):
+    settings = ModelSettings(backend="ollama", urls={"ollama": server.url}, built_in_fallback=False)
+    case, server.hangs, server.favourite = case_for("riskCheck"), True, "high"
+
+    async def run():
+        changed = asyncio.Event()
+        decider = Decider(home.paths, lambda: settings, on_change=changed.set)
+        await asyncio.gather(*(decider.decide(RISK_CHECK, case) for _ in range(FAILURES_TO_TRIP)))
+        assert "skipped" in (await decider.decide(RISK_CHECK, case)).reason
+        changed.clear()
+        server.stop_hanging()
+        await asyncio.wait_for(changed.wait(), PATIENCE)
+        verdict = await decider.decide(RISK_CHECK, case)
+        await decider.close()
+        return verdict
+
+    assert asyncio.run(run()).result == "hold"
+    assert [each.body["state"] for each in server.received].count(wire.KEY_CHECK_STATE) == 1
+
+
+def test_the_built_in_check_is_waited_for_past_the_budget(decide, monkeypatch):
+    monkeypatch.setattr(type(RISK_CHECK), "budget", 0)
+    assert decide(backend="embedded")[0].result == "hold"
+    assert decide(state={"action": "ls"}, backend="embedded")[0].probabilities["low"] > 0.5
+
+
+def test_a_crash_of_the_built_in_check_holds_and_logs_no_state(decide, monkeypatch, caplog):
     monkeypatch.setitem(BuiltIn.jobs, "riskCheck", lambda state: {}[str(state)])
-    verdict, failure = decide(backend="embedded", times=FAILURES_TO_TRIP + 1)
-    assert (verdict.result, failure) == ("pass", "crashed")
+    verdict, _ = decide(backend="embedded", times=FAILURES_TO_TRIP + 1)
+    assert (verdict.result, verdict.reason) == ("hold", "its check failed")
     assert "git push" not in caplog.text
 
 
 def test_a_job_that_cannot_read_its_own_estimate_gives_the_fallback(decide, monkeypatch):
     monkeypatch.setattr(type(RISK_CHECK), "named", lambda *_: {}["missing"])
-    verdict, failure = decide(backend="embedded")
+    verdict, failure = decide()
     assert (verdict.result, failure) == ("pass", "crashed")
 
 

@@ -61,6 +61,9 @@ class SystemOneServer:
             reply["answers"] = self.answers
         return self.status, json.dumps(reply).encode() if self.body is None else self.body
 
+    def stop_hanging(self):
+        self._closing.set()
+
     def close(self):
         self._closing.set()
         self._http.shutdown()

@@ -47,8 +47,8 @@ def decide_lines(name: str, *, force: bool) -> bool:
 
 def evaluate_file(name: str, path: Path, backend: str | None) -> None:
     job, settings = job_named(name), _settings()
-    if backend:
-        settings = parse(ModelSettings, settings.to_json() | {"backend": backend})
+    measured = {"backend": backend or settings.backend, "built_in_fallback": False}
+    settings = parse(ModelSettings, settings.to_json() | measured)
     cases = list(_labelled_cases(job, path))
     with _deciding(job, settings, force=True) as decide:
         trials = [
@@ -84,7 +84,9 @@ def _deciding(
                 try:
                     runner.run(decider.prepare(job))
                 except BackendFailure as failure:
-                    warn(f"{failure}; every result will be the fallback")
+                    is_backed = job is RISK_CHECK and settings.built_in_fallback
+                    source = "the built-in check's" if is_backed else "the fallback"
+                    warn(f"{failure}; every result will be {source}")
             yield lambda case: runner.run(decider.decide(job, case, force=force))
         finally:
             runner.run(decider.close())

@@ -37,6 +37,7 @@ class General(Value):
     sounds: Flag = True
     quiet_hours: Annotated[Text, AfterValidator(_check_hours)] = ""
     agent_timeout: Annotated[Seconds, AfterValidator(_check_hold)] = DEFAULT_TIMEOUT
+    when_unchecked: Literal["run", "deny"] = "run"  # The hook reads it, when no hub answers.
     keep_evidence_days: Annotated[int, Field(strict=True, ge=1, le=36_500)] = 30
 
     @property
@@ -76,6 +77,7 @@ class ModelSettings(Value):
     backend: BackendName = "embedded"
     urls: dict[BackendName, Text] = Field(default_factory=dict)
     models: dict[BackendName, Text] = Field(default_factory=dict)
+    built_in_fallback: Flag = True  # The built-in risk check answers when another backend cannot.
     relay_url: Text = ""
     model_folder: Text = ""
     jobs: dict[str, Flag] = Field(default_factory=dict)

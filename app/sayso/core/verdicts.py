@@ -41,5 +41,6 @@ class ModelStatus(Value):
     saved: dict[str, bool] = Field(default_factory=dict)  # By slot: "key" and "relay".
     variables: dict[str, str] = Field(default_factory=dict)  # Of the slots that one fills.
     trouble: str | None = None
+    not_guarding: str | None = None  # Why risky calls are not being held, if they are not.
     download_percent: int | None = None
     jobs: tuple[JobStatus, ...] = ()

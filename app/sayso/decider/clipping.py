@@ -26,6 +26,11 @@ def outgoing(state: dict[str, Any], size: int = MAX_STATE_BYTES) -> dict[str, An
     return fit(mask(fit(state, 4 * size)), size)
 
 
+def is_clipped(state: dict[str, Any]) -> bool:
+    """Whether a hosted backend would see less than all of it."""
+    return fit(state, MAX_STATE_BYTES) != state
+
+
 def outgoing_entries(entries: list[Any], size: int) -> list[Any]:
     """Each keeps its index. Only if short texts still do not fit are the last left out."""
     fitted: list[Any] = outgoing({"entries": entries}, size)["entries"]

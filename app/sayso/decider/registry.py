@@ -18,11 +18,17 @@ if TYPE_CHECKING:
 
 
 class Backends:
-    def __init__(self, paths: Paths, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        paths: Paths,
+        on_change: Callable[[], None],
+        on_loaded: Callable[[Backend], None] = lambda _: None,
+    ) -> None:
         self.credentials = Credentials(Vault(paths))
+        self.built_in = BuiltIn()
         self._paths = paths
         self._on_change = on_change
-        self._built_in = BuiltIn()
+        self._on_loaded = on_loaded
         self._languages: dict[str, Language] = {}
         self._hosted: dict[Route, SystemOne] = {}
 
@@ -33,7 +39,7 @@ class Backends:
 
     def embedded(self, job: Job, settings: ModelSettings) -> Backend:
         return (
-            self._built_in if job.name in BuiltIn.jobs else self.language(settings, model_for(job))
+            self.built_in if job.name in BuiltIn.jobs else self.language(settings, model_for(job))
         )
 
     def language(self, settings: ModelSettings, source: Source = ENCODER) -> Language:
@@ -61,12 +67,12 @@ class Backends:
             why = f" ({trouble})" if (trouble := self.credentials.keyring_trouble) else ""
             raise BackendFailure("no-key", f"{backend} has no key{why}")
         if route not in self._hosted:
-            self._hosted[route] = _system_one(route)
+            self._hosted[route] = _system_one(route, self._on_loaded)
         return self._hosted[route]
 
     async def check(self, route: Route) -> None:
         """Try a credential without keeping it anywhere. Raises BackendFailure."""
-        trial = _system_one(route)
+        trial = _system_one(route, lambda _: None)
         try:
             await trial.check_key()
         finally:
@@ -79,12 +85,12 @@ class Backends:
             await hosted.close()
 
 
-def _system_one(route: Route) -> "SystemOne":
+def _system_one(route: Route, on_loaded: Callable[[Backend], None]) -> "SystemOne":
     # Imported late: a hub that sends nothing anywhere need not carry httpx.
     from sayso.decider.systemone import SystemOne
 
     try:
-        return SystemOne(route)
+        return SystemOne(route, on_loaded)
     except (ImportError, OSError, ValueError):  # The message could quote a proxy's password.
         problem = "the environment's proxy or certificate settings cannot be used"
         raise BackendFailure("bad-settings", problem) from None

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,19 +12,25 @@ import httpx
 from sayso.core.errors import InvalidInput
 from sayso.core.urls import is_loopback
 from sayso.decider import wire
-from sayso.decider.backend import BackendFailure, Estimate
-from sayso.decider.clipping import encode, outgoing
+from sayso.decider.backend import Backend, BackendFailure, Estimate
+from sayso.decider.clipping import encode
 from sayso.decider.contract import Case, Job
 from sayso.decider.matching import match_contract
 from sayso.decider.providers import PROVIDERS, Route
+from sayso.system.threads import in_daemon_thread
 
 _MAX_REPLY_BYTES = 2**20
 _KEY_CHECK_SECONDS = 10
+_MAX_LOAD_SECONDS = 300
 
 
 class SystemOne:
-    def __init__(self, route: Route) -> None:
+    """`on_loaded` is called when a server that was slow to load its model has answered."""
+
+    def __init__(self, route: Route, on_loaded: Callable[[Backend], None]) -> None:
         self.route = route
+        self._on_loaded = on_loaded
+        self._loading: asyncio.Task[None] | None = None
         self.name: str = "relay" if route.destination.slot == "relay" else route.destination.backend
         address = urlsplit(route.destination.url)
         self._host = address.netloc
@@ -39,11 +46,18 @@ class SystemOne:
         # httpx imports its network code on first use, which would cost the first job its time.
         with suppress(ImportError):
             import anyio._backends._asyncio  # noqa: F401
-        await asyncio.to_thread(outgoing, wire.KEY_CHECK_STATE)  # So would starting a thread.
+        self._start_loading()
 
     async def estimate(self, job: Job, case: Case) -> Estimate:
+        try:
+            return await self._estimate(job, case)
+        except asyncio.CancelledError:  # The job's budget has run out.
+            self._start_loading()
+            raise
+
+    async def _estimate(self, job: Job, case: Case) -> Estimate:
         provider = PROVIDERS[self.route.destination.backend]
-        sent = await asyncio.to_thread(
+        sent = await in_daemon_thread(
             lambda: job.outgoing(job.shortlist(case, provider.max_options))
         )
         questions, probabilities = list(job.questions(sent).items()), wire.Probabilities()
@@ -61,7 +75,25 @@ class SystemOne:
             raise BackendFailure("timeout", f"{self._host} did not answer in time") from None
 
     async def close(self) -> None:
+        if self._loading:
+            self._loading.cancel()
         await self._http.aclose()
+
+    def _start_loading(self) -> None:
+        """Keep one test call open on a self-hosted server, until it has loaded its model.
+
+        Ollama unloads an idle model, and abandons loading it when the caller hangs up. So calls
+        that each give up after their budget would never get it loaded.
+        """
+        is_self_hosted = not PROVIDERS[self.route.destination.backend].needs_key
+        if is_self_hosted and (self._loading is None or self._loading.done()):
+            self._loading = asyncio.create_task(self._load())
+
+    async def _load(self) -> None:
+        with suppress(BackendFailure, TimeoutError):
+            async with asyncio.timeout(_MAX_LOAD_SECONDS):
+                await self._ask(wire.KEY_CHECK_STATE, wire.KEY_CHECK)
+            self._on_loaded(self)
 
     async def _ask(self, state: dict[str, Any], questions: wire.Questions) -> wire.Probabilities:
         body = {"model": self.route.destination.model, "state": state, "questions": questions}

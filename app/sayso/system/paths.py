@@ -59,7 +59,15 @@ class Paths:
     def socket(self) -> Path:
         return self.data / "hub.sock"
 
-    # `hook.py` cannot afford to import this module, so it repeats the next two names.
+    @property
+    def quit_marker(self) -> Path:
+        return self.data / "hub.quit"
+
+    # `hook.py` cannot afford to import this module, so it repeats the next three names.
+
+    @property
+    def unchecked_calls(self) -> Path:
+        return self.data / "unchecked.log"
 
     @property
     def address(self) -> Path:

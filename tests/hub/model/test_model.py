@@ -67,10 +67,14 @@ def test_the_status_tells_of_a_failing_backend_until_a_test_succeeds(server, hub
     monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
     assert (status(hub)["trouble"], status(hub)["destination"]) == (None, server.url)
     server.status = 500
-    for _ in range(FAILURES_TO_TRIP + 1):
-        assert decide(hub)["result"] == "pass"
+    for _ in range(FAILURES_TO_TRIP):
+        assert decide(hub)["result"] == "hold"
     hub.event("model.changed")
-    assert "500, so its checks are skipped" in status(hub)["trouble"]
+    assert "the built-in risk check answers" in status(hub)["trouble"]
+    assert status(hub)["not_guarding"] is None
+    hub.home.set("decision_model.built_in_fallback", False)
+    assert decide(hub)["result"] == "pass"
+    assert "500, so its checks are skipped" in status(hub)["not_guarding"]
     assert [row["failure"] for row in logged(hub)][-2:] == ["http-500", "skipped"]
     assert hub.person.post("/v1/model/test").status_code == 503
     server.status = 200
@@ -78,6 +82,8 @@ def test_the_status_tells_of_a_failing_backend_until_a_test_succeeds(server, hub
     assert status(hub)["trouble"] is None
     assert decide(hub)["result"] == "hold"
     assert KEY not in str(status(hub))
+    hub.home.switch("riskCheck", False)
+    assert status(hub)["not_guarding"] == "the risk check is switched off"
 
 
 def test_with_no_keyring_a_key_is_refused_and_copied_nowhere(server, hub):
@@ -131,6 +137,7 @@ def test_save_test_and_remove_with_the_real_keyring(server, hub, monkeypatch):
         assert not files_holding(KEY, hub.home.folder)
 
         hub.home.set("decision_model.urls.typesafe", elsewhere.url)
+        hub.home.set("decision_model.built_in_fallback", False)
         assert decide(hub)["result"] == "pass"
         assert not elsewhere.received
         hub.home.set("decision_model.urls.typesafe", server.url)

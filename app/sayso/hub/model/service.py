@@ -15,7 +15,7 @@ from sayso.core.verdicts import BackendChoice, JobStatus, ModelStatus
 from sayso.decider.backend import BackendFailure
 from sayso.decider.decider import Decided, Decider, is_on
 from sayso.decider.embedded import BuiltIn, model_for
-from sayso.decider.jobs import JOBS
+from sayso.decider.jobs import JOBS, RISK_CHECK
 from sayso.decider.providers import (
     PROVIDERS,
     Destination,
@@ -93,6 +93,13 @@ class Model:
             facts = self._embedded_facts(settings)
         else:
             facts = await self._hosted_facts(settings)
+        if not is_on(RISK_CHECK, settings):
+            facts["not_guarding"] = "the risk check is switched off"
+        elif settings.backend != "embedded" and facts.get("trouble"):
+            if settings.built_in_fallback:
+                facts["trouble"] = f"{facts['trouble']}; the built-in risk check answers instead"
+            else:
+                facts["not_guarding"] = facts["trouble"]
         if unknown := settings.jobs.keys() - JOBS.keys():
             facts["trouble"] = f"the settings name a job that does not exist: {min(unknown)}"
         if not settings.enabled:
