@@ -40,7 +40,7 @@ def test_doctor_names_each_fault_and_its_cure(home, sayso):
     assert done.returncode == 1
     settings, hub, agent = (line for line in done.stdout.splitlines() if line.startswith("fault"))
     assert "start one" in hub
-    assert "line 2" in settings
+    assert "general.sounds" in settings
     assert "sayso connect claude-code" in agent
 
 

@@ -1,6 +1,9 @@
 """The settings file, as a person edits it."""
 
+import tomllib
 from datetime import UTC, datetime
+from functools import reduce
+from itertools import permutations
 
 import pytest
 
@@ -34,6 +37,28 @@ def test_mute_and_hide_do_not_undo_each_other_in_any_layout(file, text):
     assert (file.current.bot("a").muted, file.current.bot("a").hidden) == (True, False)
 
 
+LAYOUTS = [
+    "",
+    "bots.a.muted = true\ngeneral.sounds = false\nbots.c.muted = true\n",
+    "phone.delay = 60\ngeneral.sounds = false\n[bots.a]\nmuted = true\n",
+    "[bots.a]\nmuted = true\n[general]\nsounds = false\n[bots.c]\nmuted = true\n",
+    "[bots]\na.muted = true\nc = { muted = true }\n[phone.telegram]\nenabled = false",
+    "bots = { a.muted = true }\ndecision_model.jobs.riskCheck = true\ngeneral.sounds = false\n",
+]
+KEYS = ["bots.a.hidden", "bots.b.muted", "bots.c.hidden", "general.sounds", "phone.ntfy.enabled"]
+
+
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_a_change_touches_no_other_setting_in_any_layout(file, text):
+    for order in permutations([*KEYS, "decision_model.jobs.stuckCheck"], 2):
+        file.path.write_text(text)
+        expected = tomllib.loads(text)
+        for *tables, last in (keys.split(".") for keys in order):
+            file.set([*tables, last], True)
+            reduce(lambda table, key: table.setdefault(key, {}), tables, expected)[last] = True
+        assert tomllib.loads(file.path.read_text()) == expected
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_edit_applies_at_once_however_it_was_saved(file, encoding):
     assert not file.current.bot("café").muted
@@ -42,21 +67,21 @@ def test_an_edit_applies_at_once_however_it_was_saved(file, encoding):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "place"),
     [
-        "quiet_hours = ",
-        'quiet_hours = "',
-        'quiet_hours = "late"',
-        "soundz = 1",
-        'agent_timeout = "2d"',
+        ("quiet_hours = ", "line 4"),
+        ('quiet_hours = "', "line 4"),
+        ('quiet_hours = "late"', "general.quiet_hours"),
+        ("soundz = 1", "general: unknown field 'soundz'"),
+        ('agent_timeout = "2d"', "general.agent_timeout"),
     ],
 )
-def test_a_broken_file_names_the_line_and_the_last_good_settings_stay(file, line):
+def test_a_broken_file_names_the_place_and_the_last_good_settings_stay(file, line, place):
     good, broken = file.current, f"{WRITTEN}{line}\nkeep_evidence_days = 3\n"
     file.path.write_text(broken)
-    assert "line 4" in file.problem
+    assert place in file.problem
     assert file.current == good
-    with pytest.raises(InvalidInput, match="line 4"):
+    with pytest.raises(InvalidInput, match=place):
         file.set(["general", "sounds"], True)
     assert file.path.read_text() == broken
     file.path.write_text(WRITTEN)

@@ -1,11 +1,9 @@
 """The settings file, which a person may edit while Sayso runs."""
 
 import logging
-import re
 import threading
 import tomllib
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +64,7 @@ class SettingsFile:
             self._stamp = stamp
             try:
                 self._settings, self._problem = _load(self._read()), None
-            except (OSError, ValueError) as error:
+            except (OSError, InvalidInput) as error:
                 self._problem = f"{self.path}: {error}"
                 logger.warning("%s", self._problem)
 
@@ -74,52 +72,27 @@ class SettingsFile:
 def _edited(text: str, keys: Sequence[str], value: object) -> str:
     import tomlkit
 
-    wanted = _put(tomllib.loads(text), keys, value, dict)
-    parse(Settings, wanted)
-    # Among dotted keys, tomlkit can put a new table's header where it captures their lines.
-    for new_table in (dict, tomlkit.inline_table):
-        with suppress(ValueError):
-            edited = tomlkit.dumps(_put(tomlkit.parse(text), keys, value, new_table))
-            if tomllib.loads(edited) == wanted:
-                return edited
-    raise InvalidInput(f"cannot set {'.'.join(keys)} in this file's layout; set it by hand")
-
-
-def _put(document: Any, keys: Sequence[str], value: object, new_table: Callable[[], Any]) -> Any:
-    table = document
+    table: Any = (document := tomlkit.parse(text))
     for key in keys[:-1]:
         if not isinstance(table.get(key), dict):
-            table[key] = new_table()
+            # WORKAROUND: among dotted keys, tomlkit writes a nested table's header where it takes
+            # their lines in. See https://github.com/python-poetry/tomlkit/pull/550 for its kind.
+            table[key] = {} if table is document else tomlkit.inline_table()
         table = table[key]
     if value is None:
         table.pop(keys[-1], None)
     else:
         table[keys[-1]] = value
-    return document
+    _load(edited := tomlkit.dumps(document))
+    return edited
 
 
 def _load(text: str) -> Settings:
+    """Raises InvalidInput, with the line of a syntax error or the key of a wrong value."""
     try:
-        data = tomllib.loads(text)
+        return parse(Settings, tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         last_line = f"at line {len(text.splitlines())}"
-        raise ValueError(str(error).replace("at end of document", last_line)) from None
+        raise InvalidInput(str(error).replace("at end of document", last_line)) from None
     except RecursionError:
-        raise ValueError("a value is nested too deeply") from None
-    try:
-        return parse(Settings, data)
-    except InvalidInput as error:
-        raise ValueError(f"{error} (at line {_first_bad_line(text)})") from None
-
-
-def _first_bad_line(text: str) -> int:
-    """TOML parsers forget positions, so find the shortest start of the file that is invalid."""
-    ends = [match.end() for match in re.finditer(r".*\n|.+", text)]
-    for number, end in enumerate(ends, start=1):
-        try:
-            parse(Settings, tomllib.loads(text[:end]))
-        except tomllib.TOMLDecodeError:
-            continue  # Cut in the middle of a value.
-        except InvalidInput:
-            return number
-    return len(ends)
+        raise InvalidInput("a value is nested too deeply") from None

@@ -2,19 +2,16 @@
 
 import functools
 import os
-import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from sayso.core.errors import InvalidInput
-from sayso.core.formats.markdown_files import loose_fields, passages, split_front_matter
+from sayso.core.formats.markdown_files import passages, read_fields, split_front_matter
 from sayso.core.recall.turns import MAX_SKILLS, Skill
 from sayso.core.text import one_line, storable
 from sayso.system.folders import Found, find_files
 
 _MAX_DESCRIPTION_CHARS = 1_024  # As in the Agent Skills specification.
-_MAX_YAML_CHARS = 20_000
 
 
 def read_skills(folders: Iterable[str | os.PathLike[str]]) -> tuple[list[Skill], list[str]]:
@@ -41,7 +38,7 @@ def read_skills(folders: Iterable[str | os.PathLike[str]]) -> tuple[list[Skill],
 def _read(file: Found) -> Skill | None:
     """None for a skill that only its person may call."""
     front_matter, body = split_front_matter(file.read())
-    fields = _fields(front_matter)
+    fields = read_fields(front_matter)
     if fields.get("disable-model-invocation", "").lower() == "true":
         return None
     name = one_line(fields.get("name", "")) or one_line(Path(file.path).parent.name)
@@ -49,20 +46,3 @@ def _read(file: Found) -> Skill | None:
     if not (name and (description := one_line(description, _MAX_DESCRIPTION_CHARS))):
         raise InvalidInput(f"{file.path}: it needs a name and a description")
     return Skill(name=name, description=description, path=storable(file.path))
-
-
-def _fields(front_matter: str) -> dict[str, str]:
-    """Many a description holds a bare colon, which YAML refuses and agents accept."""
-    import yaml
-
-    fields = loose_fields(front_matter)
-    written = fields.get("description", "")
-    with suppress(yaml.YAMLError, RecursionError, ValueError):
-        # This loader builds only texts, lists and tables: `name: 404` stays a name.
-        parsed = yaml.load(front_matter[:_MAX_YAML_CHARS], yaml.BaseLoader)
-        if isinstance(parsed, dict):
-            fields |= {key.lower(): text for key, text in parsed.items() if isinstance(text, str)}
-    # To YAML, "fix bug #12 first" ends at a comment.
-    if re.match(re.escape(fields.get("description", "")) + r" #\S", written):
-        fields["description"] = written
-    return fields

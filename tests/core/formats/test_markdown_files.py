@@ -18,6 +18,7 @@ from sayso.core.formats.markdown_files import passages
             "---\nJust prose between rules,\nkept.\n---\nmore",
             ["Just prose between rules,\nkept.\nmore"],
         ),
+        ("# A\n<!--\n# hidden\n-->\none", ["A\n<!--\n# hidden\n-->\none"]),
         ("#tag one\r\n\r\ntwo\r\n", ["#tag one\ntwo"]),
     ],
 )

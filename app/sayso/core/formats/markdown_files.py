@@ -3,17 +3,22 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
-_PASSAGE = 800
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MAX_PASSAGE_CHARS = 800
 _MAX_HEADING_CHARS = 120
+_MAX_YAML_CHARS = 20_000
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n(?:[ \t-].*)?$)*)", re.MULTILINE)
 _BLOCK_SIGN = re.compile(r"\A[|>][+-]?(?=\s)")
-_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_CLOSING_SIGNS = re.compile(r" #{1,6}\Z")
-_UNDERLINE = re.compile(r" {0,3}(=+|-{2,})")
+_COMMENT = re.compile(r"[ \t]#(?: .*)?$", re.MULTILINE)  # Not the "#12" of "fix bug #12".
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -23,20 +28,32 @@ def split_front_matter(text: str) -> tuple[str, str]:
     return (found[1], text[found.end() :]) if found and _FIELD.search(found[1]) else ("", text)
 
 
-def loose_fields(front_matter: str) -> dict[str, str]:
-    """Its `key: value` lines as their writer meant them, be they valid YAML or not."""
-    fields = {}
-    for key, written in _FIELD.findall(front_matter):
-        value = " ".join(_BLOCK_SIGN.sub("", written.strip()).split())
-        is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-        fields[key.lower()] = value[1:-1] if is_quoted else value
-    return fields
+def read_fields(front_matter: str) -> dict[str, str]:
+    """Read its `key: value` entries as text.
+
+    Agents accept what YAML refuses, such as a bare colon in a description, so only quoted values
+    are given to the YAML parser.
+    """
+    return {key.lower(): _text_of(value.strip()) for key, value in _FIELD.findall(front_matter)}
+
+
+def _text_of(value: str) -> str:
+    if value.startswith(("'", '"')):
+        import yaml
+
+        with suppress(yaml.YAMLError, RecursionError, ValueError):
+            if isinstance(text := yaml.load(value[:_MAX_YAML_CHARS], yaml.BaseLoader), str):
+                return " ".join(text.split())
+        value = value[1:-1] if value.endswith(value[0]) else value
+    elif not _BLOCK_SIGN.match(value):
+        value = _COMMENT.sub("", value)
+    return " ".join(_BLOCK_SIGN.sub("", value).split())
 
 
 def passages(text: str) -> Iterator[str]:
     """Pieces of a few paragraphs, each under the headings that lead to it."""
     front_matter, body = split_front_matter(text)
-    fields = loose_fields(front_matter)
+    fields = read_fields(front_matter)
     about = [fields[key] for key in ("description", "summary", "tags") if fields.get(key)]
     title = fields.get("title", "")[:_MAX_HEADING_CHARS]
     for headings, paragraphs in _sections(body, about):
@@ -62,36 +79,28 @@ def _sections(body: str, paragraphs: list[str]) -> Iterator[tuple[list[str], lis
 
 
 def _blocks(body: str) -> Iterator[tuple[int, str]]:
-    """Each heading with its level, and each paragraph or fenced block with 0.
+    """Yield each heading with its level, and each other block as written, with 0."""
+    lines = body.split("\n")
+    for token, following in pairwise([*_parser().parse(body), None]):
+        if token and token.map and token.level == 0 and token.type != "hr":
+            if following and token.type == "heading_open":
+                yield int(token.tag[1]), following.content
+            else:
+                yield 0, "\n".join(map(str.rstrip, lines[slice(*token.map)])).strip("\n")
 
-    A full parser would take many seconds over a few thousand files.
-    """
-    lines: list[str] = []
-    fence = None
-    for line in map(str.rstrip, body.split("\n")):
-        if fence:
-            fence = None if line.lstrip().startswith(fence) else fence
-        elif opened := _FENCE.match(line):
-            fence = opened[1]
-        elif len(lines) == 1 and _UNDERLINE.fullmatch(line):
-            yield 1 if "=" in line else 2, lines.pop().strip()
-            continue
-        elif (heading := _HEADING.match(line)) or not line or _UNDERLINE.fullmatch(line):
-            if lines:
-                yield 0, "\n".join(lines)
-                lines = []
-            if heading:
-                yield len(heading[1]), _CLOSING_SIGNS.sub("", heading[2])
-            continue
-        lines.append(line)
-    if lines:
-        yield 0, "\n".join(lines)
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Only headings matter. Lists and links stay plain paragraphs, which is several times faster.
+    return MarkdownIt().disable(["inline", "list", "blockquote", "reference", "code"])
 
 
 def _packed(paragraphs: list[str]) -> Iterator[str]:
     piece = ""
     for part in (part for paragraph in paragraphs for part in _parts(paragraph)):
-        if piece and len(piece) + len(part) > _PASSAGE:
+        if piece and len(piece) + len(part) > _MAX_PASSAGE_CHARS:
             yield piece
             piece = ""
         piece = f"{piece}\n{part}" if piece else part
@@ -99,5 +108,7 @@ def _packed(paragraphs: list[str]) -> Iterator[str]:
 
 
 def _parts(paragraph: str) -> Iterator[str]:
-    for line in [paragraph] if len(paragraph) <= _PASSAGE else paragraph.split("\n"):
-        yield from [line] if len(line) <= _PASSAGE else textwrap.wrap(line, _PASSAGE)
+    for line in [paragraph] if len(paragraph) <= _MAX_PASSAGE_CHARS else paragraph.split("\n"):
+        yield from (
+            [line] if len(line) <= _MAX_PASSAGE_CHARS else textwrap.wrap(line, _MAX_PASSAGE_CHARS)
+        )

@@ -18,12 +18,13 @@ MAX_ROW_CHARACTERS = 200_000
 
 Cells: TypeAlias = list[str]
 
-_DELIMITERS = "\t;|,"  # a tie goes to the one that is rarer in ordinary text
-_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_CHARACTERS = 8_000
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 30
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n|\Z)', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)  # as a model writes a table
+# CleverCSV refuses a null, and takes seconds over a long cell that looks like a URL.
+_UNFIT_FOR_DETECTION = re.compile(r'\0|(?<=[^,;\t|"\r\n]{30})[^,;\t|"\r\n]+')
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF)?"
 NUMBER = re.compile(
     rf"(?P<sign>[-−+(]?){_CURRENCY}\s?(?P<late_sign>[-−]?)"
@@ -96,9 +97,8 @@ def read_table(text: str) -> Table:
         text = fenced[1]
     if declared := _DECLARED_DELIMITER.match(text):
         text = text[declared.end() :]
-    sample = text[:_SAMPLE_CHARACTERS]
-    delimiters = declared[1] if declared and declared[1] not in '"\r' else _DELIMITERS
-    dialect = max((_dialect(sample, each) for each in delimiters), key=lambda d: _fit(d, sample))
+    delimiter = declared[1] if declared and declared[1] not in '"\r' else None
+    dialect = _detect_dialect(text[:_SAMPLE_CHARACTERS], delimiter)
 
     rows = dialect.rows(text)
     head = list(itertools.islice(rows, _SAMPLE_ROWS))
@@ -127,29 +127,26 @@ def read_table(text: str) -> Table:
     return Table(titles, (header + [""] * width)[:width], blank_rows, text, dialect, starts, ends)
 
 
-def _dialect(sample: str, delimiter: str) -> _Dialect:
+def _detect_dialect(sample: str, declared: str | None) -> _Dialect:
+    import clevercsv
+
+    found = clevercsv.Detector().detect(
+        _UNFIT_FOR_DETECTION.sub("", sample), delimiters=list(",;\t|")
+    )
+    delimiter = declared or (found and found.delimiter) or "\t"
+    if not declared and _is_one_column(sample, delimiter):
+        delimiter = "\t"
     is_spaced = delimiter != " " and sample.count(delimiter + " ") > 0.9 * sample.count(delimiter)
     return _Dialect(delimiter, is_spaced)
 
 
-def _fit(dialect: _Dialect, sample: str) -> float:
-    """The share of rows that this dialect cuts into the same number of cells."""
-    head = itertools.islice(dialect.rows(sample), _SAMPLE_ROWS)
-    rows = [cells for _, _, cells in head if _width(cells)]
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    if not widths:
-        return 0
-    is_stray = len(rows[0]) == len(rows[-1]) == 1 and 3 * widths.total() < len(rows)
-    if is_stray or (dialect.delimiter == "," and _is_one_column_of_numbers(rows)):
-        return -1
-    # Ragged rows count too, or one semicolon in a ragged file could outvote its commas.
-    return (max(widths.values()) + widths.total()) / len(rows)
-
-
-def _is_one_column_of_numbers(rows: list[Cells]) -> bool:
-    """A lone heading above `1,5` and `2,25`: those commas are decimal marks."""
-    below = [",".join(cells) for cells in rows[1:]]
-    return len(rows[0]) == 1 and all(re.fullmatch(r"-?[0-9.]+(,[0-9]+)?", row) for row in below)
+def _is_one_column(sample: str, delimiter: str) -> bool:
+    """Whether a lone heading stands above decimal commas, or above a list with a few commas."""
+    heading, *lines = sample.strip().splitlines() or [""]
+    if delimiter in heading or not lines:
+        return False
+    is_rare = delimiter not in lines[-1] and 3 * sum(delimiter in x for x in lines) <= len(lines)
+    return is_rare or all(re.fullmatch(r"(-?[0-9.]+(,[0-9]+)?)?", line) for line in lines)
 
 
 def _first_table_row(rows: list[Cells]) -> int:

@@ -1,6 +1,5 @@
 """Turning the cross-encoder's safetensors into a quantised ONNX graph, without torch."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -22,7 +22,7 @@ _MAX_WEIGHT = 63
 
 def convert(weights: Path, destination: Path) -> None:
     """The graph takes one sequence's `input_ids` and `token_type_ids`, and gives its `logit`."""
-    model = _Bert(_read_safetensors(weights)).model()
+    model = _Bert(load_file(weights)).model()
     destination.parent.mkdir(parents=True, exist_ok=True)
     partial = destination.with_suffix(f".{os.getpid()}.partial")
     try:
@@ -33,21 +33,6 @@ def convert(weights: Path, destination: Path) -> None:
         partial.replace(destination)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _read_safetensors(path: Path) -> Weights:
-    content = memoryview(path.read_bytes())
-    start = 8 + int.from_bytes(content[:8], "little")
-    try:
-        return {
-            name: np.frombuffer(content[start:][slice(*at["data_offsets"])], "<f4").reshape(
-                at["shape"]
-            )
-            for name, at in json.loads(bytes(content[8:start])).items()
-            if at.get("dtype") == "F32"
-        }
-    except ValueError:
-        raise ValueError(f"{path} is not a whole safetensors file") from None
 
 
 class _Bert:

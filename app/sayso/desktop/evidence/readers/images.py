@@ -4,6 +4,8 @@ import base64
 import re
 from typing import TYPE_CHECKING
 
+import filetype
+
 from sayso.desktop.evidence.readers import Unreadable
 
 if TYPE_CHECKING:
@@ -11,19 +13,15 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 64_000_000
 
-_SIGNATURES = {
-    "png": re.compile(rb"\x89PNG\r\n\x1a\n"),
-    "jpeg": re.compile(rb"\xff\xd8\xff"),
-    "gif": re.compile(rb"GIF8[79]a"),
-    "webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
-    "bmp": re.compile(rb"BM....\0\0\0\0", re.DOTALL),
-    "tiff": re.compile(rb"II\*\0|MM\0\*"),
-}
+_FORMATS = {"png", "jpeg", "gif", "webp", "bmp", "tiff"}
 _DATA_ADDRESS = re.compile(r"\s*data:image/[\w.+-]+;base64,", re.IGNORECASE)
 
 
 def image_format(data: bytes) -> str | None:
-    return next((name for name, sign in _SIGNATURES.items() if sign.match(data)), None)
+    """Qt's name for the image's format, or None for anything else."""
+    name = str(filetype.guess_mime(data)).removeprefix("image/").replace("apng", "png")
+    is_text = name == "bmp" and data[6:10] != bytes(4)  # Text may start with BM too.
+    return name if name in _FORMATS and not is_text else None
 
 
 def embedded_bytes(address: str) -> bytes | None:
