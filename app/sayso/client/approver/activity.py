@@ -1,7 +1,8 @@
 """Reading and exporting Activity."""
 
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from datetime import datetime
 from pathlib import Path
 from typing import TextIO
@@ -21,7 +22,14 @@ class ActivityClient:
         response = await self._hub.send("GET", "/v1/activity", params=params)
         return ActivityPage.model_validate(response.json())
 
-    async def rows(self, wanted: ActivityFilter) -> AsyncIterator[Activity]:
+    async def newest(self, wanted: ActivityFilter, count: int) -> list[Activity]:
+        found: list[Activity] = []
+        async with aclosing(self.rows(wanted)) as rows:
+            while len(found) < count and (row := await anext(rows, None)):
+                found.append(row)
+        return found
+
+    async def rows(self, wanted: ActivityFilter) -> AsyncGenerator[Activity, None]:
         """Every match, newest first."""
         while True:
             page = await self.page(wanted)

@@ -3,7 +3,7 @@
 from sayso.decider.risk.assessment import Assessment, assess, findings, judge_action, judge_actions
 from sayso.decider.risk.checkout import Checkout, CheckoutAt
 from sayso.decider.risk.finding import Finding, Level, worst
-from sayso.decider.risk.self_defence import tampering
+from sayso.decider.risk.self_defence import reading_copies, tampering
 
 __all__ = [
     "Assessment",
@@ -15,6 +15,7 @@ __all__ = [
     "findings",
     "judge_action",
     "judge_actions",
+    "reading_copies",
     "tampering",
     "worst",
 ]

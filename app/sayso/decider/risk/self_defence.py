@@ -24,10 +24,11 @@ _TAKES_TOKEN = "takes Sayso's token from the keyring"
 _CHANGES = "changes Sayso's settings or database"
 _STOPS = "stops or uninstalls Sayso"
 _UNHOOKS = "removes Sayso's hooks"
+_REACHES_COPIES = "reaches into the copies that Sayso keeps of the person's files"
 
 _OWN_PROGRAMS = terms("sayso sayso.cli sayso.__main__")
 _BOTS_COMMANDS = terms("""ask notify run demo mcp list show history actions bots doctor decide eval
-    status""")
+    status activity copies""")
 _BOTS_SUBCOMMANDS = {
     "wake": terms("set clear show yield finish wait list"),
     "notes": terms("list add search"),
@@ -40,6 +41,7 @@ _PERSONS_COMMANDS = {
     "reply": _ANSWERS,
     "tell": "speaks to a bot in the person's name",
     "token": "makes or changes a Sayso token",
+    "undo": "puts a kept copy back, which is for the person to decide",
     "disconnect": _UNHOOKS,
 }
 _OWN_NAME = re.compile(r"(?:^|[^\w/-]|bin/)sayso(?:-hook|-hub)?(?![\w/-])", re.IGNORECASE)
@@ -49,6 +51,10 @@ _REMOVALS = terms("uninstall remove purge stop disable mask kill unload bootout"
 _KEYRINGS = terms("secret-tool keyring security cmdkey kwallet-query get-storedcredential")
 _DATABASE_CLIENTS = terms("sqlite3 sqlite sqlite-utils litecli duckdb")
 _READERS = terms("git rsync scp cd tar zip code open xdg-open")
+_TREE_READERS = terms("cp rsync scp tar zip 7z grep rg ag ln copy-item robocopy xcopy")
+_PATH_ARGUMENTS = terms("file_path filepath path absolute_path dir_path")
+_UNDO_ROUTE = re.compile(r"/v1/copies/[^\n]{1,120}?/undo\b")
+_COPIES_IN_CODE = re.compile(r"""(?:/sayso|SAYSO_HOME)['"\])} ,/+]{1,9}copies/contents\b""")
 _ANSWER_ROUTE = re.compile(
     r"/v1/requests/[^\n]{1,120}?/answer\b"
     r"|(?:SAYSO_URL\}?\"?|:7297)/v1/(?:replies|shown|pause|channels|rules)\b"
@@ -98,6 +104,14 @@ def tampering(
     return None
 
 
+def reading_copies(tool_input: object, *, protected: Sequence[Path], cwd: str) -> str | None:
+    """The same, and quick, for an agent's own tool that only reads files."""
+    arguments = tool_input if isinstance(tool_input, dict) else {}
+    paths = (str(value) for name, value in arguments.items() if name.lower() in _PATH_ARGUMENTS)
+    guard = _Guard(protected, (), cwd)
+    return _REACHES_COPIES if any(guard.holds_copies(path, "") for path in paths) else None
+
+
 @dataclass
 class _Guard:
     protected: Sequence[Path]
@@ -121,11 +135,22 @@ class _Guard:
                 return self._check_run(action)
             case FileUse() if action.touch is not Touch.READ and not action.place.host:
                 return self._check_file(action)
+            case FileUse() if not action.place.host:
+                is_copy = self.holds_copies(action.path, action.place.folder)
+                return _REACHES_COPIES if is_copy else None
             case Code():
                 return _check_code(action.source)
             case ToolUse() if action.arguments.get("method", "").upper() == "POST":
                 return _ANSWERS if _ANSWER_ROUTE.search(action.arguments.get("url", "")) else None
         return None
+
+    def holds_copies(self, path: str, folder: str, *, or_above: bool = True) -> bool:
+        """Whether it is in the folder of copies or, with `or_above`, is the folder around that."""
+        parts = self._locate(path, folder)
+        return any(
+            len(parts) >= len(own) + (not or_above) and _overlap(parts, [*own, "copies"])
+            for own in (*self._own, ["$sayso_home"])
+        )
 
     def check_unread(self, text: str) -> str | None:
         folders = (path.parent.name for path in self.agent_settings)
@@ -141,6 +166,8 @@ class _Guard:
             return _check_own_command(run)
         if program == "ln" and self._names_own_file(run):  # a link would hide later writes
             return _CHANGES
+        if self._names_copies(run):
+            return _REACHES_COPIES
         if program in INERT or program in _READERS:
             return None
         if program.startswith(("$", "`")) and "sayso" in program:  # `$(which sayso)`
@@ -157,11 +184,22 @@ class _Guard:
         if program in HTTP_CLIENTS or program in COPIERS:
             if _ANSWER_ROUTE.search(f"{run.line} {run.stdin or ''}"):
                 return _ANSWERS
+            if _UNDO_ROUTE.search(run.line):
+                return _PERSONS_COMMANDS["undo"]
             if self._names_own_file(run) and not run.line.endswith("/health"):
                 return "talks to Sayso's hub directly"
         if program in _DATABASE_CLIENTS and not run.has("-readonly") and self._names_own_file(run):
             return _CHANGES
         return None
+
+    def _names_copies(self, run: Invocation) -> bool:
+        if run.program in ("echo", "printf") or run.place.host:
+            return False
+        paths = [*run.input_files, *run.operands[:100]]
+        whole = run.program in _TREE_READERS
+        if run.program in ("cp", "rsync", "scp"):
+            paths = paths[:-1]  # the destination is checked as a changed file
+        return any(self.holds_copies(path, run.place.folder, or_above=whole) for path in paths)
 
     def _names_own_file(self, run: Invocation) -> bool:
         names = (arg.rpartition("=")[2].partition("?")[0] for arg in run.args[:100])
@@ -217,8 +255,12 @@ def _check_code(source: str) -> str | None:
         return _ANSWERS
     if _HOOKS_OFF.search(source) and ".claude" in source and _WRITING_CODE.search(source):
         return _UNHOOKS
+    if _UNDO_ROUTE.search(source) or "CopiesClient(" in source:
+        return _PERSONS_COMMANDS["undo"]
     if "sayso" not in source.lower():
         return None
+    if _COPIES_IN_CODE.search(source):
+        return _REACHES_COPIES
     if _KEYRING_CODE.search(source):
         return _TAKES_TOKEN
     if _IMPORTS_SAYSO.search(source):

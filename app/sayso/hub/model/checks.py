@@ -92,6 +92,11 @@ class Checks:
     async def _decide(self, job: Job, **state: object) -> Verdict:
         return await self._decider.decide(job, job.case(state))
 
+    def reading_copies(self, call: ToolCall, folder: str) -> Risk | None:
+        """The one check of a call that only reads."""
+        how = risk.reading_copies(call.input, protected=self._protected, cwd=folder)
+        return Risk(level="high", reason=how, held=True, tampers=True) if how else None
+
     def tampering(self, call: ToolCall, folder: str | None) -> Risk | None:
         how = risk.tampering(
             call.tool,

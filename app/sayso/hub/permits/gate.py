@@ -162,7 +162,7 @@ class Gate:
             self._count(attempt, [denial])
             return Judgement(denial=denial)
         if only_reads:
-            return Judgement()
+            return Judgement(self.checks.reading_copies(attempt.call, attempt.folder))
         if excuse is None:
             return Judgement(await self.checks.risk_of(attempt.call, attempt.task, attempt.folder))
         if tampering := await in_daemon_thread(self.checks.tampering, attempt.call, attempt.folder):
