@@ -29,7 +29,7 @@ def test_it_has_the_contrast_that_wcag_asks_of_graphics(state, panel):
 
 
 def test_the_states_differ_in_shape():
-    signs = [sign(icon(state, 3)) for state in State]
+    signs = [sign(icon(state, 3 * (state is State.WAITING))) for state in State]
     assert min(map(len, signs)) >= 12
     assert min(len(one ^ other) for one, other in combinations(signs, 2)) >= 12
 

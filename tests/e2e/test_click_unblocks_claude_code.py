@@ -39,7 +39,7 @@ def test_allow_runs_the_command_and_deny_hands_the_note_to_the_model(home, deskt
         assert request["action"]["text"] == first
         assert not desktop.windows("Sayso.*")
         popup, window = open_from_notification(desktop, 1)
-        assert (popup.title, popup.buttons) == ("Claude Code · shop-api", ["Review"])
+        assert (popup.title, popup.buttons) == ("shop-api · Run a command", ["Review"])
         assert not (claude.project / "build").exists()
         desktop.screenshot("allow")
         assert press(desktop, tray, window, ALLOW, request)["via"] == "window"
@@ -78,7 +78,8 @@ def test_in_bypass_mode_a_force_push_is_held_for_a_click_and_ls_passes(home, des
         request = tray.opened()
         assert request["action"]["text"] == "git push --force origin main"
         popup, window = open_from_notification(desktop, 1)
-        assert popup.title == "High risk · Claude Code · shop-api"
+        assert popup.title.startswith("▲ shop-api · ")
+        assert popup.body.startswith("git push --force origin main")
         desktop.screenshot("held")
         assert not (remote / "refs" / "heads" / "main").exists()
         press(desktop, tray, window, ALLOW, request)

@@ -4,7 +4,7 @@ import os
 import signal
 from contextlib import closing
 
-from tests.support.desktops import Tray
+from tests.support.desktops import Tray, hold_force_push
 from tests.support.homes import payload, reply_of
 from tests.support.hubs import ProcessHub
 from tests.support.waiting import PATIENCE, eventually
@@ -15,7 +15,7 @@ def test_a_button_answers_and_closing_does_not(home, desktop, tray):
     hook = home.hook(payload("PermissionRequest", tool_input=command))
     popup = desktop.popup()
     assert "cat &lt;secret.txt &gt;out &amp;&amp; echo '&lt;span" in popup.body
-    assert popup.buttons == ["Allow", "Deny"]
+    assert popup.buttons == ["Deny", "Allow"]
     desktop.press("Allow")
     assert reply_of(hook)["hookSpecificOutput"]["decision"] == {"behavior": "allow"}
     assert tray.get(tray.opened())["decision"]["via"] == "notification"
@@ -38,12 +38,16 @@ def test_only_routine_news_arrives_with_no_sound(home, desktop):
         routine = "The weekly cleanup finished as usual. Nothing needs your attention."
         eventually(lambda: tray.notify(routine)["loudness"] == "quiet", "the model to be warm")
         quiet = eventually(lambda: [p for p in desktop.popups if p.hints["urgency"] == "0"])[0]
-        assert quiet.hints == {"urgency": "0", "suppress-sound": "true"}
+        assert quiet.hints == {"urgency": "0", "suppress-sound": "true", "desktop-entry": "sayso"}
         tray.notify(routine, kind="failed")
         failed = eventually(
             lambda: [p for p in desktop.popups if "Failed" in p.title or "waiting" in p.title]
         )
-        assert failed[0].hints == {"urgency": "1", "sound-name": "default"}
+        assert failed[0].hints == {
+            "urgency": "1",
+            "sound-name": "default",
+            "desktop-entry": "sayso",
+        }
 
 
 def test_a_burst_is_one_summary_which_goes_with_its_last_request(desktop, tray):
@@ -52,7 +56,11 @@ def test_a_burst_is_one_summary_which_goes_with_its_last_request(desktop, tray):
     eventually(lambda: desktop.showing == 1, "the summary to stand alone")
     assert len(desktop.popups) <= 5
     desktop.screenshot("burst")
-    for request in requests:
+    for request in requests[:3]:
+        tray.answer(request)
+    eventually(lambda: desktop.popups[-1].title == "47 waiting for you", "the summary to follow")
+    assert (desktop.showing, desktop.popups[-1].hints["suppress-sound"]) == (1, "true")
+    for request in requests[3:]:
         tray.answer(request)
     eventually(lambda: desktop.showing == 0, "the summary to go")
 
@@ -81,3 +89,12 @@ def test_a_frozen_notification_server_gets_a_card_instead(desktop, tray):
         os.kill(desktop.pid("DUNST"), signal.SIGCONT)
     tray.ask("Thawed")
     assert desktop.popup().body == "Thawed"
+
+
+def test_a_request_whose_server_dies_comes_back_as_a_card_and_doctor_says_why(home, desktop, tray):
+    hold_force_push(tray)
+    assert desktop.popup().hints["urgency"] == "2"
+    os.kill(desktop.pid("DUNST"), signal.SIGKILL)
+    assert desktop.window("Sayso card")
+    desktop.screenshot("grave-card")
+    assert "no notification server is running" in home.sayso("doctor").stdout

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.support.homes import ROOT
+from tests.support.homes import ROOT, payload
 from tests.support.hubs import HubAccess
 from tests.support.waiting import PATIENCE, eventually
 
@@ -114,6 +114,13 @@ class Desktop:
     def close(self):
         self.home.close()
         self._shell.communicate(timeout=PATIENCE)
+
+
+def hold_force_push(hub, nth=1):
+    """Have Claude Code, in a project called infra, try one. Returns the nth request."""
+    call = {"command": "git push --force origin main"}
+    hub.home.hook(payload("PreToolUse", tool_input=call, cwd="/nowhere/infra"))
+    return hub.opened(nth)
 
 
 def _popup(call):

@@ -57,6 +57,7 @@ app = typer.Typer(
 )
 app.callback(invoke_without_command=True)(start.start)
 for module in (
+    start,
     asking,
     answering,
     replies,

@@ -1,11 +1,13 @@
-"""`sayso` with no command."""
+"""`sayso` with no command, and `sayso open`."""
 
 from typing import Annotated
 
 import typer
 
 from sayso.cli.output import say
-from sayso.core.errors import Unavailable
+from sayso.core.errors import HubUnreachable, Unavailable
+
+commands = typer.Typer()
 
 
 def start(
@@ -39,3 +41,16 @@ def start(
         from sayso.desktop.app import run_tray
 
         raise typer.Exit(run_tray(paths))
+
+
+@commands.command("open")
+def open_inbox() -> None:
+    """Bring the inbox to the front, on the gravest request.
+
+    Bind it to a key in your desktop's settings where Sayso's own shortcut does not work.
+    """
+    from sayso.desktop.single_instance import summon_tray
+    from sayso.system.paths import Paths
+
+    if not summon_tray(Paths.from_environment()):
+        raise HubUnreachable("the tray is not running; start it with `sayso`")

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from sayso.core.phone import PhoneSettings
 from sayso.core.requests import DEFAULT_TIMEOUT
+from sayso.core.shortcuts import DEFAULT_SHORTCUT, Shortcut
 from sayso.core.values import Flag, Seconds, Text, Value
 
 # `connect` gives the agent's hooks twice this long, so that Sayso's deny always comes first.
@@ -20,6 +21,10 @@ def _check_hours(text: str) -> str:
     if text and not _HOURS.fullmatch(text):
         raise ValueError('write the hours like "22:00-07:00"')
     return text
+
+
+def _check_shortcut(text: str) -> str:
+    return text and str(Shortcut.parse(text))
 
 
 def _check_hold(seconds: float) -> float:
@@ -36,6 +41,7 @@ class General(Value):
     native_notifications: Flag = True
     sounds: Flag = True
     quiet_hours: Annotated[Text, AfterValidator(_check_hours)] = ""
+    shortcut: Annotated[Text, AfterValidator(_check_shortcut)] = DEFAULT_SHORTCUT  # "" is none.
     agent_timeout: Annotated[Seconds, AfterValidator(_check_hold)] = DEFAULT_TIMEOUT
     when_unchecked: Literal["run", "deny"] = "run"  # The hook reads it, when no hub answers.
     keep_evidence_days: Annotated[int, Field(strict=True, ge=1, le=36_500)] = 30

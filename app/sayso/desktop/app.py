@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,8 +15,11 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
 from sayso.client.team_hub import TeamHubLogin
+from sayso.desktop import macos_app
+from sayso.desktop.activation import activate, use_token
 from sayso.desktop.alerts.announcer import Announcer
 from sayso.desktop.alerts.cards import Cards
+from sayso.desktop.alerts.guard_warning import GuardWarning
 from sayso.desktop.alerts.native import NativeAlerts
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.alerts.surfaces import Surfaces
@@ -25,11 +29,14 @@ from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import icon
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences, TrayState
+from sayso.desktop.quitting import QuitDialog, live_agents
+from sayso.desktop.shortcut import GlobalShortcut
 from sayso.desktop.single_instance import SingleInstance
 from sayso.desktop.style import apply_style
 from sayso.desktop.tray import Commands, Tray
 from sayso.system.logs import start_logging
 from sayso.system.paths import Paths
+from sayso.system.unchecked import note_quit
 
 if TYPE_CHECKING:
     from sayso.desktop.inbox.window import InboxWindow
@@ -50,15 +57,18 @@ class Desktop(QObject):
         self.pause = Pause(self.preferences, self.memory)
         self.pause.share_through(self.link)
         self.native = NativeAlerts(self.background)
+        self.native.token_given.connect(self._on_token_given)
         self.cards = Cards()
+        self.shortcut = GlobalShortcut(self.preferences, self.background)
+        self.shortcut.pressed.connect(self.show_inbox)
+        self.preferences.changed.connect(self.link.refresh_model)
         self.announcers: dict[HubLink, Announcer] = {}
-        self.commands = Commands(
-            self.show_inbox, self.show_settings, self.show_welcome, QApplication.quit
-        )
+        self.commands = Commands(self.show_inbox, self.show_settings, self.show_welcome, self.quit)
         self.tray = Tray(self.hubs, self.pause, self.preferences, self.commands)
         self.hubs.joined.connect(self._follow)
         self.hubs.left.connect(lambda link: self.announcers.pop(link).retire())
         self._follow(self.link)
+        self.guard_warning = GuardWarning(self.link, self.surfaces)
         self.hubs.join_team()
 
     @cached_property
@@ -85,7 +95,8 @@ class Desktop(QObject):
         self.inbox.go_to(key)
         self.inbox.present()
 
-    def show_settings(self) -> None:
+    def show_settings(self, page: str | None = None) -> None:
+        self.settings.go_to(page)
         self.settings.present()
 
     def show_welcome(self) -> None:
@@ -103,14 +114,28 @@ class Desktop(QObject):
         if is_news:
             self.inbox.show_quietly()
 
+    def quit(self) -> None:
+        """Quit, but ask first while agents are live."""
+        if agents := live_agents(self.link):
+            when_unchecked = self.preferences.current.general.when_unchecked
+            self.quit_dialog = QuitDialog(agents, when_unchecked, QApplication.exit)
+            self.quit_dialog.show()
+            activate(self.quit_dialog.windowHandle())
+        else:
+            QApplication.exit()
+
     def close(self) -> None:
         for name in ("inbox", "settings", "welcome"):
             if window := vars(self).get(name):
                 window.close()
         self.cards.clear()
+        self.shortcut.close()
         self.tray.icon.hide()
         connections = (link.approver.hub for link in self.hubs.links)
         self.background.close(self.native.close(), *(each.close() for each in connections))
+
+    def _on_token_given(self, token: str) -> None:
+        use_token(token)  # Here, so that it runs on Qt's thread.
 
     def _follow(self, link: HubLink, membership: TeamHubLogin | None = None) -> None:
         surfaces = Surfaces(link, self.native, self.cards, self.preferences)
@@ -123,7 +148,11 @@ class Desktop(QObject):
 
 
 def run_tray(paths: Paths) -> int:
+    if sys.platform == "darwin":
+        macos_app.before_qt_starts()
     app = QApplication(["sayso"])
+    if sys.platform == "darwin":
+        macos_app.after_qt_started()
     app.setApplicationName("Sayso")
     app.setDesktopFileName("sayso")
     app.setWindowIcon(icon())
@@ -152,6 +181,8 @@ def run_tray(paths: Paths) -> int:
         status = app.exec()
     desktop.close()
     if process:
+        if not process.is_guest:
+            note_quit(paths)
         process.stop()
     instance.release()
     return status

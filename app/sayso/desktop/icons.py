@@ -16,6 +16,7 @@ class State(Enum):
     WAITING = auto()
     PAUSED = auto()
     UNREACHABLE = auto()
+    NOT_GUARDING = auto()
 
 
 # Mid tones, which stand out from light and dark panels alike.
@@ -25,6 +26,7 @@ _COLOURS = {
     State.WAITING: "#e5500f",
     State.PAUSED: "#79818f",
     State.UNREACHABLE: "#79818f",
+    State.NOT_GUARDING: "#ec3d47",
 }
 
 
@@ -37,7 +39,8 @@ def icon(state: State = State.IDLE, count: int = 0) -> QIcon:
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(size / _GRID, size / _GRID)
-            painter.fillPath(_bubble(), QColor(_COLOURS[state]))
+            outline = _octagon() if state is State.NOT_GUARDING else _bubble()
+            painter.fillPath(outline, QColor(_COLOURS[state]))
             _draw_sign(painter, state, count)
         drawn.addPixmap(pixmap)
     return drawn
@@ -50,6 +53,13 @@ def _bubble() -> QPainterPath:
     tail.lineTo(16, 64)
     tail.lineTo(36, 48)
     return body.united(tail)
+
+
+def _octagon() -> QPainterPath:
+    corners = ((20, 0), (44, 0), (64, 20), (64, 44), (44, 64), (20, 64), (0, 44), (0, 20))
+    path = QPainterPath()
+    path.addPolygon([QPointF(x, y) for x, y in corners])
+    return path
 
 
 def _draw_sign(painter: QPainter, state: State, count: int) -> None:
@@ -69,10 +79,14 @@ def _draw_sign(painter: QPainter, state: State, count: int) -> None:
         case State.UNREACHABLE:
             painter.drawLine(21, 15, 43, 37)
             painter.drawLine(43, 15, 21, 37)
-        case State.WAITING:
+        case State.NOT_GUARDING if not count:
+            painter.drawLine(32, 14, 32, 34)
+            painter.drawLine(32, 49, 32, 51)
+        case State.WAITING | State.NOT_GUARDING:
             text = str(count) if count < 100 else "99+"
             font = QFont()
             font.setBold(True)
             font.setPixelSize((44, 38, 26)[len(text) - 1])
             painter.setFont(font)
-            painter.drawText(QRectF(0, 2, _GRID, 52), Qt.AlignmentFlag.AlignCenter, text)
+            top = 2 if state is State.WAITING else 7
+            painter.drawText(QRectF(0, top, _GRID, 52), Qt.AlignmentFlag.AlignCenter, text)

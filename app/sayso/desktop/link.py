@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from sayso.client.approver import Approver
 from sayso.client.approver.roster import RosterClient
+from sayso.core.bots.origins import Origin
 from sayso.core.durations import backoff
 from sayso.core.errors import HubUnreachable, NotFound, SaysoError
 from sayso.core.events import Event, EventKind, Inbox, Item
@@ -58,6 +60,12 @@ class HubLink(QObject):
     def key(self, item_id: str) -> str:
         """An id that stays apart from those of other hubs."""
         return f"{self.name}/{item_id}" if self.name else item_id
+
+    def is_here(self, origin: Origin) -> bool:
+        """Whether a run of this hub takes place on this machine."""
+        if origin.machine is None:
+            return self.approver.hub.is_local
+        return origin.machine == socket.gethostname()
 
     def start(self, after: int, find_token: Callable[[], Awaitable[str]] | None = None) -> None:
         """`after` is the last event that the person has been told of."""

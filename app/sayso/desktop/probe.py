@@ -4,7 +4,7 @@ import json
 
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
-from sayso.desktop.alerts.native import can_notify
+from sayso.desktop.alerts.native import find_problem
 from sayso.desktop.single_instance import SingleInstance
 from sayso.system.paths import Paths
 
@@ -14,7 +14,7 @@ def main() -> None:
     found = {
         "is_running": SingleInstance(Paths.from_environment()).is_claimed(),
         "has_tray": QSystemTrayIcon.isSystemTrayAvailable(),
-        "can_notify": can_notify(),
+        "notification_problem": find_problem(),
     }
     print(json.dumps(found), flush=True)
     app.quit()

@@ -3,13 +3,15 @@
 import hashlib
 import os
 
-from PySide6.QtCore import QLockFile, QObject, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QLockFile, QObject, QThread, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
+from sayso.desktop.activation import hand_over, use_token
 from sayso.system.paths import Paths
 
 _TRIES = 30
 _PAUSE_MS = 100
+_MAX_WAIT_MS = 500
 
 
 class SingleInstance(QObject):
@@ -32,12 +34,20 @@ class SingleInstance(QObject):
                 QLocalServer.removeServer(self._name)
                 self._server.listen(self._name)
                 return True
-            other = QLocalSocket()
-            other.connectToServer(self._name)
-            if other.waitForConnected(_PAUSE_MS):
+            if self.summon():
                 break
             QThread.msleep(_PAUSE_MS)
         return False
+
+    def summon(self) -> bool:
+        """Ask the running tray to show its inbox. Returns whether there is one."""
+        tray = QLocalSocket()
+        tray.connectToServer(self._name)
+        if not tray.waitForConnected(_PAUSE_MS):
+            return False
+        tray.write(f"{hand_over()}\n".encode())
+        tray.waitForBytesWritten(_MAX_WAIT_MS)
+        return True
 
     def is_claimed(self) -> bool:
         is_free = self._lock.tryLock(0)
@@ -49,5 +59,16 @@ class SingleInstance(QObject):
         self._lock.unlock()
 
     def _on_connection(self) -> None:
-        self._server.nextPendingConnection().deleteLater()
+        caller = self._server.nextPendingConnection()
+        caller.waitForReadyRead(_MAX_WAIT_MS)
+        use_token(bytes(caller.readLine().data()).decode(errors="replace").strip("\0\n"))
+        caller.deleteLater()
         self.summoned.emit()
+
+
+def summon_tray(paths: Paths) -> bool:
+    """`SingleInstance.summon`, for a program that has no Qt application."""
+    app = QCoreApplication([])
+    is_running = SingleInstance(paths).summon()
+    app.shutdown()
+    return is_running

@@ -172,13 +172,13 @@ class WelcomeWindow(Window):
             self.setTabOrder(before, after)
 
     def _notify(self) -> None:
-        def send(is_delivering: bool) -> None:
+        def send(problem: str | None) -> None:
             self._surfaces.remove(_TEST_ALERT.key)
             self._surfaces.show(_TEST_ALERT)
-            is_native = is_delivering and self._preferences.current.general.native_notifications
+            is_native = not problem and self._preferences.current.general.native_notifications
             self.notification.say(_SHOWN_NATIVELY if is_native else _SHOWN_AS_CARD)
 
-        self._native.check(send, ask_permission=True)
+        self._native.check(send, may_ask=True)
 
     def _start_demo(self) -> None:
         async def ask() -> Request:

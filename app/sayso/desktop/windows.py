@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from sayso.desktop.activation import activate
 from sayso.desktop.key_lock import KeyLock
 from sayso.desktop.preferences import TrayState
 
@@ -28,7 +29,7 @@ class Window(QWidget):
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
-        self.activateWindow()
+        activate(self.windowHandle())
 
     def show_quietly(self) -> None:
         """Open it unasked. It ignores the keyboard until the person clicks it or asks for it."""

@@ -1,12 +1,17 @@
 import time
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
-from sayso.desktop.alerts.cards import LIFE_MS
-from sayso.desktop.alerts.wording import Choice
+from sayso.desktop.alerts import native
+from sayso.desktop.alerts.cards import LIFE_MS, MAX_VISIBLE_CARDS
+from sayso.desktop.alerts.wording import Alert, Choice
 from sayso.desktop.icons import State
+from tests.support.desktops import hold_force_push
 from tests.support.homes import payload, reply_of
+from tests.support.screens import texts
 from tests.support.teams import Company
 
 
@@ -15,14 +20,58 @@ def announced(screen, item):
     return screen.cards[item["id"]]
 
 
-def test_each_card_has_its_own_timer_and_its_going_answers_nothing(screen, hub):
-    first, second = hub.ask("One"), hub.ask("Two")
-    older, newer = announced(screen, first), announced(screen, second)
-    assert older.timer is not newer.timer
-    assert older.timer.interval() == newer.timer.interval() == LIFE_MS == 12_000
-    older.timer.start(0)
-    screen.until(lambda: list(screen.cards) == [second["id"]])
-    assert set(screen.desktop.link.waiting) == {first["id"], second["id"]}
+def test_a_card_stays_while_its_request_is_open_and_news_goes_by_itself(screen, hub):
+    request, news = hub.ask("One"), hub.notify(kind="done")
+    staying, passing = announced(screen, request), announced(screen, news)
+    assert not staying.timer.isActive()
+    assert (passing.timer.isActive(), passing.timer.interval()) == (True, LIFE_MS)
+    passing.timer.start(0)
+    screen.until(lambda: list(screen.cards) == [request["id"]])
+    hub.answer(request)
+    screen.until(lambda: not screen.desktop.cards.isVisible())
+
+
+def test_cards_share_a_window_with_the_grave_one_on_top_and_the_rest_counted(screen):
+    cards = screen.desktop.cards
+    for number in range(MAX_VISIBLE_CARDS + 2):
+        cards.add(Alert(str(number), "infra", "ls", is_grave=number == 5, stays=True))
+    QApplication.processEvents()
+    visible = [key for key, card in cards.showing.items() if card.isVisibleTo(cards)]
+    assert sorted(visible, key=lambda key: cards.showing[key].y()) == ["5", "0", "1", "2"]
+    assert "and 2 more" in texts(cards)
+
+
+def test_a_summary_follows_the_count_until_the_person_closes_it(screen, hub):
+    screen.desktop.pause.begin(float("inf"))
+    requests = [screen.receive(hub.ask(f"Job {number}?")) for number in range(5)]
+    grave = screen.receive(hold_force_push(hub, 6))
+    screen.desktop.pause.resume()
+
+    def summaries():
+        return [(card.alert.title, card.alert.body) for card in screen.cards.values()]
+
+    headline = screen.desktop.hubs.needs_you[0].headline
+    lines = f"▲ infra · {headline}\nnightly · Job 0?\nnightly · Job 1?\nand 3 more"
+    screen.until(lambda: summaries() == [("▲ 6 waiting for you, 1 high risk", lines)])
+    hub.answer(grave)
+    screen.until(lambda: summaries()[0][0] == "5 waiting for you")
+    next(iter(screen.cards.values())).finished.emit()
+    hub.answer(requests[0])
+    screen.ended(requests[0])
+    screen.desktop.announcers[screen.desktop.link]._update_summary()
+    assert not screen.cards
+
+
+@pytest.mark.parametrize("step", ["create_notifier", "show"])
+def test_a_notifier_that_raises_gives_a_card_and_its_cause(screen, hub, monkeypatch, step):
+    def fail(*_, **__):
+        raise OSError("Notification platform not available")
+
+    broken = SimpleNamespace(check=fail, show=fail, remove=fail)
+    monkeypatch.setattr(native, "create_notifier", {"show": lambda _: broken}.get(step, fail))
+    screen.restart()
+    assert announced(screen, hub.ask())
+    assert native.find_problem().endswith("OSError: Notification platform not available")
 
 
 def test_a_card_ignores_a_click_that_comes_at_once_and_takes_a_later_one(screen, hub):

@@ -65,6 +65,19 @@ def test_the_hub_learns_of_a_pause_and_the_tray_of_the_hubs(screen, hub):
     screen.until(lambda: pause.description == f"Paused until {until.astimezone():%H:%M}")
 
 
+def test_a_pause_until_resumed_needs_no_timestamp_that_windows_refuses(screen, hub, monkeypatch):
+    class WindowsDatetime(datetime):
+        @classmethod
+        def fromtimestamp(cls, seconds, tz=None):
+            if seconds > 32_536_850_399:  # https://github.com/python/cpython/issues/89194
+                raise OSError(22, "Invalid argument")
+            return super().fromtimestamp(seconds, tz)
+
+    monkeypatch.setattr("sayso.desktop.alerts.pause.datetime", WindowsDatetime)
+    screen.desktop.pause.begin(float("inf"))
+    screen.until(lambda: (paused_until(hub) or "").startswith("9000"))
+
+
 def test_a_pause_made_while_the_hub_was_away_reaches_it_later(screen, hub):
     connection = screen.desktop.link.approver.hub
     connection.token = "not-a-token"

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from sayso.core.errors import Unavailable
 from sayso.decider.jobs import JOBS
 from sayso.system.programs import installed_program
 from tests.support.keyrings import files_holding
@@ -19,12 +20,13 @@ def window(screen):
 
 def test_the_native_switch_is_off_while_nothing_gets_through(screen, window, monkeypatch):
     asked = []
-    notifier = screen.desktop.native._backend
 
-    async def request_authorisation():
-        asked.append(True)
+    async def check(*, may_ask):
+        asked.extend([True] * may_ask)
+        raise Unavailable("it is not allowed")
 
-    monkeypatch.setattr(notifier, "request_authorisation", request_authorisation)
+    screen.until(lambda: screen.desktop.native._notifier)
+    monkeypatch.setattr(screen.desktop.native._notifier, "check", check)
     page = window.general
     screen.until(lambda: "not showing" in page.native_note.text())
     assert (page.native.isChecked(), asked) == (False, [])
@@ -34,12 +36,12 @@ def test_the_native_switch_is_off_while_nothing_gets_through(screen, window, mon
 
 
 def test_the_native_switch_is_checked_again_when_the_window_opens(screen, window, monkeypatch):
-    async def has_authorisation():
-        return True
+    async def check(*, may_ask):
+        pass
 
     window.close()
-    screen.until(lambda: screen.desktop.native._backend)
-    monkeypatch.setattr(screen.desktop.native._backend, "has_authorisation", has_authorisation)
+    screen.until(lambda: screen.desktop.native._notifier)
+    monkeypatch.setattr(screen.desktop.native._notifier, "check", check)
     window.present()
     screen.until(window.general.native.isChecked)
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from typing import Any
 
 from sayso.cli.checks.finding import Finding, Health, fault, note, ok
 from sayso.core.settings import General
@@ -32,7 +33,7 @@ def tray_and_notifications(general: General) -> list[Finding]:
     return [_tray(found), _notifications(found, general)]
 
 
-def _probe() -> dict[str, bool]:
+def _probe() -> dict[str, Any]:
     command = [sys.executable, "-P", "-m", "sayso.desktop.probe"]
     try:
         done = subprocess.run(command, capture_output=True, timeout=_SURVEY_SECONDS)
@@ -45,7 +46,7 @@ def _probe() -> dict[str, bool]:
         raise OSError(one_line(said[-1 if said[0].startswith("Traceback") else 0], 200)) from None
 
 
-def _tray(found: dict[str, bool]) -> Finding:
+def _tray(found: dict[str, Any]) -> Finding:
     if not found["is_running"]:
         return fault(
             "Tray", "not running, so nothing alerts you here", cure="start it with `sayso`"
@@ -55,10 +56,10 @@ def _tray(found: dict[str, bool]) -> Finding:
     return ok("Tray", "running")
 
 
-def _notifications(found: dict[str, bool], general: General) -> Finding:
+def _notifications(found: dict[str, Any], general: General) -> Finding:
     if not general.native_notifications:
         return ok("Notifications", "Sayso shows its own cards, as its settings say")
-    if found["can_notify"]:
+    if not (problem := found["notification_problem"]):
         return ok("Notifications", "the system shows them")
     cure = _NOTIFICATION_CURES.get(sys.platform, _NOTIFICATION_CURES["linux"])
-    return note("Notifications", "the system shows none, so Sayso uses its own cards", cure=cure)
+    return note("Notifications", f"{one_line(problem)}, so Sayso uses its own cards", cure=cure)

@@ -9,18 +9,21 @@ from sayso.core.errors import SaysoError
 from sayso.core.events import Item
 from sayso.core.requests import Request
 from sayso.core.text import one_line
+from sayso.desktop.alerts.focused_terminal import FocusedTerminal
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.alerts.reminders import Reminders
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.alerts.wording import Alert, Choice, alert_for, summary_of
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences, TrayState
+from sayso.desktop.queue import Section, listed, queue_of
 
 MAX_SINGLE_ALERTS = 3
 
 _BURST_SECONDS = 5  # Alerts this close together belong to one burst.
 _LULL_MS = 1_000  # A burst is summed up once it pauses this long,
 _MAX_WAIT_SECONDS = 10  # or has gone on this long.
+_SUMMARY_DELAY_MS = 300  # Several answers in a row change the summary once.
 
 
 class Announcer(QObject):
@@ -49,11 +52,17 @@ class Announcer(QObject):
         self._numbers = itertools.count()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._announce)
+        self._summary_timer = QTimer(self, singleShot=True, interval=_SUMMARY_DELAY_MS)
+        self._summary_timer.timeout.connect(self._update_summary)
+        self.terminal = FocusedTerminal(link, self)
+        self.terminal.released.connect(self._on_released)
         self.reminders = Reminders()
         self.reminders.due.connect(self._on_reminders_due)
         link.caught_up.connect(self._on_caught_up)
         link.arrived.connect(self._on_arrived)
         link.updated.connect(self._on_updated)
+        link.changed.connect(self._summary_timer.start)
+        link.runs.changed.connect(self._summary_timer.start)
         pause.changed.connect(self._announce)
         surfaces.chosen.connect(self._on_chosen)
 
@@ -73,10 +82,15 @@ class Announcer(QObject):
             self.reminders.adopt(item)
             return
         self._latest = item.seq
+        if item.notifies:
+            self.terminal.consider(item)
+        elif not self._timer.isActive():
+            self._timer.start(0)
+
+    def _on_released(self, item: Item) -> None:
         if not self._due:
             self._due_since = time.monotonic()
-        if item.notifies:
-            self._due[item.id] = item
+        self._due[item.id] = item
         may_wait = time.monotonic() - self._due_since < _MAX_WAIT_SECONDS
         self._timer.start(_LULL_MS if self._is_burst() and may_wait else 0)
 
@@ -87,6 +101,7 @@ class Announcer(QObject):
         for known in (self._due, self._recent, self._summed_up):
             known.pop(item.id, None)
         self.reminders.forget(item.id)
+        self.terminal.forget(item.id)
         self._surfaces.remove(item.id)
         if not self._summed_up:
             self._remove_summary()
@@ -122,7 +137,7 @@ class Announcer(QObject):
 
     def _show(self, item: Item) -> None:
         self._surfaces.remove(item.id)  # A reminder takes the place of the alert before it.
-        self._surfaces.show(alert := alert_for(item))
+        self._surfaces.show(alert := alert_for(listed(self._link, item)))
         if Choice.ALLOW in alert.choices:  # It shows the whole request.
             self._link.background.run(self._link.approver.mark_shown([item.id], unprompted=True))
 
@@ -133,7 +148,18 @@ class Announcer(QObject):
         self._remove_summary()
         self._summed_up = {item.id: item for item in (*still_waiting, *items)}
         self._summary_key = f"summary-{next(self._numbers)}"
-        self._surfaces.show(summary_of(self._summary_key, list(self._summed_up.values())))
+        self._surfaces.show(self._summary(self._summary_key))
+
+    def _summary(self, key: str) -> Alert:
+        """It counts all that needs the person now, as the icon does."""
+        queue = queue_of([self._link], self._preferences.current)
+        waiting = [entry for entry in queue if entry.state.section is Section.NEEDS_YOU]
+        news = [listed(self._link, item) for item in self._summed_up.values() if not item.is_open]
+        return summary_of(key, waiting, news)
+
+    def _update_summary(self) -> None:
+        if self._summary_key:
+            self._surfaces.update(self._summary(self._summary_key))
 
     def _remove_summary(self) -> None:
         if self._summary_key:

@@ -1,133 +1,107 @@
-"""The system's own notifications."""
+"""The system's own notifications, as Qt's thread uses them. Every failure is reported."""
 
 import asyncio
 import logging
-import sys
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
-from typing import Any
+from collections.abc import Awaitable, Callable
 
-from desktop_notifier import DEFAULT_SOUND, Button, Icon, Notification, Urgency
-from desktop_notifier.backends.base import DesktopNotifierBackend
-from desktop_notifier.backends.dummy import DummyNotificationCenter
-from desktop_notifier.main import get_backend_class
 from PySide6.QtCore import QObject, Signal
 
-from sayso.desktop.alerts.wording import Alert, Choice
+from sayso.core.errors import Unavailable
+from sayso.desktop.alerts.notifiers import Listener, Notifier, create_notifier
+from sayso.desktop.alerts.wording import Alert
 from sayso.desktop.background import Background
-from sayso.system.resources import resource
 
-# Each failure is dealt with here, by showing a card.
-logging.getLogger("desktop_notifier").setLevel(logging.ERROR)
+logger = logging.getLogger(__name__)
 
-_PATIENCE = 1.5  # A frozen server would otherwise keep a call waiting for ever.
-# Fixed, because macOS caches buttons by title; and our own, because servers reuse their ids.
-_BUTTONS = {f"sayso-{choice.name.lower()}": choice for choice in Choice}
+_MAX_WAIT_SECONDS = 3  # A frozen server would otherwise keep a call waiting for ever.
 
 
-def _create_backend() -> DesktopNotifierBackend:
-    icon = Icon(path=resource("icons") / "sayso.png")
-    if sys.platform == "linux":
-        from sayso.desktop.alerts.freedesktop import FreedesktopNotifier
+def find_problem() -> str | None:
+    """Why notifications do not get through, for a program with no event loop."""
 
-        return FreedesktopNotifier("Sayso", icon)
-    return get_backend_class()("Sayso", icon)
+    async def check() -> None:
+        await create_notifier(Listener(print, print, print, print)).check(may_ask=False)
+
+    return asyncio.run(_problem_of(check, _MAX_WAIT_SECONDS))
 
 
-async def _is_delivering(backend: DesktopNotifierBackend) -> bool:
-    # Outside a macOS app bundle the library drops everything, yet claims to be authorised.
-    if isinstance(backend, DummyNotificationCenter):
-        return False
+async def _problem_of(
+    work: Callable[[], Awaitable[None]], seconds: float | None = None
+) -> str | None:
     try:
-        return await asyncio.wait_for(backend.has_authorisation(), _PATIENCE)
+        await asyncio.wait_for(work(), seconds)
+    except Unavailable as error:
+        return str(error)
     except TimeoutError:
-        return False
-
-
-def can_notify() -> bool:
-    """For a program with no event loop. It asks the system for no permission."""
-
-    async def check() -> bool:
-        return await _is_delivering(_create_backend())
-
-    return asyncio.run(check())
+        return "the system's notification service does not answer"
+    except Exception as error:  # The systems' libraries have no common base for their errors.
+        logger.info("the notifier failed", exc_info=True)
+        return f"the notifier failed with {type(error).__name__}: {error}"
+    return None
 
 
 class NativeAlerts(QObject):
-    chosen = Signal(str, object)  # An alert's key, and a Choice.
-    undelivered = Signal(object)  # An Alert.
+    """Its signals carry an alert's key."""
+
+    chosen = Signal(str, object)  # With a Choice.
+    closed = Signal(str)
+    undelivered = Signal(str)
+    token_given = Signal(str)  # A Wayland activation token, just before `chosen`.
 
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._background = background
-        self._backend: DesktopNotifierBackend | None = None
-        self._sends: dict[str, asyncio.Task[bool]] = {}
+        self._notifier: Notifier | None = None
+        self._latest: dict[str, asyncio.Task[str | None]] = {}  # The last step for each alert.
         self.check(lambda _: None)  # macOS needs the notifier from the start; elsewhere it warms.
 
     def show(self, alert: Alert, *, with_sound: bool) -> None:
-        def on_done(delivered: bool) -> None:
-            if not delivered:
-                self.undelivered.emit(alert)
-
-        self._background.run(self._show(alert, with_sound), on_done)
+        """Show an alert, in place of any with the same key."""
+        self._background.run(self._show(alert, with_sound))
 
     def remove(self, key: str) -> None:
         self._background.run(self._remove(key))
 
-    def check(self, then: Callable[[bool], object], *, ask_permission: bool = False) -> None:
-        """Find out whether notifications get through."""
+    def check(self, then: Callable[[str | None], object], *, may_ask: bool = False) -> None:
+        """Give `then` the reason why notifications do not get through, or None."""
 
-        async def check() -> bool:
-            if ask_permission:
-                await self._notifier().request_authorisation()
-            return await _is_delivering(self._notifier())
+        async def check() -> None:
+            await self._created().check(may_ask=may_ask)
 
-        self._background.run(check(), then)
+        self._background.run(_problem_of(check, None if may_ask else _MAX_WAIT_SECONDS), then)
 
     async def close(self) -> None:
-        """Buttons would be dead once the tray has gone, so its notifications go with it."""
-        await asyncio.gather(*map(self._remove, list(self._sends)))
+        """Remove all notifications, since their buttons would be dead."""
+        await asyncio.gather(*map(self._remove, list(self._latest)))
 
-    def _notifier(self) -> DesktopNotifierBackend:
-        if self._backend is None:
-            self._backend = _create_backend()
-            self._backend.on_clicked = lambda key: self.chosen.emit(key, Choice.REVIEW)
-            self._backend.on_button_pressed = self._on_button_pressed
-        return self._backend
+    def _created(self) -> Notifier:
+        if self._notifier is None:
+            signals = (self.chosen, self.closed, self.undelivered, self.token_given)
+            self._notifier = create_notifier(Listener(*(each.emit for each in signals)))
+        return self._notifier
 
-    def _on_button_pressed(self, key: str, button: str) -> None:
-        if button in _BUTTONS:
-            self.chosen.emit(key, _BUTTONS[button])
-
-    async def _show(self, alert: Alert, with_sound: bool) -> bool:
-        send = self._sends[alert.key] = asyncio.create_task(self._send(alert, with_sound))
-        done, _ = await asyncio.wait([send], timeout=2 * _PATIENCE)
-        return bool(done) and send.result()
-
-    async def _send(self, alert: Alert, with_sound: bool) -> bool:
-        if not await _is_delivering(backend := self._notifier()):
-            return False
-        dispatched = asyncio.Event()  # `send` swallows errors, so this is the only sign.
-        buttons = [(name, choice) for name, choice in _BUTTONS.items() if choice in alert.choices]
-        await backend.send(
-            Notification(
-                identifier=alert.key,
-                title=alert.title,
-                message=alert.body,
-                urgency=Urgency.Low if alert.is_quiet else Urgency.Normal,
-                sound=DEFAULT_SOUND if with_sound and not alert.is_quiet else None,
-                buttons=tuple(Button(choice.value, identifier=name) for name, choice in buttons),
-                timeout=0 if alert.stays else -1,
-                on_dispatched=dispatched.set,
-            )
-        )
-        return dispatched.is_set()
+    async def _show(self, alert: Alert, with_sound: bool) -> None:
+        step = self._queue(alert.key, lambda: self._created().show(alert, with_sound=with_sound))
+        # A slow step goes on, so that a notification that does appear can still be removed.
+        await asyncio.wait([step], timeout=_MAX_WAIT_SECONDS)
+        if not step.done() or step.result():
+            self.undelivered.emit(alert.key)
 
     async def _remove(self, key: str) -> None:
-        if (send := self._sends.pop(key, None)) and await send:
-            await _briefly(self._notifier().clear(key))
+        if key in self._latest:
+            step = self._queue(key, lambda: self._created().remove(key))
+            await asyncio.wait([step])
+            if self._latest.get(key) is step:
+                del self._latest[key]
 
+    def _queue(self, key: str, work: Callable[[], Awaitable[None]]) -> asyncio.Task[str | None]:
+        """Run an alert's steps in order, so that a removal cannot overtake the showing."""
+        before = self._latest.get(key)
 
-async def _briefly(work: Coroutine[Any, Any, None]) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(work, _PATIENCE)
+        async def after_the_one_before() -> None:
+            if before:
+                await asyncio.wait([before])
+            await work()
+
+        step = self._latest[key] = asyncio.create_task(_problem_of(after_the_one_before))
+        return step

@@ -5,7 +5,7 @@ pausing works while the hub is away, and the hub is told when it is back.
 """
 
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -16,6 +16,7 @@ from sayso.desktop.preferences import Preferences, TrayState
 
 # A timer does not count the time that the machine was suspended, so none is trusted for long.
 _MAX_SLEEP_MS = 30_000
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FOR_EVER = UNTIL_RESUMED.timestamp()
 
 
@@ -81,7 +82,8 @@ class Pause(QObject):
         self._is_calling, self._is_stale = True, False
         approver, run = self._link.approver, self._link.background.run
         if self._memory.number("pause_is_untold"):
-            telling = approver.pause(datetime.fromtimestamp(told := self._until, UTC))
+            # Not `fromtimestamp`, which on Windows ends in the year 3001.
+            telling = approver.pause(_EPOCH + timedelta(seconds=(told := self._until)))
             run(telling, lambda _: self._on_told(told), self._on_call_ended)
         else:
             run(approver.paused_until(), self._on_heard, self._on_call_ended)

@@ -1,6 +1,5 @@
 """Show terminal, for any view that is about a run."""
 
-import socket
 from asyncio import to_thread
 from functools import partial
 
@@ -22,6 +21,7 @@ class TerminalButton(QPushButton):
         self._link = link
         self._run = run
         self._origin: Origin | None = None
+        self._project: str | None = None
         self.hide()
         self.clicked.connect(self._on_clicked)
         link.runs.changed.connect(self._look)
@@ -36,18 +36,13 @@ class TerminalButton(QPushButton):
 
     def _look(self) -> None:
         run = self._link.runs.by_id.get(self._run or "")
-        origin = run.origin if run and run.origin.pid and self._is_here(run.origin) else None
-        self._origin = origin
+        origin = run.origin if run and run.origin.pid and self._link.is_here(run.origin) else None
+        self._origin, self._project = origin, run.project if run else None
         if origin is None:
             self.hide()
         else:
-            looking = to_thread(terminals.can_show, origin)
+            looking = to_thread(terminals.can_show, origin, self._project)
             self._link.background.run(looking, partial(self._on_looked, origin), owner=self)
-
-    def _is_here(self, origin: Origin) -> bool:
-        if origin.machine is None:
-            return self._link.approver.hub.is_local
-        return origin.machine == socket.gethostname()
 
     def _on_looked(self, origin: Origin, is_found: bool) -> None:
         if origin == self._origin:
@@ -55,7 +50,7 @@ class TerminalButton(QPushButton):
 
     def _on_clicked(self) -> None:
         if self._origin:
-            showing = to_thread(terminals.show, self._origin)
+            showing = to_thread(terminals.show, self._origin, self._project)
             self._link.background.run(showing, failed=self._on_failed, owner=self)
 
     def _on_failed(self, error: Exception) -> None:

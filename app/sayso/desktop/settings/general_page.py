@@ -69,10 +69,10 @@ class GeneralPage(QWidget):
         self._follow()
 
     def check_notifications(self, *, ask_permission: bool = False) -> None:
-        self._native.check(self._on_checked, ask_permission=ask_permission)
+        self._native.check(self._on_checked, may_ask=ask_permission)
 
-    def _on_checked(self, is_delivering: bool) -> None:
-        self._is_delivering = is_delivering
+    def _on_checked(self, problem: str | None) -> None:
+        self._is_delivering = not problem
         self._follow_native()
 
     def _on_native_clicked(self, checked: bool) -> None:

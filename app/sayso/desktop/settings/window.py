@@ -37,13 +37,18 @@ class SettingsWindow(Window):
         self.tabs.addTab(self.model, "Decision model")
         self.tabs.addTab(self.phone, "Phone")
         self.tabs.addTab(self.notes, "Notes and skills")
-        self.tabs.addTab(self.hub, "Hub")
+        self.tabs.addTab(self.hub, "Team hub")
         self.banner = Banner()
         self.setLayout(layout := column(self.tabs, self.banner, spacing=0))
         layout.setContentsMargins(0, 6, 0, 0)
         preferences.changed.connect(self._show_problem)
         preferences.refused.connect(self._on_refused)
         self._show_problem()
+
+    def go_to(self, page: str | None) -> None:
+        names = [self.tabs.tabText(index) for index in range(self.tabs.count())]
+        if page in names:
+            self.tabs.setCurrentIndex(names.index(page))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.general.check_notifications()

@@ -1,10 +1,13 @@
 """Terminal and iTerm2 select a tab by its tty. Other applications only come to the front."""
 
+import os
 import re
 import subprocess
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-_SECONDS = 60  # The first time, macOS asks the person whether Sayso may do this.
+_MAX_WAIT_SECONDS = 60  # The first time, macOS asks the person whether Sayso may do this.
 
 # A loop's variable stands for a place in the order of windows, which raising one changes. So the
 # window moves last, and the loop ends there. `try` passes over a window with no tabs.
@@ -49,16 +52,30 @@ _SCRIPTS = {
 }
 
 
-def raising(tty: str, variables: Mapping[str, str]) -> Callable[[], object] | None:
+@dataclass(frozen=True)
+class Tab:
+    application: str  # Its bundle id.
+    tty: str
+
+    def show(self) -> None:
+        script = _SCRIPTS.get(self.application)
+        _run(["osascript", "-e", script, self.tty] if script else ["open", "-b", self.application])
+
+    def is_in_use(self, max_idle_seconds: float) -> bool:
+        """Asking which tab is selected would need a permission, so this goes by its last input."""
+        if time.time() - os.stat(self.tty).st_atime > max_idle_seconds:
+            return False
+        front = _run(["lsappinfo", "front"]).strip()
+        return f'"{self.application}"' in _run(["lsappinfo", "info", "-only", "bundleid", front])
+
+
+def tab_of(tty: str, variables: Mapping[str, str]) -> Tab | None:
     application = variables.get("__CFBundleIdentifier", "")
-    if not re.fullmatch(r"\w[\w.-]*", application):
-        return None
-    script = _SCRIPTS.get(application)
-    command = ["osascript", "-e", script, tty] if script else ["open", "-b", application]
-    return lambda: _run(command)
+    return Tab(application, tty) if re.fullmatch(r"\w[\w.-]*", application) else None
 
 
-def _run(command: list[str]) -> None:
-    done = subprocess.run(command, capture_output=True, text=True, timeout=_SECONDS, check=False)
+def _run(command: list[str]) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, timeout=_MAX_WAIT_SECONDS)
     if done.returncode:
         raise OSError(done.stderr.strip() or f"{command[0]} failed")
+    return done.stdout

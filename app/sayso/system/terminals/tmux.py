@@ -4,11 +4,11 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-_SECONDS = 3
+_MAX_WAIT_SECONDS = 3
 
 
 class Client(NamedTuple):
@@ -39,9 +39,15 @@ class Pane:
         found = [Client(on == session, int(at), int(pid), name) for on, at, pid, name in lines]
         return sorted(found, reverse=True)
 
-    def showing_in(self, client: Client) -> Callable[[], object]:
+    def show_in(self, client: Client) -> None:
         # Given a pane, this changes the client's session, window and pane alike.
-        return lambda: self._tmux("switch-client", "-c", client.name, "-t", self._id)
+        self._tmux("switch-client", "-c", client.name, "-t", self._id)
+
+    def is_active_in(self, client: Client) -> bool:
+        state = self._tmux(
+            "display-message", "-p", "-t", self._id, "#{window_active}#{pane_active}"
+        )
+        return client.is_on_session and state.strip() == "11"
 
     def _tmux(self, *words: str) -> str:
         return subprocess.run(
@@ -49,6 +55,6 @@ class Pane:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=_SECONDS,
+            timeout=_MAX_WAIT_SECONDS,
             check=True,
         ).stdout

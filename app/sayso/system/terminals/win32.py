@@ -12,7 +12,7 @@ _GA_ROOTOWNER = 3
 _SW_RESTORE = 9
 
 _user32 = ctypes.WinDLL("user32")
-_user32.GetAncestor.restype = wintypes.HWND
+_user32.GetAncestor.restype = _user32.GetForegroundWindow.restype = wintypes.HWND
 
 
 def windows() -> list[Window]:
@@ -39,3 +39,10 @@ def activate(window: int) -> None:
         _user32.ShowWindow(handle, _SW_RESTORE)
     if not _user32.SetForegroundWindow(handle):
         raise OSError("Windows refused to raise its window")
+
+
+def is_in_use(window: int, max_idle_seconds: float) -> bool:
+    last_input = (wintypes.DWORD * 2)(8, 0)  # LASTINPUTINFO: its size, and a tick count.
+    _user32.GetLastInputInfo(last_input)
+    idle_ms = (ctypes.windll.kernel32.GetTickCount() - last_input[1]) % 2**32
+    return bool(_user32.GetForegroundWindow() == window and idle_ms < 1_000 * max_idle_seconds)
