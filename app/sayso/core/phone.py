@@ -1,5 +1,6 @@
-"""Reaching the person on their phone: the settings, and how each channel stands."""
+"""Reaching the person on their phone: the channels, their settings and their status."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -17,11 +18,46 @@ class Channel(StrEnum):
 
     @property
     def label(self) -> str:
-        return "Telegram" if self is Channel.TELEGRAM else "ntfy"
+        return CHANNELS[self].label
 
 
+@dataclass(frozen=True)
+class ChannelSpec:
+    """How a channel differs from the others, apart from its protocol."""
+
+    label: str
+    default_url: str
+    setup_advice: str
+    token_name: str
+    max_quoted_bytes: int  # How much of a bot's text is sure to reach the phone.
+    token_pattern: str = ".+"
+    token_advice: str = ""  # For a token that does not match.
+    # A channel with a seed derives secret addresses from it. One without needs a token.
+    seed_variable: str | None = None
+
+
+CHANNELS = {
+    Channel.NTFY: ChannelSpec(
+        label="ntfy",
+        default_url="https://ntfy.sh",
+        setup_advice="Install the ntfy app. Only a server that wants a login needs a token.",
+        token_name="Access token",
+        # WORKAROUND: for Android, ntfy puts the text twice into 4,000 bytes, and cuts what is over.
+        # https://github.com/binwiederhier/ntfy/blob/main/server/server_firebase.go
+        max_quoted_bytes=900,
+        seed_variable="SAYSO_NTFY_SEED",
+    ),
+    Channel.TELEGRAM: ChannelSpec(
+        label="Telegram",
+        default_url="https://api.telegram.org",
+        setup_advice="Make a bot of your own with @BotFather, and paste its token here.",
+        token_name="Bot token",
+        max_quoted_bytes=3_000,
+        token_pattern=r"\d+:[\w-]+",
+        token_advice="a bot's token is a number, a colon and a code, as @BotFather gives it",
+    ),
+}
 CHANNELS_SUBJECT = "channels"  # Of the event that tells of a change.
-USUAL_URLS = {Channel.NTFY: "https://ntfy.sh", Channel.TELEGRAM: "https://api.telegram.org"}
 
 Delay = Annotated[
     float,
@@ -41,12 +77,13 @@ class PhoneSettings(Value):
     telegram: ChannelSettings = ChannelSettings()
 
     def of(self, channel: Channel) -> ChannelSettings:
-        return self.ntfy if channel is Channel.NTFY else self.telegram
+        settings: ChannelSettings = getattr(self, channel)
+        return settings
 
     def url_of(self, channel: Channel) -> str | None:
         """Its server, or None while the channel is switched off."""
         chosen = self.of(channel)
-        return (chosen.url or USUAL_URLS[channel]) if chosen.enabled else None
+        return (chosen.url or CHANNELS[channel].default_url) if chosen.enabled else None
 
 
 class ChannelStatus(Value):

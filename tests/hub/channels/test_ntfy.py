@@ -43,3 +43,15 @@ def test_an_old_message_decides_nothing(hub, ntfy, skip):
     skip(minutes=16)  # The server's clock stays behind, so all that it dates is old.
     assert "was not listening" in phone.send(f"yes {request['id']}")
     assert hub.get(request)["status"] == "open"
+
+
+@pytest.mark.parametrize(
+    ("review", "buttons"),
+    [("x" * 800, ["Allow", "Deny"]), ("x" * 1_000, ["Deny"]), ("<>" * 100, ["Deny"])],
+    ids=["fits", "long", "escaped"],
+)
+def test_allow_is_offered_only_for_what_reaches_android_whole(hub, ntfy, review, buttons):
+    phone = ntfy.pair(hub)
+    received = phone.receive(hub.ask(review=review)["id"])
+    assert list(received["buttons"]) == buttons
+    assert (review in received["text"]) == ("Allow" in buttons)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 
-from sayso.core.phone import USUAL_URLS, Channel, ChannelStatus, Invitation
+from sayso.core.phone import CHANNELS, Channel, ChannelStatus, Invitation
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
 from sayso.desktop.settings.controls import Entry, Switch, explained
@@ -26,12 +26,6 @@ from sayso.desktop.widgets import (
 )
 
 T = TypeVar("T")
-
-_ABOUT = {
-    Channel.NTFY: "Install the ntfy app. Only a server that wants a login needs a token.",
-    Channel.TELEGRAM: "Make a bot of your own with @BotFather, and paste its token here.",
-}
-_TOKEN_NAMES = {Channel.NTFY: "Access token", Channel.TELEGRAM: "Bot token"}
 
 
 class InvitationView(QWidget):
@@ -79,7 +73,7 @@ class ChannelPanel(QWidget):
             preferences,
             lambda: (*table, "url"),
             lambda settings: settings.phone.of(channel).url,
-            USUAL_URLS[channel],
+            CHANNELS[channel].default_url,
         )
         self.token = CredentialRow(
             f"{channel.label} token",
@@ -100,11 +94,11 @@ class ChannelPanel(QWidget):
         form = QFormLayout()
         if approver.hub.is_local:
             form.addRow("Server", self.server)
-            form.addRow(_TOKEN_NAMES[channel], self.token)
+            form.addRow(CHANNELS[channel].token_name, self.token)
         form.addRow("Phone" if approver.hub.is_local else channel.label, pairing)
         self._details = holding(column(form, self.invitation, self.outcome))
         self._details.hide()
-        about = Label(_ABOUT[channel], "muted", wrap=True)
+        about = Label(CHANNELS[channel].setup_advice, "muted", wrap=True)
         about.setVisible(approver.hub.is_local)
         self.setLayout(explained(self.switch, holding(column(about, self._details))))
 

@@ -20,23 +20,23 @@ from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 from sayso.system.vault import Vault
 
-_KEYRING_PATIENCE = 1.0
+_KEYRING_TIMEOUT_SECONDS = 1.0
 
 
 class Channels:
     """The hub's machine switches a channel on and holds its token; each person pairs a phone."""
 
     def __init__(
-        self, ledger: Ledger, life: Requests, settings: SettingsFile, paths: Paths
+        self, ledger: Ledger, requests: Requests, settings: SettingsFile, paths: Paths
     ) -> None:
-        self.replies = Replies(ledger, life)
+        self.replies = Replies(ledger, requests)
         self.pauses = Pauses(ledger)
         self._ledger = ledger
         self._settings = settings
         self._pairings = Pairings(ledger)
         self._accounts = Accounts(Vault(paths))
         self._dispatcher = Dispatcher(
-            ledger, life, self.replies, settings, self._pairings, self._accounts
+            ledger, requests, self.replies, settings, self._pairings, self._accounts
         )
 
     async def run(self) -> None:
@@ -86,7 +86,7 @@ class Channels:
         token = trouble = None
         variable = token_variable(channel)
         try:
-            async with asyncio.timeout(_KEYRING_PATIENCE):
+            async with asyncio.timeout(_KEYRING_TIMEOUT_SECONDS):
                 token = await self._accounts.token(channel, url)
                 account = await self._accounts.get(channel, url)
             own = [pairing for pairing in own if account and pairing.account == account.id]

@@ -5,19 +5,16 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Callable
 
 from sayso.core.errors import InvalidInput, Unavailable
-from sayso.core.phone import Channel
+from sayso.core.phone import CHANNELS, Channel
 from sayso.decider.providers import check_credential
 from sayso.hub.channels.transport import Account, Transport
 from sayso.system.threads import in_daemon_thread
 from sayso.system.vault import Vault
 
-SEED_VARIABLE = "SAYSO_NTFY_SEED"
-
-_SEED = "ntfy seed"
-_SHORTEST_SEED = 20
-_BOT_TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
+_MIN_SEED_CHARS = 20
 _RETRY_KEYRING_SECONDS = 300
 
 
@@ -27,8 +24,8 @@ def token_variable(channel: Channel) -> str:
 
 def check_token(channel: Channel, token: str) -> str:
     token = check_credential(token)
-    if channel is Channel.TELEGRAM and not _BOT_TOKEN.fullmatch(token):
-        raise InvalidInput("a bot's token is a number, a colon and a code, as @BotFather gives it")
+    if not re.fullmatch(CHANNELS[channel].token_pattern, token, re.ASCII):
+        raise InvalidInput(CHANNELS[channel].token_advice)
     return token
 
 
@@ -40,23 +37,24 @@ class Accounts:
 
     async def get(self, channel: Channel, url: str) -> Account | None:
         """None while a credential is missing. Raises Unavailable or InvalidInput."""
-        if channel is Channel.TELEGRAM:
+        if not (variable := CHANNELS[channel].seed_variable):
             token = await self.token(channel, url)
             return Account(channel, url, token) if token else None
-        if not (seed := os.environ.get(SEED_VARIABLE) or await self._look_up(_SEED)):
+        if not (seed := os.environ.get(variable) or await self._look_up(_seed_name(channel))):
             return None
-        if len(seed) < _SHORTEST_SEED:
-            raise InvalidInput(f"{SEED_VARIABLE} needs {_SHORTEST_SEED} random characters or more")
+        if len(seed) < _MIN_SEED_CHARS:
+            raise InvalidInput(f"{variable} needs {_MIN_SEED_CHARS} random characters or more")
         return Account(channel, url, await self.token(channel, url), seed)
 
     async def prepare(self, channel: Channel, url: str) -> Account:
-        """For a new pairing. ntfy's seed is made on first use."""
+        """Get the account for a new pairing, making the channel's seed on first use."""
         self.retry_keyring()
-        variable = SEED_VARIABLE if channel is Channel.NTFY else token_variable(channel)
+        seed_variable = CHANNELS[channel].seed_variable
+        variable = seed_variable or token_variable(channel)
         try:
             async with self._seeding:
-                if channel is Channel.NTFY and await self.get(channel, url) is None:
-                    await self._save(_SEED, secrets.token_urlsafe(32))
+                if seed_variable and await self.get(channel, url) is None:
+                    await self._save(_seed_name(channel), secrets.token_urlsafe(32))
             account = await self.get(channel, url)
         except Unavailable as error:
             raise Unavailable(f"{error}; a hub with no keyring reads {variable}") from None
@@ -67,7 +65,7 @@ class Accounts:
     async def token(self, channel: Channel, url: str) -> str | None:
         if from_environment := os.environ.get(token_variable(channel)):
             return check_token(channel, from_environment)
-        if channel is Channel.NTFY and os.environ.get(SEED_VARIABLE):
+        if (variable := CHANNELS[channel].seed_variable) and os.environ.get(variable):
             return None  # Such a hub does without a keyring.
         return await self._look_up(_token_name(channel, url))
 
@@ -98,6 +96,10 @@ class Accounts:
         return await asyncio.shield(self._lookups[name][0])
 
 
+def _seed_name(channel: Channel) -> str:
+    return f"{channel} seed"
+
+
 def _token_name(channel: Channel, url: str) -> str:
     # With the address in its name, an edited URL finds no token to give away.
     return f"{channel} token at {url}"
@@ -108,4 +110,8 @@ def transport_for(account: Account) -> Transport:
     from sayso.hub.channels.ntfy import Ntfy
     from sayso.hub.channels.telegram import Telegram
 
-    return Ntfy(account) if account.channel is Channel.NTFY else Telegram(account)
+    transports: dict[Channel, Callable[[Account], Transport]] = {
+        Channel.NTFY: Ntfy,
+        Channel.TELEGRAM: Telegram,
+    }
+    return transports[account.channel](account)

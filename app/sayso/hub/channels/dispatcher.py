@@ -20,20 +20,20 @@ from sayso.hub.ledger import Ledger
 from sayso.store.channels import Pairing
 from sayso.system.settings_file import SettingsFile
 
-_KEYRING_PATIENCE = 10  # Well within the lease, which is not renewed meanwhile.
+_KEYRING_TIMEOUT_SECONDS = 10  # Well within the lease, which is not renewed meanwhile.
 
-Line = tuple[Account, tuple[str, ...]]  # With the ids of its pairings.
+ActiveAccount = tuple[Account, tuple[str, ...]]  # With the ids of its pairings.
 
 
 @dataclass(frozen=True)
 class Dispatcher:
     ledger: Ledger
-    life: Requests
+    requests: Requests
     replies: Replies
     settings: SettingsFile
     pairings: Pairings
     accounts: Accounts
-    _running: dict[Line, asyncio.Task[None]] = field(default_factory=dict)
+    _running: dict[ActiveAccount, asyncio.Task[None]] = field(default_factory=dict)
 
     async def run(self) -> None:
         """With no phone paired it sleeps, and touches neither the keyring nor the network."""
@@ -56,35 +56,37 @@ class Dispatcher:
     async def _review(self, lease: ChannelLease) -> float | None:
         """Returns the seconds until it must be done again."""
         pairings = await to_thread(self.pairings.live)
-        lines = [line for each in Channel if (line := await self._line(each, pairings))]
-        if bool(lines) and await to_thread(lease.claim):
-            await self._keep_only(lines)
+        wanted = [found for each in Channel if (found := await self._active(each, pairings))]
+        if bool(wanted) and await to_thread(lease.claim):
+            await self._keep_only(wanted)
         else:
             await self._keep_only([])
             await to_thread(lease.release)
         return RENEWAL.total_seconds() if pairings else None
 
-    async def _line(self, channel: Channel, pairings: list[Pairing]) -> Line | None:
+    async def _active(self, channel: Channel, pairings: list[Pairing]) -> ActiveAccount | None:
         url = self.settings.current.phone.url_of(channel)
         if not url or all(pairing.channel != channel for pairing in pairings):
             return None
         with suppress(Unavailable, InvalidInput, TimeoutError):  # The channel's status says why.
-            account = await asyncio.wait_for(self.accounts.get(channel, url), _KEYRING_PATIENCE)
+            account = await asyncio.wait_for(
+                self.accounts.get(channel, url), _KEYRING_TIMEOUT_SECONDS
+            )
             if account and (ids := [each.id for each in pairings if each.account == account.id]):
                 return account, tuple(ids)
         return None
 
-    async def _keep_only(self, lines: list[Line]) -> None:
-        if stale := [self._running.pop(line) for line in self._running.keys() - lines]:
+    async def _keep_only(self, wanted: list[ActiveAccount]) -> None:
+        if stale := [self._running.pop(active) for active in self._running.keys() - wanted]:
             for task in stale:
                 task.cancel()
             await asyncio.wait(stale)
-        for line in set(lines) - self._running.keys():
-            self._running[line] = asyncio.create_task(self._serve(*line))
+        for active in set(wanted) - self._running.keys():
+            self._running[active] = asyncio.create_task(self._serve(*active))
 
     async def _serve(self, account: Account, pairing_ids: tuple[str, ...]) -> None:
         async with aclosing(transport_for(account)) as transport, asyncio.TaskGroup() as tasks:
             shared = self.settings, self.pairings, account, transport
             tasks.create_task(Listener(self.ledger, self.replies, *shared).serve(pairing_ids))
             for pairing_id in pairing_ids:
-                tasks.create_task(Outbox(self.ledger, self.life, *shared).serve(pairing_id))
+                tasks.create_task(Outbox(self.ledger, self.requests, *shared).serve(pairing_id))

@@ -20,7 +20,7 @@ from sayso.store import channels
 from sayso.store.channels import Pairing
 from sayso.system.settings_file import SettingsFile
 
-OLDEST_REPLY = timedelta(minutes=15)
+MAX_REPLY_AGE = timedelta(minutes=15)
 
 # Telegram keeps a message for a day, and after a silent week it numbers them afresh.
 _OFFSET_LIFE = timedelta(days=1)
@@ -60,11 +60,11 @@ class Listener:
             await asyncio.sleep(_BETWEEN_CONNECTIONS)
 
     async def _take(self, message: Incoming) -> None:
-        letter = await to_thread(self._deal_with, message)
-        if letter and message.sender:
+        outgoing = await to_thread(self._deal_with, message)
+        if outgoing and message.sender:
             # The decision stands without it, and a second try is told so.
             with suppress(Unavailable):
-                await self.transport.send(message.sender, letter)
+                await self.transport.send(message.sender, outgoing)
 
     def _offset(self) -> str | None:
         with self.ledger.read() as db:
@@ -74,12 +74,12 @@ class Listener:
         with self.ledger.read() as db:
             is_replayed = channels.has_receipt(db, self.account.id, message.id)
         is_on = self.settings.current.phone.url_of(self.account.channel) == self.account.url
-        letter = self._respond(message) if is_on and not is_replayed else None
+        outgoing = self._respond(message) if is_on and not is_replayed else None
         # Last, so that a crash loses no reply. Carried out twice, it decides nothing more.
         with self.ledger.change() as change:
             channels.add_receipt(change.db, self.account.id, message.id, change.now)
             channels.prune_receipts(change.db, change.now - _RECEIPT_LIFE)
-        return letter
+        return outgoing
 
     def _respond(self, message: Incoming) -> OutgoingMessage | None:
         """Strangers are not answered, so they learn nothing."""
@@ -91,7 +91,7 @@ class Listener:
         return wording.answer_to_reply(self._carry_out(paired[0], message)) if paired else None
 
     def _carry_out(self, pairing: Pairing, message: Incoming) -> str:
-        if message.sent_at is None or self.ledger.now() - message.sent_at > OLDEST_REPLY:
+        if message.sent_at is None or self.ledger.now() - message.sent_at > MAX_REPLY_AGE:
             return _TOO_OLD
         with self.ledger.read() as db:
             is_whole = channels.delivered_by(db, pairing, message.sent_at - READING_TIME)

@@ -23,7 +23,7 @@ from sayso.hub.channels.transport import (
 )
 from sayso.hub.channels.web import USUAL_SECONDS, client_for, reaching
 
-# Replies come back on the topic on which letters go out, so letters carry a mark.
+# Replies come back on the topic on which messages go out, so messages carry a mark.
 OWN_TAG = "robot"
 
 _LOWEST, _SILENT, _HIGH = 1, 2, 4
@@ -50,16 +50,16 @@ class Ntfy:
         advice = f"Subscribe to this topic in the ntfy app, and tap Pair or send “{reply}”."
         return f"{self._url}/{self._topic(pairing_id)}", f"{advice} Keep the topic to yourself."
 
-    async def send(self, peer: str, letter: OutgoingMessage) -> datetime:
+    async def send(self, peer: str, outgoing: OutgoingMessage) -> datetime:
         topic = self._topic(peer)
         # On a server that wants a token, a button would have to carry that token to the phone.
-        buttons = () if self._account.token else letter.buttons
+        buttons = () if self._account.token else outgoing.buttons
         message = {
             "topic": topic,
-            "title": letter.heading,
-            "message": "\n".join(filter(None, [letter.quoted, letter.footer])),
+            "title": outgoing.heading,
+            "message": "\n".join(filter(None, [outgoing.quoted, outgoing.footer])),
             "tags": [OWN_TAG],
-            "priority": _SILENT if letter.is_silent else _HIGH,
+            "priority": _SILENT if outgoing.is_silent else _HIGH,
             "actions": [self._action(topic, button) for button in buttons],
         }
         with reaching(self._url):

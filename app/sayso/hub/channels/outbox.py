@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sayso.core.errors import Unavailable
+from sayso.core.phone import CHANNELS
 from sayso.core.reminders import gap_after
 from sayso.core.requests import Request
 from sayso.hub.asking.requests import Requests
@@ -28,13 +29,13 @@ MAX_SINGLE_REMINDERS = 3
 
 # Neither a suspend nor an edit of the settings ends a sleep, so none is trusted for long.
 _MAX_SLEEP_SECONDS = 30.0
-_SHORTEST_SLEEP = 0.1
+_MIN_SLEEP_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
 class Outbox:
     ledger: Ledger
-    life: Requests
+    requests: Requests
     settings: SettingsFile
     pairings: Pairings
     account: Account
@@ -54,7 +55,7 @@ class Outbox:
                 else:
                     backoff.succeeded()
                     await watch.wait(min(sleep, _MAX_SLEEP_SECONDS))
-                    await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
+                    await asyncio.sleep(_MIN_SLEEP_SECONDS)  # A burst of changes costs one round.
 
     async def _send_due(self, pairing_id: str) -> float:
         """Returns the seconds until more falls due."""
@@ -94,10 +95,11 @@ class Outbox:
     async def _send(self, pairing: Pairing, waiting: Waiting, *, is_silent: bool) -> None:
         assert pairing.peer
         for request in await to_thread(self._still_open, pairing, [waiting]):
-            letter, is_whole = await to_thread(wording.letter_for, request, self.ledger.now())
-            heading = "Still waiting · " * bool(waiting.alerts) + letter.heading
-            letter = replace(letter, heading=heading, is_silent=is_silent)
-            sent_at = await self.transport.send(pairing.peer, letter)
+            now, limit = self.ledger.now(), CHANNELS[self.account.channel].max_quoted_bytes
+            outgoing, is_whole = await to_thread(wording.message_for, request, now, limit)
+            heading = "Still waiting · " * bool(waiting.alerts) + outgoing.heading
+            outgoing = replace(outgoing, heading=heading, is_silent=is_silent)
+            sent_at = await self.transport.send(pairing.peer, outgoing)
             if waiting.alerts:
                 await to_thread(self._note_reminders, pairing, [waiting])
             else:
@@ -110,7 +112,7 @@ class Outbox:
             await to_thread(self._note_reminders, pairing, reminders)
 
     def _still_open(self, pairing: Pairing, waiting: list[Waiting]) -> list[Request]:
-        requests = (self.life.get(pairing.caller, each.id) for each in waiting)
+        requests = (self.requests.get(pairing.caller, each.id) for each in waiting)
         return [request for request in requests if request.is_open]
 
     def _note_delivery(

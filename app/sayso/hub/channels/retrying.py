@@ -9,6 +9,9 @@ from sayso.hub.channels.transport import Refused
 
 logger = logging.getLogger(__name__)
 
+_FIRST_SECONDS = 1.0
+_MAX_DELAY_SECONDS = 60.0
+
 
 class Backoff:
     def __init__(self) -> None:
@@ -21,7 +24,7 @@ class Backoff:
         if not self._delays:
             level = logging.WARNING if is_expected else logging.ERROR
             logger.log(level, "phone: %s", trouble, exc_info=None if is_expected else error)
-            self._delays = backoff(1, 60)
+            self._delays = backoff(_FIRST_SECONDS, _MAX_DELAY_SECONDS)
         asked_for = error.retry_after if isinstance(error, Refused) else 0
         return trouble, max(next(self._delays), asked_for)
 

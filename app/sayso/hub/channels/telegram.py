@@ -28,17 +28,17 @@ class Telegram:
         advice = f"Open this link on your phone and tap Start, or send “pair {code}” to @{name}."
         return f"https://t.me/{name}?start={code}", advice
 
-    async def send(self, peer: str, letter: OutgoingMessage) -> datetime:
+    async def send(self, peer: str, outgoing: OutgoingMessage) -> datetime:
         message: dict[str, object] = {
             "chat_id": int(peer),
-            "text": "\n".join(filter(None, [letter.heading, letter.quoted, letter.footer])),
-            "entities": _entities(letter),
+            "text": "\n".join(filter(None, [outgoing.heading, outgoing.quoted, outgoing.footer])),
+            "entities": _entities(outgoing),
             # For a preview, Telegram would fetch an address that a bot wrote.
             "link_preview_options": {"is_disabled": True},
-            "disable_notification": letter.is_silent,
+            "disable_notification": outgoing.is_silent,
         }
-        if letter.buttons:
-            keys = [{"text": each.label, "callback_data": each.reply} for each in letter.buttons]
+        if outgoing.buttons:
+            keys = [{"text": each.label, "callback_data": each.reply} for each in outgoing.buttons]
             message["reply_markup"] = {"inline_keyboard": [keys]}
         with reaching(self._account.url):
             return datetime.fromtimestamp((await self._call("sendMessage", message))["date"], UTC)
@@ -101,9 +101,9 @@ def _private_sender(sent: dict[str, Any], message: dict[str, Any]) -> str | None
     return str(user["id"]) if is_own_chat and not user.get("is_bot") else None
 
 
-def _entities(letter: OutgoingMessage) -> list[dict[str, object]]:
+def _entities(outgoing: OutgoingMessage) -> list[dict[str, object]]:
     """In a `pre` block, Telegram makes no links or commands of a bot's words."""
-    heading, quoted = _length(letter.heading), _length(letter.quoted)
+    heading, quoted = _length(outgoing.heading), _length(outgoing.quoted)
     block: dict[str, object] = {"type": "pre", "offset": heading + 1, "length": quoted}
     return [{"type": "bold", "offset": 0, "length": heading}, *[block] * bool(quoted)]
 

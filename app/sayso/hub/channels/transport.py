@@ -1,4 +1,4 @@
-"""What a channel's server must do for Sayso: carry letters out, and bring messages in."""
+"""What a channel's server must do for Sayso: carry messages out, and bring messages in."""
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
@@ -75,7 +75,7 @@ class Transport(Protocol):
     async def invite(self, pairing_id: str, code: str) -> tuple[str, str]:
         """The address at which the phone joins, and what to tell the person to do there."""
 
-    async def send(self, peer: str, letter: OutgoingMessage) -> datetime:
+    async def send(self, peer: str, outgoing: OutgoingMessage) -> datetime:
         """Returns when the server took it, by the server's clock."""
 
     def listen(self, pairing_ids: Sequence[str], after: str | None) -> Messages:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import accumulate
 
 from sayso.core.credentials import mask_text
 from sayso.core.durations import roughly
@@ -11,11 +12,13 @@ from sayso.core.requests import Request
 from sayso.core.text import one_line, reveal
 from sayso.hub.channels.transport import Button, OutgoingMessage
 
-# Bytes. With Sayso's own words it fits both servers' 4,096, and ntfy's 8,192 when it is escaped.
-MAX_QUOTED_BYTES = 3_000
+# With Sayso's own words it fits both servers' 4,096, and ntfy's 8,192 when it is escaped.
+_MAX_QUOTED_BYTES = 3_000
 MARGIN = "│ "
 
-_MAX_READ_CHARS = 50_000  # Characters of one field, far past what can be sent.
+# ntfy measures a message as Go writes it in JSON.
+_ESCAPED_BYTES = dict.fromkeys('"\\\n\t', 2) | dict.fromkeys("<>&", 6)
+_MAX_READ_CHARS = 50_000  # Of one field, far past what can be sent.
 _MAX_LISTED_ITEMS = 15
 
 PAIRED = OutgoingMessage(
@@ -23,11 +26,11 @@ PAIRED = OutgoingMessage(
 )
 
 
-def letter_for(request: Request, now: datetime) -> tuple[OutgoingMessage, bool]:
-    """The letter, and whether it shows all that the person would see in the window."""
+def message_for(request: Request, now: datetime, max_bytes: int) -> tuple[OutgoingMessage, bool]:
+    """The message, and whether it shows all that the person would see in the window."""
     fields = [text[:_MAX_READ_CHARS] for text in _fields(request) if text]
     masked = [mask_text(text) for text in fields]
-    quoted, is_cut = _quote("\n".join(masked))
+    quoted, is_cut = _quote("\n".join(masked), max_bytes)
     left_out = {
         "the rest of the text": is_cut,
         "what looks like a credential": masked != fields,
@@ -45,7 +48,7 @@ def letter_for(request: Request, now: datetime) -> tuple[OutgoingMessage, bool]:
 
 
 def reminder_of(requests: Sequence[Request]) -> OutgoingMessage:
-    """One letter in place of many. Each of them has gone out in full before."""
+    """One message in place of many. Each of them has gone out in full before."""
     lines = [
         f"{each.id} {_brief(each.bot, 30)}: {_brief(each.gist, 50)}"
         for each in requests[:_MAX_LISTED_ITEMS]
@@ -93,12 +96,12 @@ def _buttons(request: Request, *, is_whole: bool) -> tuple[Button, ...]:
     return (Button(agree, f"yes {request.id}"), no) if agree and is_whole else (no,)
 
 
-def _quote(text: str) -> tuple[str, bool]:
+def _quote(text: str, max_bytes: int = _MAX_QUOTED_BYTES) -> tuple[str, bool]:
     """With a margin, so that a bot's lines cannot pass for Sayso's; and whether it was cut."""
-    lines = reveal(text[: MAX_QUOTED_BYTES + 1]).split("\n")
-    whole = "\n".join(MARGIN + line for line in lines).encode()
-    is_cut = len(whole) > MAX_QUOTED_BYTES
-    return whole[:MAX_QUOTED_BYTES].decode(errors="ignore") + "…" * is_cut, is_cut
+    whole = "\n".join(MARGIN + line for line in reveal(text[: max_bytes + 1]).split("\n"))
+    sizes = accumulate(_ESCAPED_BYTES.get(char) or len(char.encode()) for char in whole)
+    kept = whole[: sum(size <= max_bytes for size in sizes)]
+    return kept + "…" * (kept != whole), kept != whole
 
 
 def _brief(text: str, limit: int) -> str:

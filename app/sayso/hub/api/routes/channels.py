@@ -1,4 +1,4 @@
-"""Routes for the phone channels, `ntfy` and `telegram`."""
+"""Routes for the phone channels."""
 
 from asyncio import to_thread
 
@@ -44,4 +44,4 @@ def _channel(context: RequestContext) -> Channel:
     try:
         return Channel(context.path("channel"))
     except ValueError:
-        raise NotFound("the channels are `ntfy` and `telegram`") from None
+        raise NotFound(f"the channels are {', '.join(Channel)}") from None
