@@ -137,7 +137,8 @@ class ThreadHub(HubAccess):
 
     def settle(self):
         """Wait until what the hub does after its replies is done."""
-        asyncio.run_coroutine_threadsafe(self.core.background.drain(), self._loop).result(PATIENCE)
+        finishing = self.core.finish_background_work()
+        asyncio.run_coroutine_threadsafe(finishing, self._loop).result(PATIENCE)
 
     def close(self):
         self._disconnect()

@@ -38,6 +38,7 @@ class CallResult:
     ran: bool  # False where the call may also have been refused.
     failed: bool = False
     interrupted: bool = False
+    answers: tuple[tuple[str, str], ...] = ()  # What the call asked the person, and their answer.
 
 
 @dataclass(frozen=True)

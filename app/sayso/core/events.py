@@ -16,6 +16,7 @@ class EventKind(StrEnum):
     REQUEST_AMENDED = "request.amended"
     NOTICE_POSTED = "notice.posted"
     NOTICE_OPENED = "notice.opened"
+    NOTICE_READ = "notice.read"
     RUN_STARTED = "run.started"
     RUN_ENDED = "run.ended"
     MODEL_CHANGED = "model.changed"

@@ -51,7 +51,8 @@ class Notice(Report):
     id: str
     seq: int  # Of the event that posted it.
     created_at: datetime
-    opened_at: datetime | None = None
+    opened_at: datetime | None = None  # When it was dismissed, replied to or overtaken.
+    read_at: datetime | None = None
     loudness: Loudness = Loudness.NORMAL
     outcome: Outcome | None = None
     steps: tuple[Step, ...] = ()

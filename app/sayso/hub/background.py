@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 
-# Lets the reply leave first: a chore's thread would compete with it for the interpreter.
+# Lets the reply leave first: the worker's thread would compete with it for the interpreter.
 _HEAD_START_SECONDS = 0.002
 MAX_QUEUED_JOBS = 200
 _MAX_CATCH_UP_SECONDS = 1.0
@@ -23,7 +23,7 @@ _MAX_CATCH_UP_SECONDS = 1.0
 
 class BackgroundWork:
     def __init__(self) -> None:
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="chores")
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="background")
         self._tasks: set[asyncio.Task[Any]] = set()
         self._backlog: deque[Future[object]] = deque()
 
@@ -67,15 +67,17 @@ class BackgroundWork:
         return len(self._backlog)
 
 
-async def _ending_of(chore: Future[object], patience: float) -> None:
+async def _ending_of(job: Future[object], seconds: float) -> None:
     """Waits without cancelling it, and without sharing in its failure."""
     loop, ended = asyncio.get_running_loop(), asyncio.Event()
-    chore.add_done_callback(lambda _: loop.call_soon_threadsafe(ended.set))
+    job.add_done_callback(lambda _: loop.call_soon_threadsafe(ended.set))
     with suppress(TimeoutError):
-        await asyncio.wait_for(ended.wait(), patience)
+        await asyncio.wait_for(ended.wait(), seconds)
 
 
-def _log_failure(chore: asyncio.Future[Any] | Future[object]) -> None:
-    if not chore.cancelled() and (error := chore.exception()):
+def _log_failure(job: asyncio.Future[Any] | Future[object]) -> None:
+    if not job.cancelled() and (error := job.exception()):
         expected = isinstance(error, SaysoError)
-        logger.error("%s", error if expected else "a chore failed", exc_info=not expected and error)
+        logger.error(
+            "%s", error if expected else "background work failed", exc_info=not expected and error
+        )

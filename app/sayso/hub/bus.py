@@ -1,10 +1,13 @@
 """Waking whoever waits for a change. It carries no data: the woken read the database."""
 
 import asyncio
+import math
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 ANYTHING = "*"
 RULES_AND_STOPS = "sayso:rules-and-stops"  # Told of when one is made, changed or ended.
@@ -58,6 +61,30 @@ class Bus:
                 if not self._watches[subject]:
                     del self._watches[subject]
 
+    async def wait_until(
+        self,
+        subjects: Iterable[str],
+        read: Callable[[], Awaitable[T]],
+        seconds: float | None = None,
+        *,
+        is_done: Callable[[T], object] = bool,
+        max_pause: Callable[[T], float] = lambda _: math.inf,
+    ) -> T:
+        """Read again at each change of a subject, and return the last result.
+
+        It ends when that `is_done`, `seconds` have passed or the hub stops. `max_pause` is for a
+        result that time alone can change.
+        """
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + (math.inf if seconds is None else seconds)
+        with self.watch(*subjects) as watch:
+            while True:
+                result = await read()
+                if is_done(result) or self.is_closed or clock() >= deadline:
+                    return result
+                pause = min(deadline - clock(), max_pause(result))
+                await watch.wait(None if math.isinf(pause) else pause)
+
     def publish(self, subjects: Iterable[str] | None) -> None:
         """None wakes everyone. Safe from any thread, and never fails the change it tells of."""
         woken = None if subjects is None else {*subjects, ANYTHING}
@@ -66,19 +93,17 @@ class Bus:
                 on_change()
         if self._loop:
             with suppress(RuntimeError):  # The loop has ended.
-                self._loop.call_soon_threadsafe(self._wake, woken)
+                self._loop.call_soon_threadsafe(self.wake, woken)
 
     def close(self) -> None:
         self.is_closed = True
-        self._wake(None)
+        self.wake(None)
 
-    def _wake(self, subjects: Iterable[str] | None) -> None:
+    def wake(self, subjects: Iterable[str] | None) -> None:
+        """On the event loop: wake those who watch these very subjects, in this process."""
         for subject in self._watches if subjects is None else subjects:
             for watch in self._watches.get(subject, ()):
                 watch.wake()
-
-
-T = TypeVar("T")
 
 
 async def run_until(

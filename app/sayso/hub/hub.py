@@ -14,22 +14,29 @@ from sayso.hub.asking.rules import Rules
 from sayso.hub.background import BackgroundWork
 from sayso.hub.bots.lifecycle import Runs
 from sayso.hub.bots.roster import Roster
+from sayso.hub.bots.turns import BotTurns
 from sayso.hub.channels import Channels
 from sayso.hub.copies import Copies
+from sayso.hub.hooks.calls import CallHooks
 from sayso.hub.hooks.handler import Hooks
 from sayso.hub.hooks.held_calls import HeldCalls
-from sayso.hub.hooks.last_seen import Hearing
+from sayso.hub.hooks.recorder import Recorder
+from sayso.hub.hooks.turns import TurnHooks
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Clock, Ledger, system_clock
-from sayso.hub.messages.delivery import Messages
+from sayso.hub.messages.mailbox import Mailbox
+from sayso.hub.messages.rooms import Rooms
+from sayso.hub.messages.sending import Sender
 from sayso.hub.model.checks import Checks, protected_paths
 from sayso.hub.model.relay import Relay
 from sayso.hub.model.service import Model
 from sayso.hub.permits.actions import Actions
 from sayso.hub.permits.cache import RuleCache
+from sayso.hub.permits.calls import Calls
 from sayso.hub.permits.gate import Gate
 from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.retention import Retention
+from sayso.hub.runs.records import RunRecords
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.turn_state import TurnStates
 from sayso.hub.timer import Duty, keep_time
@@ -44,8 +51,9 @@ class Hub:
 
     def __init__(self, paths: Paths, database: Database, clock: Clock = system_clock) -> None:
         self.settings = SettingsFile(paths.settings)
-        self.ledger = Ledger(database, clock)
-        self.background = BackgroundWork()
+        self.ledger = ledger = Ledger(database, clock)
+        self.background = background = BackgroundWork()
+        self.records = records = RunRecords(ledger, background)
         self.tokens = Tokens(self.ledger)
         self.requests = Requests(self.ledger)
         self.evidence = EvidenceFiles(self.ledger)
@@ -66,27 +74,39 @@ class Hub:
         self.rule_cache = RuleCache(self.ledger)
         self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background)
         self.actions = Actions(self.ledger, self.requests, self.gate)
-        self.roster = Roster(self.ledger, self.background, self.turns)
-        self.resumer = ConversationResumer(self.ledger, self.background)
-        self.messages = Messages(self.ledger, self.background, decider, self.resumer)
+        self.calls = Calls(self.gate, self.requests)
+        self.resumer = ConversationResumer(ledger, background, records)
+        mailbox = Mailbox(ledger, records)
+        self.sender = Sender(ledger, background, records, mailbox, decider, self.resumer)
+        self.rooms = Rooms(ledger, decider, self.sender)
+        self.roster = Roster(ledger, records, self.sender)
+        self.bot_turns = BotTurns(
+            ledger, background, records, self.turns, self.roster, self.checks, mailbox
+        )
         self.planner = TurnPlanner(self.ledger, decider, self.settings)
         self.wakes = Wakes(self.ledger, self.settings, self.resumer)
         self.channels = Channels(self.ledger, self.requests, self.settings, paths)
-        hearing = Hearing(self.ledger, self.background)
+        recorder = Recorder(ledger, records, self.turns, self.roster)
+        held_calls = HeldCalls(ledger, self.requests, self.leases, self.settings, records)
         self.hooks = Hooks(
-            self.ledger,
-            self.background,
-            self.turns,
-            self.requests,
-            self.runs,
-            self.checks,
-            HeldCalls(self.ledger, self.requests, self.leases, self.settings, hearing),
-            self.gate,
-            self.roster,
-            self.messages,
-            self.planner,
-            self.resumer,
+            recorder,
+            CallHooks(background, records, self.gate, held_calls, self.checks, mailbox),
+            TurnHooks(
+                ledger=ledger,
+                background=background,
+                recorder=recorder,
+                checks=self.checks,
+                planner=self.planner,
+                mailbox=mailbox,
+                sender=self.sender,
+                resumer=self.resumer,
+            ),
         )
+
+    async def finish_background_work(self) -> None:
+        await self.background.drain()
+        self.background.queue(self.records.store)
+        await self.background.drain()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -109,9 +129,10 @@ class Hub:
                 task.cancel()
             self.ledger.bus.close()
             await asyncio.wait([timer, *services])
-            await self.background.drain()
+            await self.finish_background_work()
             await self.model.decider.close()
             self.background.close()
+            self.ledger.close()
 
     def _on_hook_lost(self, person: str, request_id: str) -> None:
         self.requests.withdraw(Caller(person, Role.AGENT), request_id, "The agent stopped waiting.")

@@ -1,4 +1,4 @@
-"""What the other tables tell of a run: its record, its requests and its notices.
+"""What the other tables tell of a run: its status, its requests and its notices.
 
 What a bot does outside any run counts for the run that is named after the bot.
 """
@@ -16,7 +16,6 @@ from sayso.core.kinds import Kind
 from sayso.store.requests import IS_OPEN
 from sayso.store.schema.journal import audit
 from sayso.store.schema.requests import notices, requests
-from sayso.store.schema.roster import stops
 from sayso.store.schema.runs import bots, runs
 from sayso.store.scope import visible_to
 
@@ -25,17 +24,17 @@ Rows = Sequence[sa.Row[Any]]
 _MAX_NOTICES = 500
 
 
-def records(db: sa.Connection, caller: Caller, run: str | None, known: Collection[str]) -> Rows:
+def statuses(db: sa.Connection, caller: Caller, run: str | None, known: Collection[str]) -> Rows:
     """Of the runs that are `known`, that a launcher holds, or that wait for a wake."""
     launch = (audit.c.subject == runs.c.id) & (audit.c.action == EventKind.RUN_STARTED)
-    is_held = runs.c.leased_until.is_not(None)
+    is_launched = runs.c.leased_until.is_not(None)
     query = sa.select(
         runs.c.id.label("run"),
-        is_held.label("is_held"),
+        is_launched.label("is_launched"),
         sa.exists().where(launch).label("was_launched"),
         *runs.c["person", "bot", "task", "task_name", "status", "waiting_until", "updated_at"],
     )
-    is_live = is_held | (runs.c.status == RunStatus.WAITING)
+    is_live = is_launched | (runs.c.status == RunStatus.WAITING)
     wanted = runs.c.id == run if run else is_live | runs.c.id.in_(known)
     return db.execute(query.where(wanted, visible_to(caller, runs))).all()
 
@@ -48,15 +47,11 @@ def open_requests(db: sa.Connection, caller: Caller, run: str | None) -> Rows:
 
 def last_notices(db: sa.Connection, caller: Caller, run: str | None, since: datetime) -> Rows:
     """Oldest first."""
-    query = _about(notices, caller, run, "id", "kind", "task", "steps", "created_at", "opened_at")
+    told = ("id", "kind", "task", "gist", "question", "steps")
+    query = _about(notices, caller, run, *told, "created_at", "read_at", "opened_at")
     telling = (notices.c.created_at > since) & (notices.c.kind != Kind.DELEGATION_SETTLED)
     newest = query.where(telling).order_by(notices.c.created_at.desc()).limit(_MAX_NOTICES)
     return db.execute(newest).all()[::-1]
-
-
-def stopped(db: sa.Connection, caller: Caller) -> set[tuple[str, str]]:
-    query = sa.select(stops.c.person, stops.c.run).where(visible_to(caller, stops))
-    return {(person, run) for person, run in db.execute(query)}
 
 
 def owner_of_bot(db: sa.Connection, caller: Caller, bot: str) -> str | None:

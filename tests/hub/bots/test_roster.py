@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from sayso.core.bots.presence import MAX_STEPS
+from sayso.core.bots.steps import MAX_STEPS
 from sayso.store.schema.journal import audit, events
 from sayso.store.schema.roster import presences
 from tests.support.rosters import Talk, detail, live, states

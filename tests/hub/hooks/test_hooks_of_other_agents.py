@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from sayso.core.bots.presence import MAX_CONTINUATIONS
+from sayso.core.bots.record import MAX_CONTINUATIONS
 from tests.support.homes import payload, reply_of
 from tests.support.rosters import tell
 from tests.support.waiting import eventually

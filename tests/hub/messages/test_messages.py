@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sayso.core.bots.messages import MAX_MESSAGE_CHARS
-from sayso.core.bots.presence import MAX_CONTINUATIONS
+from sayso.core.bots.record import MAX_CONTINUATIONS
 from sayso.hub.messages.sending import MAX_WAITING_MESSAGES
 from tests.support.rosters import Talk, detail, hosted_model, live, states, tell
 from tests.support.waiting import eventually

@@ -72,7 +72,9 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
         case "Elicitation":
             return PromptShown(text_in(payload, "message"))
         case "PostToolUse" if call:
-            return CallsEnded((CallResult(call, _output(payload.get("tool_response")), ran=True),))
+            response = payload.get("tool_response")
+            answers = _answers(call, response)
+            return CallsEnded((CallResult(call, _output(response), ran=True, answers=answers),))
         case "PostToolUseFailure" if call:
             stopped = bool(payload.get("is_interrupt"))
             error = None if stopped else payload.get("error")
@@ -117,3 +119,12 @@ def _output(response: object) -> object:
     if isinstance(response, dict) and "stdout" in response:
         return "\n".join(filter(None, (text_in(response, "stdout"), text_in(response, "stderr"))))
     return response
+
+
+def _answers(call: ToolCall, response: object) -> tuple[tuple[str, str], ...]:
+    match call.tool, response:
+        case "AskUserQuestion", {"answers": dict(answers)}:
+            return tuple((asked, said) for asked, said in answers.items() if isinstance(said, str))
+        case "ExitPlanMode", {"plan": str(plan)}:
+            return ((plan, "Yes, go ahead."),)
+    return ()

@@ -97,6 +97,10 @@ class Approver:
     async def item(self, item_id: str) -> Item:
         return await (self.request(item_id) if is_request_id(item_id) else self.notice(item_id))
 
+    async def mark_read(self, notice_id: str) -> Notice:
+        response = await self.hub.send("POST", f"/v1/notices/{segment(notice_id)}/read")
+        return Notice.model_validate(response.json())
+
     async def open_notice(self, notice_id: str) -> Notice:
         response = await self.hub.send("POST", f"/v1/notices/{segment(notice_id)}/open")
         return Notice.model_validate(response.json())

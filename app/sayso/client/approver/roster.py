@@ -26,6 +26,10 @@ class RosterClient:
         response = await self._hub.send("GET", "/v1/roster/detail", params=params, timeout=timeout)
         return RunDetail.model_validate(response.json())
 
+    async def dismiss_prompt(self, run: str) -> LiveRun:
+        response = await self._hub.send("DELETE", "/v1/roster/prompt", params={"run": run})
+        return LiveRun.model_validate(response.json())
+
     async def stop(self, run: str) -> LiveRun:
         response = await self._hub.send("PUT", "/v1/stops", json={"run": run})
         return LiveRun.model_validate(response.json())

@@ -1,8 +1,15 @@
 """What the person and an agent have said to each other."""
 
+from itertools import accumulate
 from typing import Literal
 
+from sayso.core.credentials import mask_text
+from sayso.core.text import clip_middle, storable
 from sayso.core.values import Value
+
+MAX_SAID_CHARS = 6_000
+MAX_DIALOGUE_CHARS = 40_000
+MAX_DIALOGUE_MESSAGES = 40
 
 
 class Said(Value):
@@ -13,3 +20,15 @@ class Said(Value):
 
 
 Dialogue = tuple[Said, ...]  # Oldest first.
+
+
+def extended(dialogue: Dialogue, by: Literal["person", "agent"], text: str) -> Dialogue:
+    """The dialogue with one more message, less the oldest that no longer fit."""
+    said = Said(by=by, text=mask_text(storable(clip_middle(text.strip(), MAX_SAID_CHARS))))
+    latest = (*dialogue, said)[-MAX_DIALOGUE_MESSAGES:]
+    sizes = accumulate(len(each.text) for each in reversed(latest))
+    return latest[-sum(size <= MAX_DIALOGUE_CHARS for size in sizes) :]
+
+
+def last_words(dialogue: Dialogue, by: Literal["person", "agent"]) -> str:
+    return next((each.text for each in reversed(dialogue) if each.by == by), "")

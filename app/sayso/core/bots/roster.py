@@ -39,6 +39,7 @@ class RecentStep(Value):
     at: datetime
     status: StepStatus
     subagent: str | None = None
+    batch: str | None = None  # The same for calls that the model sent together.
 
 
 class Subagent(Value):

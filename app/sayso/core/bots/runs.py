@@ -30,19 +30,6 @@ class Run(Value):
     updated_at: datetime
 
 
-class Conversation(Value):
-    """Where a coding agent's run takes place."""
-
-    person: str
-    run: str
-    agent: str
-    folder: str
-    machine: str | None = None  # None is the hub's own.
-    pid: int | None = None
-    is_closed: bool = False
-    heard_at: datetime
-
-
 class Launch(Value):
     """What a launcher sends to start a run."""
 

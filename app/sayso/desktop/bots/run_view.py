@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from sayso.core.bots.messages import Message
-from sayso.core.bots.presence import MAX_CONTINUATIONS
+from sayso.core.bots.record import MAX_CONTINUATIONS
 from sayso.core.bots.roster import LiveRun, RecentStep, RunDetail, RunState, StepStatus
 from sayso.core.text import clip, one_line, reveal
 from sayso.desktop.bots.parts import Body, age, said, section

@@ -103,6 +103,9 @@ class RequestContext:
     async def value(self, kind: type[V]) -> V:
         return parse(kind, await self.json())
 
+    async def is_connected(self) -> bool:
+        return not await self.http.is_disconnected()
+
     async def dropped(self) -> None:
         """Returns when the client has gone."""
         while (await self.http.receive())["type"] != "http.disconnect":

@@ -1,5 +1,6 @@
-"""Posting and opening notices."""
+"""Posting notices, and closing them. One that blocks a bot waits until it is closed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sayso.core.actions import Step
@@ -9,9 +10,11 @@ from sayso.core.errors import NotFound
 from sayso.core.events import EventKind
 from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Notice, Outcome, Report
-from sayso.hub.ledger import Change, Ledger
-from sayso.store import conversations, notices, runs
+from sayso.hub.ledger import SAYSO, Change, Ledger
+from sayso.store import notices, run_records, runs
 from sayso.store.notices import Owned
+
+PROMPT_KEY = "prompt:"  # Begins the key of a notice that stands for a prompt in a terminal.
 
 _RUN_STATUS = {Kind.DONE: RunStatus.COMPLETED, Kind.FAILED: RunStatus.FAILED}
 
@@ -51,15 +54,44 @@ class Notices:
         with self._ledger.read() as db:
             return _found(notices.find(db, caller, notice_id)).notice
 
+    def mark_read(self, caller: Caller, notice_id: str) -> Notice:
+        """The person has looked at it. It goes on waiting."""
+        with self._ledger.change() as change:
+            notice, person = _found(notices.find(change.db, caller, notice_id))
+            if notice.read_at:
+                return notice
+            notices.mark_read(change.db, notice.id, change.now)
+            change.announce(EventKind.NOTICE_READ, notice.id, person)
+            change.subjects.add(notice.run or notice.bot)
+        return notice.model_copy(update={"read_at": change.now})
+
     def open(self, caller: Caller, notice_id: str) -> Notice:
-        """The person has seen it, so it no longer waits."""
+        """The person has dismissed it, so it no longer waits."""
         with self._ledger.change() as change:
             notice, person = _found(notices.find(change.db, caller, notice_id))
             if notice.opened_at:
                 return notice
-            notices.mark_opened(change.db, notice.id, change.now)
-            change.record(EventKind.NOTICE_OPENED, notice.id, person, caller.shown_name)
-        return notice.model_copy(update={"opened_at": change.now})
+            _close(change, person, notice, caller.shown_name)
+        read_at = notice.read_at or change.now
+        return notice.model_copy(update={"opened_at": change.now, "read_at": read_at})
+
+
+def close_all(
+    change: Change, person: str, run: str, is_over: Callable[[Notice], bool] = lambda _: True
+) -> None:
+    """Close the waiting notices of a run that has moved on."""
+    for notice in filter(is_over, notices.waiting_in_run(change.db, person, run)):
+        _close(change, person, notice, SAYSO)
+
+
+def close_prompts(change: Change, person: str, run: str) -> None:
+    close_all(change, person, run, lambda notice: (notice.key or "").startswith(PROMPT_KEY))
+
+
+def _close(change: Change, person: str, notice: Notice, actor: str) -> None:
+    notices.mark_opened(change.db, notice.id, change.now)
+    change.record(EventKind.NOTICE_OPENED, notice.id, person, actor)
+    change.subjects.add(notice.run or notice.bot)
 
 
 def post(change: Change, person: str, report: Report, findings: Findings) -> Notice:
@@ -73,6 +105,7 @@ def post(change: Change, person: str, report: Report, findings: Findings) -> Not
         | {"outcome": findings.outcome, "steps": findings.steps}
     )
     notices.add(change.db, notice, person)
+    change.subjects.add(report.run or report.bot)
     runs.note_bot(change.db, person, report.bot, change.now)
     return notice
 
@@ -80,7 +113,7 @@ def post(change: Change, person: str, report: Report, findings: Findings) -> Not
 def _ends_by_itself(change: Change, person: str, run: str) -> bool:
     """A launched run ends with its process and a turn with its hook, whatever the bot says."""
     db = change.db
-    return runs.is_launched(db, person, run) or conversations.find(db, person, run) is not None
+    return runs.is_launched(db, person, run) or bool(run_records.conversation(db, person, run))
 
 
 def _found(owned: Owned | None) -> Owned:

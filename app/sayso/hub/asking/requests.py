@@ -80,15 +80,13 @@ class Requests:
 
     async def wait(self, caller: Caller, request_id: str, seconds: float | None) -> Request:
         """Returns once it has ended, `seconds` have passed, or the hub is stopping."""
-        loop, bus = asyncio.get_running_loop(), self._ledger.bus
-        deadline = loop.time() + (float("inf") if seconds is None else seconds)
-        with bus.watch(_as_id(request_id)) as watch:
-            while True:
-                request = await asyncio.to_thread(self.get, caller, request_id)
-                if not request.is_open or bus.is_closed or loop.time() >= deadline:
-                    return request
-                life = (request.expires_at - self._ledger.now()).total_seconds()
-                await watch.wait(min(deadline - loop.time(), life))
+        return await self._ledger.bus.wait_until(
+            [_as_id(request_id)],
+            lambda: asyncio.to_thread(self.get, caller, request_id),
+            seconds,
+            is_done=lambda request: not request.is_open,
+            max_pause=lambda request: (request.expires_at - self._ledger.now()).total_seconds(),
+        )
 
     def answer(self, caller: Caller, request_id: str, answer: Answer) -> Request:
         caller.require(Role.APPROVER)
@@ -108,21 +106,6 @@ class Requests:
         with self._ledger.change() as change:
             owned = _found(requests.find(change.db, caller, _as_id(request_id)), request_id)
             return withdraw(change, owned, remark)
-
-    def call_ended(self, person: str, run: str, call: ToolCall, *, ran: bool) -> None:
-        """The agent got past this call, so any request about it was overtaken in the terminal."""
-        with self._ledger.change() as change:
-            if (owned := requests.for_call(change.db, person, run, call)) is None:
-                return
-            request = withdraw(change, owned, _SETTLED_THERE)
-            if ran and request.decision and not request.approved and not request.remark:
-                requests.update(change.db, request.model_copy(update={"remark": _RAN_ANYWAY}))
-                change.record(EventKind.REQUEST_AMENDED, request.id, person, SAYSO, why=_RAN_ANYWAY)
-
-    def turn_ended(self, person: str, run: str, subagent: str | None) -> None:
-        with self._ledger.change() as change:
-            for owned in requests.hooked_in_turn(change.db, person, run, subagent):
-                withdraw(change, owned, _SETTLED_THERE)
 
     def expire_due(self) -> datetime | None:
         """Returns when the next request falls due."""
@@ -165,6 +148,23 @@ def withdraw(change: Change, owned: Owned, remark: str) -> Request:
     if not request.is_open:
         return request
     return _end(change, owned, Status.WITHDRAWN, request.bot, remark=remark)
+
+
+def call_ended(change: Change, person: str, run: str, call: ToolCall, *, ran: bool) -> None:
+    """The agent got past this call, so any request about it was overtaken in the terminal."""
+    if (owned := requests.for_call(change.db, person, run, call)) is None:
+        return
+    request = withdraw(change, owned, _SETTLED_THERE)
+    if ran and request.decision and not request.approved and not request.remark:
+        requests.update(change.db, request.model_copy(update={"remark": _RAN_ANYWAY}))
+        change.record(EventKind.REQUEST_AMENDED, request.id, person, SAYSO, why=_RAN_ANYWAY)
+
+
+def turn_ended(change: Change, person: str, run: str, subagent: str | None, at: datetime) -> None:
+    """Withdraw what the hooks of a turn that ended `at` still waited for."""
+    for owned in requests.hooked_in_turn(change.db, person, run, subagent):
+        if owned.request.created_at <= at:
+            withdraw(change, owned, _SETTLED_THERE)
 
 
 def _settled(change: Change, owned: Owned) -> Request:

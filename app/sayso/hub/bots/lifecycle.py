@@ -1,5 +1,7 @@
 """Runs, and the launchers that start them with a token good for that run alone."""
 
+from datetime import datetime
+
 from sayso.core.bots.runs import Exit, Launch, Launched, Run, RunStatus
 from sayso.core.callers import Caller, Role, hash_token, new_token
 from sayso.core.errors import Conflict, Forbidden, NotFound
@@ -16,9 +18,8 @@ from sayso.hub.asking.requests import withdraw
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import Change, Ledger
 from sayso.hub.runs.context import HookContext
-from sayso.hub.runs.conversations import note_conversation
 from sayso.hub.wakes import lifecycle
-from sayso.store import conversations, requests, runs, tokens, wakes
+from sayso.store import requests, run_records, runs, tokens, wakes
 
 _UNFINISHED = (RunStatus.WORKING, RunStatus.WAITING)
 _MAX_OUTPUT_CHARS = 50_000
@@ -85,7 +86,7 @@ class Runs:
             runs.save(db, person, run_id, change.now, status=status, **columns)
             run = _stored(change, person, run_id)
             # A conversation's turn is not over until its hook says so.
-            if run.status is RunStatus.WORKING and not conversations.find(db, person, run_id):
+            if run.status is RunStatus.WORKING and not run_records.conversation(db, person, run_id):
                 if runs.is_launched(db, person, run_id):
                     _dismiss(change, person, run)
                 _set_status(change, person, run, RunStatus.WAITING)
@@ -96,45 +97,30 @@ class Runs:
         run = self.get(caller, run_id)
         self.end(caller, _report(run, Kind.FAILED, "Its process died without a word."), Findings())
 
-    def turn_started(self, context: HookContext, task: str | None) -> None:
-        person = context.caller.person
-        with self._ledger.change() as change:
-            run = note_conversation(change, context)
-            fresh = (
-                {} if context.caller.run else {"status": RunStatus.WORKING, "waiting_until": None}
-            )
-            task = task or run.task  # A turn that Sayso began goes on with the last one's.
-            runs.save(change.db, person, run.id, change.now, task=task, outcome=None, **fresh)
-            runs.note_bot(change.db, person, context.bot, change.now)
-            change.subjects.add(run.id)
-
-    def turn_ended(self, context: HookContext, report: Report, findings: Findings) -> None:
-        person = context.caller.person
-        with self._ledger.change() as change:
-            run = runs.of_person(change.db, person, context.run) or note_conversation(
-                change, context
-            )
-            if not context.caller.run:
-                _conclude(change, person, run, report, findings)
-            elif not _yields(run, report):  # A launched run goes on until its process ends.
-                notices.post(change, person, report, findings)
-
-    def conversation_closed(self, context: HookContext) -> None:
-        """The agent's process has ended."""
-        person = context.caller.person
-        with self._ledger.change() as change:
-            conversations.update(change.db, person, context.run, is_closed=True)
-            change.subjects.add(context.run)
-            rest(change, person, context.run)
-
-    def turn_paused(self, context: HookContext) -> None:
-        """It was interrupted, or has left work in the background. Either way it can be woken."""
-        with self._ledger.change() as change:
-            rest(change, context.caller.person, context.run)
-
     def bots(self, caller: Caller) -> list[str]:
         with self._ledger.read() as db:
             return runs.bot_names(db, caller)
+
+
+def turn_started(change: Change, context: HookContext, task: str | None) -> None:
+    person, run = context.caller.person, _as_conversation(change, context)
+    fresh = {} if context.caller.run else {"status": RunStatus.WORKING, "waiting_until": None}
+    runs.save(change.db, person, run.id, change.now, task=task or run.task, outcome=None, **fresh)
+    runs.note_bot(change.db, person, context.bot, change.now)
+
+
+def turn_ended(
+    change: Change, context: HookContext, report: Report, findings: Findings, began_at: datetime
+) -> None:
+    """Post the turn's notice, in place of those of earlier turns and of its own loops."""
+    person, run = context.caller.person, _as_conversation(change, context)
+    notices.close_all(
+        change, person, run.id, lambda each: each.kind is Kind.STUCK or each.created_at < began_at
+    )
+    if not context.caller.run:
+        _conclude(change, person, run, report, findings)
+    elif not _yields(run, report):  # A launched run goes on until its process ends.
+        notices.post(change, person, report, findings)
 
 
 def rest(change: Change, person: str, run_id: str) -> None:
@@ -151,6 +137,16 @@ def exit_report(run: Run, ending: Exit) -> Report:
         return _report(run, Kind.DONE, output or "Finished.")
     how = f"exit status {ending.code}" if ending.code > 0 else f"signal {-ending.code}"
     return _report(run, Kind.FAILED, f"Ended with {how}.\n\n{output}".strip())
+
+
+def _as_conversation(change: Change, context: HookContext) -> Run:
+    """Its stored run. That is its own task, and keeps its first bot's name in any folder."""
+    run = runs.of_person(change.db, *context.ref.key)
+    if run is None or run.task_name is None:
+        bot, status = (run.bot, run.status) if run else (context.bot, RunStatus.COMPLETED)
+        columns = {"bot": bot, "status": status, "task_name": context.run}
+        runs.save(change.db, *context.ref.key, change.now, **columns)
+    return _stored(change, *context.ref.key)
 
 
 def _start(change: Change, person: str, run_id: str, launch: Launch) -> None:

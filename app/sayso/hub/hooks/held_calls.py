@@ -12,15 +12,17 @@ from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.actions import Risk, ToolCall
 from sayso.core.errors import Forbidden, InvalidInput, RateLimited, Unavailable
 from sayso.core.permits.permissions import permission_for
-from sayso.core.requests import Ask, Request
+from sayso.core.requests import Ask, Request, Status
 from sayso.core.teams import team_fields
 from sayso.hub.asking.requests import Requests, could_not_ask
 from sayso.hub.bus import run_until
-from sayso.hub.hooks.last_seen import Hearing
+from sayso.hub.hooks.recorder import post_prompt
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
 from sayso.hub.permits.gate import Judgement
+from sayso.hub.runs import transitions
 from sayso.hub.runs.context import HookConnection, HookContext
+from sayso.hub.runs.records import RunRecords
 from sayso.hub.runs.turn_state import PendingCall
 from sayso.system.settings_file import SettingsFile
 
@@ -44,7 +46,7 @@ class HeldCalls:
     requests: Requests
     leases: Leases
     settings: SettingsFile
-    hearing: Hearing
+    records: RunRecords
 
     async def ask(
         self,
@@ -95,12 +97,14 @@ class HeldCalls:
         try:
             request = await asyncio.to_thread(open_request)
         except ValidationError:  # Past the limits of a request, so it could not be shown whole.
-            if isinstance(asked, PermissionAsked):
-                self.hearing.at_prompt(context, f"a call of {call.tool}, too large to show here")
+            self._leave_to_terminal(
+                context, asked, f"a call of {call.tool}, too large to show here"
+            )
             return _without_answer(context.agent, asked)
         except (RateLimited, Forbidden, InvalidInput) as error:
+            self._leave_to_terminal(context, asked, f"a call of {call.tool}")
             return _without_answer(context.agent, asked, could_not_ask(error))
-        request = await self._wait(context, request, connection)
+        request = await self._wait(context, asked, request, connection)
         _remember(pending, asked, request)
         return _reply(context.agent, asked, request)
 
@@ -125,7 +129,7 @@ class HeldCalls:
         await self._hold(
             context, asked, connection, (request.expires_at - self.ledger.now()).total_seconds()
         )
-        request = await self._wait(context, request, connection)
+        request = await self._wait(context, asked, request, connection)
         if request.approved:
             context.turn.finish(asked.call)
             _remember(context.turn.propose(asked.call), asked, request)
@@ -139,18 +143,37 @@ class HeldCalls:
         await connection.hold(seconds, patience, _without_answer(context.agent, asked))
 
     async def _wait(
-        self, context: HookContext, request: Request, connection: HookConnection
+        self, context: HookContext, asked: Asked, request: Request, connection: HookConnection
     ) -> Request:
+        is_prompt, call = isinstance(asked, PermissionAsked), asked.call
+        if is_prompt:
+            opened = transitions.prompt_opened(call, request.created_at, is_asked_in_sayso=True)
+            self.records.update(context.ref, opened)
         with self.leases.hold(request.id):
             ended = await run_until(
                 connection.dropped(), self.requests.wait(context.caller, request.id, None)
             )
-        if ended is None:
-            why = "The agent stopped waiting, or was answered in its terminal."
-            return await asyncio.to_thread(self.requests.withdraw, context.caller, request.id, why)
-        if ended.is_open:
+        if ended and ended.is_open:
             raise Unavailable("the hub is stopping")
-        return ended
+        if is_prompt:
+            stands = ended is not None and ended.decision is None
+            edit = transitions.prompt_left if stands else transitions.prompt_closed
+            self.records.update(context.ref, edit(call))
+        elif ended:
+            expired = ended.id if ended.status is Status.EXPIRED else None
+            self.records.update(context.ref, lambda record: record.replace(expired_hold=expired))
+        if ended:
+            return ended
+        why = "The agent stopped waiting, or was answered in its terminal."
+        return await asyncio.to_thread(self.requests.withdraw, context.caller, request.id, why)
+
+    def _leave_to_terminal(self, context: HookContext, asked: Asked, what: str) -> None:
+        if isinstance(asked, PermissionAsked):
+            self.records.update(
+                context.ref,
+                transitions.prompt_opened(asked.call, self.ledger.now(), is_asked_in_sayso=False),
+                lambda change, _: post_prompt(change, context, what),
+            )
 
 
 def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from sayso.core.bots.messages import Handling, Message, Outgoing
-from sayso.core.bots.presence import MAX_CONTINUATIONS, Phase, Presence
+from sayso.core.bots.record import MAX_CONTINUATIONS, Phase, RunRecord
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import Conflict, NotFound
 from sayso.core.events import EventKind
@@ -16,12 +16,12 @@ from sayso.decider.decider import Decider
 from sayso.decider.jobs import STEER_SPLIT
 from sayso.hub.background import BackgroundWork
 from sayso.hub.ledger import Ledger
-from sayso.hub.messages import mailbox
+from sayso.hub.messages.mailbox import Mailbox, begun, inbox_of
 from sayso.hub.runs import status
-from sayso.hub.runs.presences import after_pending_writes
+from sayso.hub.runs.records import RunRecords, RunRef
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.status import RunSnapshot
-from sayso.store import messages, roster, run_activity
+from sayso.store import messages, run_activity, run_records
 from sayso.store.scope import slot_of
 
 MAX_WAITING_MESSAGES = 50
@@ -35,11 +35,6 @@ class Recipient:
     is_any_run: bool = True
 
 
-def post_box(person: str) -> str:
-    """What the person's bots watch on the bus, while they wait for a message."""
-    return f"messages:{person}"
-
-
 def sender_of(caller: Caller, named: str | None) -> str | None:
     """The bot whose words they are. Only an approver's token speaks as the person."""
     if caller.role is Role.APPROVER:
@@ -47,24 +42,22 @@ def sender_of(caller: Caller, named: str | None) -> str | None:
     return caller.default_bot if caller.run else named or caller.default_bot
 
 
+@dataclass
 class Sender:
-    def __init__(
-        self,
-        ledger: Ledger,
-        background: BackgroundWork,
-        decider: Decider,
-        resumer: ConversationResumer,
-    ) -> None:
-        self._ledger = ledger
-        self._background = background
-        self._decider = decider
-        self._resumer = resumer
+    _ledger: Ledger
+    _background: BackgroundWork
+    _records: RunRecords
+    _mailbox: Mailbox
+    _decider: Decider
+    _resumer: ConversationResumer
+
+    def __post_init__(self) -> None:
         self._lines: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def send(self, caller: Caller, outgoing: Outgoing, room: str | None = None) -> Message:
         """In a room, `to` is a bot, which need not have been seen yet."""
-        to = await after_pending_writes(
-            self._background, partial(self._recipient, caller, outgoing.to, bool(room))
+        to = await self._records.when_stored(
+            partial(self._recipient, caller, outgoing.to, bool(room))
         )
         from_bot = sender_of(caller, outgoing.bot)
         slot = slot_of(caller.person, from_bot or "", None, outgoing.key)
@@ -91,38 +84,46 @@ class Sender:
     async def resume(self, person: str, run: str, *, by_person: bool) -> None:
         """Have an idle coding agent begin on the first message that waits for it."""
 
-        def take() -> tuple[Message, Presence] | None:
+        def begin() -> tuple[RunRecord, Message] | None:
             with self._ledger.change() as change:
-                presence = roster.find(change.db, person, run)
-                if not (presence and presence.has_hooks) or presence.phase is Phase.WORKING:
+                record = run_records.conversation(change.db, person, run)
+                if record is None or record.phase is Phase.WORKING:
                     return None
                 if by_person:
-                    roster.save(change.db, person, presence.but(sequels=0))
-                elif presence.phase is Phase.GONE or presence.sequels >= MAX_CONTINUATIONS:
+                    record = record.replace(continuations=0)
+                elif record.phase is Phase.GONE or record.continuations >= MAX_CONTINUATIONS:
                     return None  # Only the person reopens a conversation, or goes past the cap.
-                if roster.is_stopped(change.db, person, run):
+                ref = RunRef(person, run, record.bot)
+                if not (due := self._mailbox.due(change.db, ref)):
                     return None
-                message = mailbox.take_turn(change, person, run, presence.bot)
-                return (message, presence) if message else None
+                self._records.amend(change, ref, lambda _: begun(record, due[0], change.now))
+            return record, self._mailbox.reserve(due[:1])[0]
 
-        if taken := await after_pending_writes(self._background, take):
+        if taken := await self._records.when_stored(begin):
             # Resuming a conversation can take a minute, which the sender need not wait for.
             self._background.start(self._hand_over(person, *taken))
 
-    async def _hand_over(self, person: str, message: Message, before: Presence) -> None:
-        def put_back() -> None:
-            with self._ledger.change() as change:
-                mailbox.put_back(change, person, message, before)
+    async def turn_ended(self, ref: RunRef) -> None:
+        """A coding agent's turn has ended with no message to keep it going."""
+        if await self._ledger.try_read(lambda db: messages.waiting(db, *ref)) == []:
+            self._records.update(ref, _counted_afresh)
+        else:
+            await self.resume(*ref.key, by_person=False)
 
-        if not await self._resumer.resume(person, before.run, message.for_model):
-            await asyncio.to_thread(put_back)
+    async def _hand_over(self, person: str, before: RunRecord, message: Message) -> None:
+        ref = RunRef(person, before.run, before.bot)
+        resuming = self._resumer.resume(person, before.run, message.for_model)
+        if not await self._mailbox.hand_over(ref, [message], resuming):
+            restored = ("phase", "since", "task", "dialogue", "changed_files", "continuations")
+            as_it_was = {name: getattr(before, name) for name in restored}
+            self._records.update(ref, lambda record: record.replace(**as_it_was))
 
     async def _split(self, found: RunSnapshot | None, text: str) -> tuple[Handling, float | None]:
         if found is None or not found.is_busy:
             return Handling.TURN, None
-        if not found.presence.task:
+        if not found.record.task:
             return Handling.STEER, None
-        case = STEER_SPLIT.case({"running_task": found.presence.task, "new_message": text})
+        case = STEER_SPLIT.case({"running_task": found.record.task, "new_message": text})
         verdict = await self._decider.decide(STEER_SPLIT, case)
         odds = verdict.probabilities
         handling = Handling.SEPARATE if verdict.result == "separate" else Handling.STEER
@@ -131,19 +132,20 @@ class Sender:
     def _recipient(self, caller: Caller, name: str, is_in_room: bool) -> Recipient:
         now, caller = self._ledger.now(), replace(caller, run=None)
         with self._ledger.read() as db:
-            runs = [each for each in status.live(db, caller, now) if each.presence.bot == name]
+            runs = [each for each in status.live(db, caller, now) if each.record.bot == name]
             if not (runs or is_in_room) and (found := status.find(db, caller, name, now)):
-                bot = found.presence.bot
+                bot = found.record.bot
                 return Recipient(found.person, bot, name, is_any_run=bot == name)
-            conversations = [each.presence.run for each in runs if each.presence.has_hooks]
+            conversations = [each.record.run for each in runs if each.record.has_hooks]
             if len(conversations) > 1 and not is_in_room:
                 listed = ", ".join(sorted(conversations))
                 raise Conflict(f"{one_line(name)} has several runs; name one of them: {listed}")
             if runs:
-                latest = max(runs, key=lambda each: (each.is_busy, each.presence.heard_at))
-                return Recipient(latest.person, name, latest.presence.run)
-            if (last := roster.latest_of_bot(db, caller, name)) and last.presence.has_hooks:
-                return Recipient(last.person, name, last.presence.run)
+                latest = max(runs, key=lambda each: (each.is_busy, each.record.heard_at))
+                return Recipient(latest.person, name, latest.record.run)
+            last = run_records.latest_of_bot(db, caller, name, now - status.REMEMBERED)
+            if last and last.record.has_hooks:
+                return Recipient(last.person, name, last.record.run)
             if (person := run_activity.owner_of_bot(db, caller, name)) or is_in_room:
                 return Recipient(person or caller.person, name)
         raise NotFound(f"there is no bot or run named {one_line(name)}")
@@ -170,5 +172,9 @@ class Sender:
             actor = message.from_bot or caller.shown_name
             subject = to.run or to.bot
             change.record(EventKind.MESSAGE_CHANGED, subject, to.person, actor, sent=message.id)
-            change.subjects.add(post_box(to.person))
+            change.subjects |= {inbox_of(to.person, name) for name in (subject, to.bot)}
         return message
+
+
+def _counted_afresh(record: RunRecord) -> RunRecord:
+    return record if record.phase is Phase.WORKING else record.replace(continuations=0)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from sayso.agents import AGENTS
 from sayso.core.actions import Risk, Step, ToolCall
+from sayso.core.bots.record import RunRecord
 from sayso.core.callers import Caller
-from sayso.core.credentials import mask_text
 from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Notice, Outcome, Report
 from sayso.core.text import one_line, plural
@@ -55,7 +55,7 @@ class Checks:
         return Risk(level=level, reason=reason)
 
     async def check_steps(
-        self, caller: Caller, bot: str, run: str, turn: TurnState, steps: Sequence[Step]
+        self, caller: Caller, record: RunRecord, turn: TurnState, steps: Sequence[Step]
     ) -> Notice | None:
         """Post a `stuck` notice if the turn goes in circles, and none was posted for it yet."""
         if turn.is_stuck or not is_on(STUCK_CHECK, self._settings.current.decision_model):
@@ -63,15 +63,16 @@ class Checks:
         recent = [step.to_json() for step in steps]
         if not (repeated := await asyncio.to_thread(loops.repeated_steps, recent)):
             return None
-        verdict = await self._decide(STUCK_CHECK, recent_steps=recent, task=turn.task)
+        verdict = await self._decide(STUCK_CHECK, recent_steps=recent, task=record.task)
         if verdict.result != "stuck" or turn.is_stuck:
             return None
         turn.is_stuck = True
         shown = tuple(steps[index].masked() for index in repeated)
         last = shown[-1]
         body = f"{plural(len(shown), 'step')} went in circles: {last.tool} {one_line(last.input)}"
-        task = turn.task and mask_text(turn.task)
-        report = Report(bot=bot, kind=Kind.STUCK, body=body, run=run, task=task)
+        report = Report(
+            bot=record.bot, kind=Kind.STUCK, body=body, run=record.run, task=record.task
+        )
         return (await asyncio.to_thread(self._notices.post, caller, report, Findings(steps=shown)))[
             0
         ]

@@ -8,7 +8,7 @@ from sayso.core.errors import Unavailable
 from sayso.core.permits.rules import Place, Rule, Scope
 from sayso.hub.bus import RULES_AND_STOPS
 from sayso.hub.ledger import Ledger
-from sayso.store import roster, rules
+from sayso.store import rules, stops
 
 
 class RuleCache:
@@ -52,8 +52,8 @@ class RuleCache:
         with self._loading:
             self._is_stale = True
             with self._ledger.read() as db:
-                owned, stops = rules.of_everyone(db, self._ledger.now()), roster.stopped_runs(db)
+                owned, stopped = rules.of_everyone(db, self._ledger.now()), stops.stopped_runs(db)
             by_scope = defaultdict(list)
             for rule, person in owned:
                 by_scope[person, rule.scope, rule.within].append(rule)
-            self._rules, self._stops, self._is_stale = dict(by_scope), stops, False
+            self._rules, self._stops, self._is_stale = dict(by_scope), stopped, False

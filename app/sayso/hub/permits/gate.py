@@ -193,4 +193,4 @@ def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule
 
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:
     place = Place(context.bot, context.run, context.project)
-    return Attempt(context.caller.person, place, call, context.folder, context.turn.task)
+    return Attempt(context.caller.person, place, call, context.folder, context.record.task)

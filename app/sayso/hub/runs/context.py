@@ -5,7 +5,9 @@ from typing import Protocol
 
 from sayso.agents.agent import Agent, Reply
 from sayso.core.bots.origins import Origin
+from sayso.core.bots.record import Process, RunRecord
 from sayso.core.callers import Caller
+from sayso.hub.runs.records import RunRef
 from sayso.hub.runs.turn_state import TurnState
 
 
@@ -20,6 +22,9 @@ class HookConnection(Protocol):
     git_branch: str  # Likewise; empty on a detached HEAD.
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
+
+    async def reply(self, reply: Reply) -> bool:
+        """Send the last word, once. Returns whether the hook was still there to take it."""
 
     async def wake(self, text: str) -> None:
         """Have an idle hook begin a turn with `text`."""
@@ -38,5 +43,12 @@ class HookContext:
     run: str
     folder: str
     project: str
+    branch: str | None
     origin: Origin
+    process: Process | None
+    record: RunRecord
     turn: TurnState
+
+    @property
+    def ref(self) -> RunRef:
+        return RunRef(self.caller.person, self.run, self.bot)

@@ -1,13 +1,12 @@
-"""What the hub remembers of each turn under way.
+"""The calls under way in each run, and the output of its latest steps.
 
-It is kept in memory only: tool output does not belong in the database, and a hub that has
-forgotten a turn merely knows less about it.
+Unlike the run's record this is kept in memory only: tool output does not belong in the database,
+and a hub that has forgotten a turn merely knows less about it.
 """
 
 import asyncio
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
 from sayso.core.actions import Risk, Step, ToolCall
 from sayso.core.requests import Request
@@ -31,30 +30,16 @@ class PendingCall:
 
 @dataclass
 class TurnState:
-    task: str | None = None
-    started_at: datetime | None = None
     is_stuck: bool = False
-    has_ended: bool = False
-    end_id: str | None = None
-    was_heard: bool = False  # By this process, through a hook.
-    is_at_prompt: bool = False  # One that Sayso cannot answer.
     _idler: asyncio.Event | None = None
     _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
     _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
     _steps: dict[str | None, deque[Step]] = field(default_factory=dict)
 
-    def begin(self, task: str | None, now: datetime) -> None:
-        # Calls stay pending: a subagent's may outlive the turn in which it was started.
-        self.task, self.started_at, self.has_ended = task, now, False
-        self.start_over()
-
     def start_over(self) -> None:
-        """What comes next is no repeat of what came before."""
+        """What comes next is no repeat. Calls stay pending: a subagent's outlive a turn."""
         self.is_stuck = False
         self.forget_steps(None)
-
-    def end(self, turn_id: str | None) -> None:
-        self.has_ended, self.end_id, self.started_at = True, turn_id, None
 
     def dismiss_idler(self) -> asyncio.Event:
         """End the wait of the hook that idles here. Returns what will end the next one's."""

@@ -23,17 +23,19 @@ class Claims:
 
     async def wait(self, caller: Caller, wanted: Claim, seconds: float) -> ClaimedWake | None:
         """None once `seconds` have passed, or the hub is stopping."""
-        loop, bus = asyncio.get_running_loop(), self._ledger.bus
-        deadline = loop.time() + seconds
-        with bus.watch(lifecycle.topic(caller.person, lifecycle.bot_of(caller, wanted))) as watch:
-            while not bus.is_closed:
-                began = self._ledger.now()
-                claimed = await asyncio.to_thread(self.claim, caller, wanted)
-                if claimed or loop.time() >= deadline:
-                    return claimed
-                pause = await asyncio.to_thread(self._pause, caller, wanted, began)
-                await watch.wait(min(pause, deadline - loop.time()))
-        return None
+
+        def claim_or_pause() -> ClaimedWake | float:
+            began = self._ledger.now()
+            return self.claim(caller, wanted) or self._pause(caller, wanted, began)
+
+        found: ClaimedWake | float = await self._ledger.bus.wait_until(
+            [lifecycle.topic(caller.person, lifecycle.bot_of(caller, wanted))],
+            lambda: asyncio.to_thread(claim_or_pause),
+            seconds,
+            is_done=lambda found: isinstance(found, ClaimedWake),
+            max_pause=lambda found: 0 if isinstance(found, ClaimedWake) else found,
+        )
+        return found if isinstance(found, ClaimedWake) else None
 
     def claim(self, caller: Caller, wanted: Claim) -> ClaimedWake | None:
         with self._ledger.read() as db:  # So that finding nothing keeps no writer waiting.

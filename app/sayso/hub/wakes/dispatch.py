@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sayso.core.callers import LOCAL_PERSON
 from sayso.core.wakes import ClaimedWake, Wake, WakeStatus
 from sayso.hub.ledger import SAYSO, Change, Ledger
-from sayso.hub.runs.conversations import is_here
+from sayso.hub.runs.liveness import is_here
 from sayso.hub.wakes import lifecycle
 from sayso.store import wakes
 from sayso.store.wakes import DeliveryMethod, WakeRow
@@ -97,7 +97,9 @@ class WakeDispatcher:
         wake = row.wake
         conversation = lifecycle.conversation_of(db, row)
         # The settings are those of the hub's own person, and name programs on the hub's machine.
-        is_ours = is_here(conversation) if conversation else wake.person == LOCAL_PERSON
+        is_ours = (
+            is_here(wake.person, conversation) if conversation else wake.person == LOCAL_PERSON
+        )
         command = self._settings.current.bot(wake.bot).resume_command.strip() if is_ours else ""
         if now < offered_at + HEAD_START:
             return offered_at + HEAD_START

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from sayso.core.bots.runs import Conversation
+from sayso.core.bots.record import RunRecord
 from sayso.core.callers import Caller
 from sayso.core.errors import Conflict, Forbidden
 from sayso.core.events import EventKind
@@ -15,8 +15,8 @@ from sayso.core.values import digest_of
 from sayso.core.wakes import BotRef, ClaimedWake, Task, Wake, WakeStatus
 from sayso.hub.asking import notices
 from sayso.hub.ledger import SAYSO, Change
-from sayso.hub.runs.conversations import is_active
-from sayso.store import conversations, roster, runs, tasks, wakes
+from sayso.hub.runs.liveness import is_active
+from sayso.store import run_records, runs, stops, tasks, wakes
 from sayso.store.wakes import DeliveryMethod, WakeRow
 
 ANY_WAKE = "sayso:wakes"  # A subject on the bus.
@@ -36,7 +36,7 @@ def own_task(change: Change, person: str, bot: str, name: str) -> Task:
     task = tasks.find(change.db, person, name)
     if task is None:
         # A conversation is a task from its start, or any bot could put words into it.
-        talk = conversations.find(change.db, person, name) and runs.of_person(
+        talk = run_records.conversation(change.db, person, name) and runs.of_person(
             change.db, person, name
         )
         tasks.add(change.db, task := Task(name=name, person=person, bot=talk.bot if talk else bot))
@@ -95,10 +95,12 @@ def is_in_doubt(row: WakeRow) -> bool:
     return row.wake.status is WakeStatus.CLAIMED and row.courier == DeliveryMethod.CONVERSATION
 
 
-def conversation_of(db: sa.Connection, row: WakeRow) -> Conversation | None:
+def conversation_of(db: sa.Connection, row: WakeRow) -> RunRecord | None:
     """The one that is its task, or else the one in which it was set."""
     named = filter(None, (row.wake.task, row.run))
-    return next(filter(None, (conversations.find(db, row.wake.person, run) for run in named)), None)
+    return next(
+        filter(None, (run_records.conversation(db, row.wake.person, run) for run in named)), None
+    )
 
 
 def is_blocked(db: sa.Connection, row: WakeRow, now: datetime, claimer: str | None = None) -> bool:
@@ -109,7 +111,7 @@ def is_blocked(db: sa.Connection, row: WakeRow, now: datetime, claimer: str | No
     wake = row.wake
     working = runs.working_on(db, wake.person, wake.task)
     if conversation := conversation_of(db, row):
-        if roster.is_stopped(db, wake.person, conversation.run):
+        if stops.is_stopped(db, wake.person, conversation.run):
             return True
         working += runs.working_on(db, wake.person, conversation.run)
     return any(run.id != claimer and is_active(db, wake.person, run, now) for run in working)

@@ -15,7 +15,7 @@ from sayso.core.times import future_time
 from sayso.core.values import digest_of, parse
 from sayso.core.wakes import BotRef, SetWake, Task, TaskContext, TaskRef, Wake, WakeStatus
 from sayso.hub.ledger import Change, Ledger
-from sayso.hub.runs.conversations import is_active
+from sayso.hub.runs.liveness import is_active
 from sayso.hub.wakes import lifecycle
 from sayso.store import runs, tasks, wakes
 

@@ -65,6 +65,9 @@ notices = sa.Table(
     sa.Column("steps", Json, nullable=False),
     sa.Column("task", sa.Text),
     sa.Column("body", sa.Text, nullable=False),
+    sa.Column("read_at", UtcTime),
+    sa.Column("question", sa.Text),
+    sa.Index("ix_notices_in_run", "person", "run"),
     sa.Index("ix_notices_waiting", "kind", "opened_at"),
 )
 

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from sayso.store.schema.base import Json, Serial, UtcTime, metadata
 
+# The records of runs.
 presences = sa.Table(
     "presences",
     metadata,
@@ -15,7 +16,7 @@ presences = sa.Table(
     sa.Column("content", Json, nullable=False),
 )
 
-# Apart from presences, since a Stop holds for a run that Sayso has forgotten, too.
+# Apart from the records, since a Stop holds for a run that Sayso has forgotten, too.
 stops = sa.Table(
     "stops",
     metadata,

@@ -20,21 +20,7 @@ runs = sa.Table(
     sa.Column("updated_at", UtcTime, nullable=False),
 )
 
-# The runs that are a coding agent's, and how to reach each again.
-conversations = sa.Table(
-    "conversations",
-    metadata,
-    sa.Column("person", sa.Text, primary_key=True),
-    sa.Column("run", sa.Text, primary_key=True),
-    sa.Column("agent", sa.Text, nullable=False),
-    sa.Column("folder", sa.Text, nullable=False),
-    sa.Column("machine", sa.Text),
-    sa.Column("pid", sa.BigInteger),
-    sa.Column("is_closed", sa.Boolean, nullable=False),
-    sa.Column("heard_at", UtcTime, nullable=False),
-)
-
-# Words on their way to an idle hook, which may be connected to another process of the hub.
+# Text on its way to an idle hook, which may be connected to another process of the hub.
 rousings = sa.Table(
     "rousings",
     metadata,

@@ -36,6 +36,7 @@ class _Connection:
         self.git_branch = from_header(headers.get("sayso-branch", ""))
         self._context = context
         self._write = write
+        self._has_replied = False
 
     async def hold(self, seconds: float, patience: float, fallback: Reply) -> None:
         await self._write(f"hold {seconds:.3f} {patience:.3f} {_printed(fallback)}\n".encode())
@@ -46,8 +47,12 @@ class _Connection:
     async def dropped(self) -> None:
         await self._context.dropped()
 
-    async def reply(self, reply: Reply) -> None:
+    async def reply(self, reply: Reply) -> bool:
+        if self._has_replied or not await self._context.is_connected():
+            return False
+        self._has_replied = True
         await self._write(f"reply {_printed(reply)}\n".encode())
+        return True
 
 
 def _printed(reply: Reply) -> str:
@@ -106,4 +111,4 @@ async def hook(context: RequestContext) -> Stream:
 @routes.add("GET", "/v1/agents", BOTS_AND_PEOPLE)
 async def agents_heard(context: RequestContext) -> list[Heard]:
     """When each coding agent was last heard from, on each machine."""
-    return await to_thread(context.hub.hooks.hearing.heard, context.caller)
+    return await to_thread(context.hub.roster.agents_heard, context.caller)

@@ -30,7 +30,13 @@ async def get_notice(context: RequestContext) -> Notice:
     return await to_thread(context.hub.notices.get, context.caller, context.path("notice"))
 
 
+@routes.add("POST", "/v1/notices/{notice}/read", PEOPLE)
+async def mark_notice_read(context: RequestContext) -> Notice:
+    """Mark the notice as read. If it waits for the person, it goes on waiting."""
+    return await to_thread(context.hub.notices.mark_read, context.caller, context.path("notice"))
+
+
 @routes.add("POST", "/v1/notices/{notice}/open", PEOPLE)
 async def open_notice(context: RequestContext) -> Notice:
-    """Mark the notice as seen."""
+    """Dismiss the notice, so that it no longer waits."""
     return await to_thread(context.hub.notices.open, context.caller, context.path("notice"))

@@ -1,0 +1,104 @@
+"""A coding agent's tool calls: before each runs, at its permission prompt, and after it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from sayso.agents.agent import Reply
+from sayso.agents.events import CallProposed, CallResult, CallsEnded, PermissionAsked
+from sayso.core.actions import Step
+from sayso.hub.asking import requests
+from sayso.hub.background import BackgroundWork
+from sayso.hub.hooks.held_calls import Asked, HeldCalls
+from sayso.hub.messages.mailbox import Mailbox
+from sayso.hub.model.checks import Checks
+from sayso.hub.permits.gate import Gate
+from sayso.hub.runs.context import HookConnection, HookContext
+from sayso.hub.runs.records import RunRecords
+
+
+@dataclass(frozen=True)
+class CallHooks:
+    background: BackgroundWork
+    records: RunRecords
+    gate: Gate
+    held_calls: HeldCalls
+    checks: Checks
+    mailbox: Mailbox
+
+    async def proposed(
+        self, context: HookContext, asked: CallProposed, connection: HookConnection
+    ) -> Reply:
+        pending = context.turn.propose(asked.call)
+        judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
+        if judgement.refusal:
+            return context.agent.deny(asked, judgement.refusal)
+        pending.risk = judgement.risk
+        if not (pending.risk and pending.risk.held):
+            return context.agent.let_pass(asked, context.run)
+        if asked.can_prompt:
+            # The prompt comes back as a permission request: one question, shown in both places.
+            return context.agent.prompt(f"Sayso: {pending.risk.shown}")
+        return await self.held_calls.ask(context, asked, asked.call, pending, connection)
+
+    async def permission_asked(
+        self, context: HookContext, asked: PermissionAsked, connection: HookConnection
+    ) -> Reply:
+        call, pending = context.turn.claim(asked.call)
+        if pending.approval is not None:
+            return context.agent.allow(asked, pending.approval)
+        if pending.risk is None:
+            judgement = await self.gate.judge(context, call, only_reads=asked.only_reads)
+            if judgement.refusal:
+                return context.agent.deny(asked, judgement.refusal)
+            pending.risk = judgement.risk and judgement.risk.model_copy(update={"held": False})
+        if await self.gate.allows(context, call, pending.risk):
+            return context.agent.allow(asked, None)
+        return await self.held_calls.ask(context, asked, call, pending, connection)
+
+    async def resumed(
+        self, context: HookContext, asked: Asked, connection: HookConnection
+    ) -> Reply:
+        judge = partial(self.gate.judge, context, asked.call, only_reads=asked.only_reads)
+        return await self.held_calls.resume(context, asked, connection, judge)
+
+    async def ended(
+        self, context: HookContext, ended: CallsEnded, connection: HookConnection
+    ) -> Reply:
+        await self.background.let_catch_up()  # Never before a call, whose check has a deadline.
+        turn, reply = context.turn, None
+        for each in ended.results:
+            if not each.ran and turn.has_finished(each.call):
+                continue
+            pending = turn.finish(each.call)
+            if pending is None or pending.was_asked:
+                self._end_its_request(context, each)
+            if each.interrupted:
+                turn.forget_steps(each.call.subagent)
+            elif each.ran:
+                reply = await self._tell(context, each, pending.note if pending else "", connection)
+            if each.result is not None:
+                step = Step.of(each.call.tool, each.call.input, each.result)
+                steps = turn.add_step(step, each.call.subagent)
+                self.background.start(
+                    self.checks.check_steps(context.caller, context.record, turn, steps)
+                )
+        return reply
+
+    def _end_its_request(self, context: HookContext, ended: CallResult) -> None:
+        (person, run), call, ran = context.ref.key, ended.call, ended.ran
+        self.records.write(
+            context.ref,
+            lambda change, _: requests.call_ended(change, person, run, call, ran=ran),
+        )
+
+    async def _tell(
+        self, context: HookContext, ended: CallResult, note: str, connection: HookConnection
+    ) -> Reply:
+        """What the model reads beside the call's result: the person's note, and their hints."""
+        words = [f"The person allowed this, in Sayso. Their note: {note}"] if note else []
+        hints = [] if ended.call.subagent else await self.mailbox.reserve_hints(context.ref)
+        words += [each.for_model for each in hints]
+        reply = context.agent.tell(ended, "\n\n".join(words)) if words else None
+        if hints and await self.mailbox.hand_over(context.ref, hints, connection.reply(reply)):
+            context.turn.start_over()
+        return reply

@@ -1,0 +1,110 @@
+"""A coding agent's turns: their start, their end, and the wait between them."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sayso.agents.agent import Reply
+from sayso.agents.events import TurnEnded, TurnStarted
+from sayso.agents.installing import IDLE_SECONDS
+from sayso.core.bots.record import MAX_TASK_CHARS, Phase, RunRecord
+from sayso.core.credentials import mask_text
+from sayso.core.errors import Unavailable
+from sayso.core.kinds import Kind
+from sayso.core.notices import Loudness, Report
+from sayso.core.text import clip_middle
+from sayso.hub.background import BackgroundWork
+from sayso.hub.bots import lifecycle
+from sayso.hub.bus import run_until
+from sayso.hub.hooks.recorder import Recorder
+from sayso.hub.ledger import Change, Ledger
+from sayso.hub.messages.mailbox import Mailbox
+from sayso.hub.messages.sending import Sender
+from sayso.hub.model.checks import Checks
+from sayso.hub.recall.turn_plan import TurnPlanner
+from sayso.hub.runs.context import HookConnection, HookContext
+from sayso.hub.runs.resume import ConversationResumer
+
+# After a shorter turn the person is most likely still looking at the terminal.
+_SHORT_TURN = timedelta(seconds=30)
+_MAX_REPLY_CHARS = 50_000
+
+
+@dataclass(frozen=True)
+class TurnHooks:
+    ledger: Ledger
+    background: BackgroundWork
+    recorder: Recorder
+    checks: Checks
+    planner: TurnPlanner
+    mailbox: Mailbox
+    sender: Sender
+    resumer: ConversationResumer
+
+    async def started(self, context: HookContext, started: TurnStarted) -> Reply:
+        context.turn.start_over()
+        if started.continues:
+            return None
+        text = await self.planner.for_prompt(context, clip_middle(started.prompt, MAX_TASK_CHARS))
+        return context.agent.brief(text) if text else None
+
+    async def ended(
+        self, context: HookContext, ended: TurnEnded, connection: HookConnection
+    ) -> Reply:
+        before, can_go_on = context.record, ended.can_go_on and not ended.failed
+        context.turn.forget_steps(None)
+        if can_go_on and await self._keep_going(context, ended, connection):
+            return None
+        context = self.recorder.record(context, ended)
+        if ended.still_working:  # In the background, so it can be woken meanwhile.
+            self.recorder.records.write(
+                context.ref,
+                lambda change, _: lifecycle.rest(change, *context.ref.key),
+            )
+        elif not before.has_reported(ended.id):
+            self.background.start(self._report(context, ended, before))
+        if can_go_on:  # For a message that came just too late.
+            self.background.start(self.sender.turn_ended(context.ref))
+        return None
+
+    async def idling(self, context: HookContext, connection: HookConnection) -> Reply:
+        dismissed = context.turn.dismiss_idler()  # Each turn's end brings a new one.
+        await connection.hold(IDLE_SECONDS, IDLE_SECONDS, None)
+        if text := await run_until(dismissed.wait(), self.resumer.idle(context, connection)):
+            await connection.wake(context.agent.as_prompt(text))
+        elif self.ledger.bus.is_closed:
+            raise Unavailable("the hub is stopping")  # With no last word, the hook comes back.
+        return None
+
+    async def _keep_going(
+        self, context: HookContext, ended: TurnEnded, connection: HookConnection
+    ) -> bool:
+        """Whether the hook took a message, with which the agent goes on."""
+        if (message := await self.mailbox.reserve_turn(context.ref, context.record)) is None:
+            return False
+
+        async def send() -> bool:
+            if is_sent := await connection.reply(context.agent.keep_going(message.for_model)):
+                self.recorder.record(context, replace(ended, still_working=True))
+                context.turn.start_over()
+            return is_sent
+
+        return await self.mailbox.hand_over(context.ref, [message], send(), begins_turn=True)
+
+    async def _report(self, context: HookContext, ended: TurnEnded, before: RunRecord) -> None:
+        report = Report(
+            bot=context.bot,
+            kind=Kind.FAILED if ended.failed else Kind.DONE,
+            body=mask_text(clip_middle(ended.reply, _MAX_REPLY_CHARS)),
+            run=context.run,
+            task=before.task,
+        )
+        is_timed = before.phase is Phase.WORKING and before.turn_count > 0
+        was_short = is_timed and self.ledger.now() - before.since < _SHORT_TURN
+        findings = await self.checks.findings(
+            report, Loudness.UNSHOWN if was_short else Loudness.NORMAL
+        )
+
+        def conclude(change: Change, _: RunRecord) -> None:
+            lifecycle.turn_ended(change, context, report, findings, began_at=before.since)
+
+        self.recorder.records.write(context.ref, conclude)

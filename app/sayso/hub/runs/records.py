@@ -1,0 +1,198 @@
+"""The one writer of run records.
+
+A hook's reply must not wait for the database. So an edit takes effect in memory at once, and is
+stored after the reply, in one transaction with all the others that have come meanwhile.
+"""
+
+import asyncio
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, TypeVar
+
+from sayso.core.bots.record import Edit, RunRecord
+from sayso.core.errors import Unavailable
+from sayso.core.events import EventKind
+from sayso.hub.background import BackgroundWork
+from sayso.hub.ledger import Change, Ledger
+from sayso.store import run_records, runs
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MAX_DELAY_SECONDS = 5.0  # For an edit that nobody waits for, and between tries.
+_MAX_RUNS_IN_MEMORY = 2_000
+_MAX_UNSTORED_EDITS = 2_000  # Of one run, while the database takes none.
+
+# What else an edit changes in the database. It is given the record as the edit left it.
+Effect = Callable[[Change, RunRecord], object]
+
+
+class RunRef(NamedTuple):
+    person: str
+    run: str
+    bot: str  # Names a run that has no record yet.
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.person, self.run
+
+
+@dataclass(eq=False, frozen=True)
+class _Update:
+    ref: RunRef
+    at: datetime
+    edit: Edit
+    effect: Effect | None = None
+
+    def apply(self, record: RunRecord) -> RunRecord:
+        return self.edit(record.replace(heard_at=self.at))
+
+
+class RunRecords:
+    def __init__(self, ledger: Ledger, background: BackgroundWork) -> None:
+        self._ledger = ledger
+        self._background = background
+        self._lock = threading.Lock()
+        self._storing = threading.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        # As stored, with the unstored updates applied. The most recently used is last.
+        self._records: OrderedDict[tuple[str, str], RunRecord] = OrderedDict()
+        self._unstored: dict[tuple[str, str], list[_Update]] = {}
+
+    async def current(self, ref: RunRef) -> RunRecord:
+        """The record with every edit so far. If the database is slow, memory alone answers."""
+        stored = None
+        # Another process of a team hub may have heard from the run since.
+        if self._ledger.is_shared or ref.key not in self._records:
+            stored = await self._ledger.try_read(lambda db: run_records.find(db, *ref.key))
+        with self._lock:
+            known = self._records.get(ref.key)
+            if stored and not (known and known.heard_at >= stored.heard_at):
+                return self._keep(ref, stored)
+            return known or _new(ref, self._ledger.now())
+
+    def update(
+        self, ref: RunRef, edit: Edit, effect: Effect | None = None, *, can_wait: bool = False
+    ) -> RunRecord:
+        """Edit the record now, and store it later. `edit` must be pure, since it is repeated.
+
+        It is stored at once if it has an effect that cannot wait, or changes the list of runs.
+        """
+        update = _Update(ref, self._ledger.now(), edit, effect)
+        with self._lock:
+            before = self._records.get(ref.key)
+            record = update.apply(before or _new(ref, update.at))
+            self._put(ref, record)
+            unstored = self._unstored.setdefault(ref.key, [])
+            unstored.append(update)
+            del unstored[:-_MAX_UNSTORED_EDITS]
+        if (effect and not can_wait) or before is None or record.outline != before.outline:
+            self._background.queue(self.store)
+        else:
+            self._ledger.bus.wake([ref.run])  # Whoever watches this run has it stored.
+        self._start_timer()
+        return record
+
+    def write(self, ref: RunRef, effect: Effect, *, can_wait: bool = False) -> None:
+        """Have something else written, in order with the run's edits and in their transaction."""
+        self.update(ref, lambda record: record, effect, can_wait=can_wait)
+
+    def amend(self, change: Change, ref: RunRef, edit: Edit) -> RunRecord:
+        """Edit the record as a part of `change`, which should begin after a `store`."""
+        return self._write(change, [_Update(ref, change.now, edit)])
+
+    def store(self) -> None:
+        """Store every update so far. Raises Unavailable, and then keeps them for the next try."""
+        with self._storing:
+            with self._lock:
+                batches = [list(updates) for updates in self._unstored.values()]
+            self._store(batches)
+
+    async def when_stored(self, work: Callable[[], T]) -> T:
+        """Do blocking work after the updates so far, or without those that cannot be stored."""
+
+        def store_first() -> T:
+            with suppress(Unavailable):
+                self.store()
+            return work()
+
+        return await asyncio.to_thread(store_first)
+
+    def _start_timer(self) -> None:
+        def on_due() -> None:
+            self._timer = None
+            if self._unstored and not self._ledger.bus.is_closed:
+                self._background.queue(self.store)
+                self._start_timer()
+
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(MAX_DELAY_SECONDS, on_due)
+
+    def _store(self, batches: list[list[_Update]]) -> None:
+        if not batches:
+            return
+        try:
+            with self._ledger.change() as change:
+                for updates in batches:
+                    self._write(change, updates)
+        except Unavailable:
+            raise
+        except Exception:
+            # A faulty update would fail every time, and must not hold the others back.
+            if len(updates := [each for batch in batches for each in batch]) > 1:
+                for update in updates:
+                    self._store([[update]])
+            else:
+                logger.exception("an update of a run's record was dropped")
+                with self._lock:
+                    self._forget(updates)
+
+    def _write(self, change: Change, updates: list[_Update]) -> RunRecord:
+        ref = updates[0].ref
+        before = run_records.find(change.db, *ref.key)
+        record = before or _new(ref, updates[0].at)
+        for update in updates:
+            record = update.apply(record)
+            if update.effect:
+                update.effect(change, record)
+        run_records.save(change.db, ref.person, record)
+        change.subjects.add(ref.run)
+        if before is None:
+            runs.note_bot(change.db, ref.person, record.bot, change.now)
+        if before is None or record.outline != before.outline:
+            change.announce(EventKind.ROSTER_CHANGED, ref.run, ref.person)
+
+        def on_commit() -> None:
+            with self._lock:
+                self._forget(updates)
+                self._keep(ref, record)
+
+        change.on_commit.append(on_commit)
+        return record
+
+    def _forget(self, updates: list[_Update]) -> None:
+        key, done = updates[0].ref.key, set(updates)
+        if left := [each for each in self._unstored.pop(key, ()) if each not in done]:
+            self._unstored[key] = left
+
+    def _keep(self, ref: RunRef, stored: RunRecord) -> RunRecord:
+        for update in self._unstored.get(ref.key, ()):
+            stored = update.apply(stored)
+        self._put(ref, stored)
+        return stored
+
+    def _put(self, ref: RunRef, record: RunRecord) -> None:
+        self._records[ref.key] = record
+        self._records.move_to_end(ref.key)
+        if len(self._records) > _MAX_RUNS_IN_MEMORY:
+            self._records.popitem(last=False)
+
+
+def _new(ref: RunRef, now: datetime) -> RunRecord:
+    return RunRecord(run=ref.run, bot=ref.bot, since=now, heard_at=now)
