@@ -129,7 +129,8 @@ def test_a_loop_is_one_stuck_notice_a_turn(hub, claude):
             claude.send(
                 "PostToolUseFailure", "npm test", f"call-{turn}-{step}", error=FAILING["result"]
             )
-        assert [notice["kind"] for notice in notices(hub)] == ["stuck"] * turn
+        assert [row["kind"] for row in hub.person.get("/v1/history").json()] == ["stuck"] * turn
+        assert len(notices(hub)) == 1  # The person's next prompt closed the first.
     assert {step["input"] for step in notices(hub)[0]["steps"]} == {"npm test"}
 
 

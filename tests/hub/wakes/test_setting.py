@@ -61,7 +61,7 @@ def test_a_time_is_kept_whatever_its_zone_and_is_not_due_before_then(hub, bot):
 def test_a_far_time_is_kept_to_the_microsecond_and_shown_with_its_year(bot):
     wake = Wake.model_validate(bot.set(at="2999-06-15T12:00:00.000001Z"))
     assert wake.at.isoformat() == "2999-06-15T12:00:00.000001+00:00"
-    assert " Jun 2999 " in wake.current()
+    assert " Jun 2999 " in wake.standing()
 
 
 def test_a_conversation_is_the_task_of_its_own_bot_before_it_sets_any_wake(hub, bot):

@@ -42,7 +42,7 @@ class Mailbox:
             return self.due(db, ref) if messages.hints_wait(db, *ref.key) else []
 
         due = self._unreserved(await self._ledger.try_read(read) or [])
-        hints = [each for each in due if each.handling is Handling.STEER]
+        hints = [each for each in due if each.handling is Handling.STEER and each.run == ref.run]
         sizes = accumulate(len(each.for_model) for each in hints)
         fitting = sum(size <= _MAX_HINT_CHARS for size in sizes)
         return self.reserve(hints[: max(fitting, 1)])
