@@ -53,6 +53,7 @@ ROLES = {
     "POST /v1/rules": "approver",
     "GET /v1/rules/{rule}/uses": "approver: owner",
     "DELETE /v1/rules/{rule}": "approver: owner",
+    "PUT /v1/rules/{rule}": "approver",
     "GET /v1/copies": "approver",
     "GET /v1/copies/{copy}/undo": "approver",
     "POST /v1/copies/{copy}/undo": "approver",
