@@ -34,13 +34,13 @@ def list_notes(
     as_json: AsJson = False,
 ) -> None:
     """List the saved notes and the answers that are recalled, newest first."""
-    from sayso.client.notes import NoteKeeper, project_named
+    from sayso.client.notes import NotesClient, project_named
     from sayso.client.person import as_person
 
     async def fetch(approver: "Approver") -> "list[Note]":
-        keeper, only = NoteKeeper(approver.hub), project_named(project) if project else ""
+        client, only = NotesClient(approver.hub), project_named(project) if project else ""
         found: list[Note] = []
-        while page := await keeper.page("", only, found[-1].seq if found else None):
+        while page := await client.page("", only, found[-1].seq if found else None):
             found += page
         return found
 
@@ -81,10 +81,10 @@ def delete(
     ],
 ) -> None:
     """Delete notes. An answer stays in History, but is recalled no more."""
-    from sayso.client.notes import NoteKeeper
+    from sayso.client.notes import NotesClient
     from sayso.client.person import as_person
 
-    as_person(lambda approver: NoteKeeper(approver.hub).delete(*note_ids))
+    as_person(lambda approver: NotesClient(approver.hub).delete(*note_ids))
     say(f"Deleted {plural(len(note_ids), 'note')}.")
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotSession
 from sayso.client.connection import segment
 from sayso.client.drafts import as_json
 from sayso.client.threaded import Wrapper, blocking
@@ -25,7 +25,7 @@ _MAX_RESULT_CHARS = 100_000
 
 @dataclass(frozen=True)
 class Summary:
-    """What a round of executing did, and how the bot's other recent actions stand."""
+    """What `execute` did (`done`, `failed`), and the bot's other recent actions by status."""
 
     done: tuple[QueuedAction, ...]
     failed: tuple[QueuedAction, ...]
@@ -35,6 +35,8 @@ class Summary:
 
     @classmethod
     def of(cls, executed: Sequence[QueuedAction], recent: Sequence[QueuedAction]) -> "Summary":
+        """Group the actions just executed, and the recent ones, by status."""
+
         def those(
             actions: Sequence[QueuedAction], status: ActionStatus
         ) -> tuple[QueuedAction, ...]:
@@ -54,38 +56,41 @@ class Summary:
 
 
 class Claimed:
-    """An action that is this executor's alone, for as long as it shows signs of life."""
+    """An action reserved for one executor. The claim is renewed until `finish` or `abandon`."""
 
-    def __init__(self, line: BotLine, action: QueuedAction, claim: str) -> None:
+    def __init__(self, session: BotSession, action: QueuedAction, claim: str) -> None:
         self.action = action
-        self._line = line
+        self._session = session
         self._claim = {"claim": claim}
         self._path = f"/v1/actions/{action.id}"
         self._renewing = asyncio.create_task(self._keep_renewing())
 
     async def finish(self, result: object, *, ok: bool) -> QueuedAction:
+        """Store the action's `result` and whether it succeeded, and return the action."""
         execution = self._claim | {"ok": ok, "result": _storable(result)}
         try:
             return QueuedAction.model_validate(
-                await self._line.post(f"{self._path}/result", execution)
+                await self._session.post(f"{self._path}/result", execution)
             )
         finally:
             await self.abandon()
 
     async def abandon(self) -> None:
-        """Without a result, its outcome soon shows as unknown."""
+        """Stop renewing the claim. The action's outcome soon shows as unknown."""
         self._renewing.cancel()
 
     async def _keep_renewing(self) -> None:
         while True:
             await asyncio.sleep(CLAIM_SECONDS / 4)
             with suppress(SaysoError):
-                await self._line.post(f"{self._path}/renew", self._claim)
+                await self._session.post(f"{self._path}/renew", self._claim)
 
 
 class AsyncActions:
-    def __init__(self, line: BotLine) -> None:
-        self._line = line
+    """`client.actions`: propose actions now, and execute the approved ones later."""
+
+    def __init__(self, session: BotSession) -> None:
+        self._session = session
 
     async def queue(
         self,
@@ -99,9 +104,17 @@ class AsyncActions:
         once: str | None = None,
         bot: str | None = None,
     ) -> QueuedAction:
-        """Propose an action, without waiting. Rules know it as `{type}:{key}`.
+        """Propose an action, and return it without waiting for the person.
 
-        Proposing again with the same `once` gives the first action, however it ended.
+        Args:
+            type: The kind of action, which selects its executor.
+            description: What the person is asked to approve.
+            payload: JSON data for the executor.
+            key: Rules know the action as `{type}:{key}`.
+            tier: As for `check_call`.
+            timeout: How long the person has, in seconds or like "20m".
+            once: Proposing again with the same value gives the first action, however it ended.
+            bot: A name in place of the client's.
         """
         fields = {"type": type, "description": description, "payload": as_json(payload)}
         terms = {
@@ -110,23 +123,30 @@ class AsyncActions:
             "timeout": timeout,
             "once": once or secrets.token_hex(12),
         }
-        proposal = self._line.checked(Proposal, fields | terms | {"bot": bot, **self._line.place()})
-        return QueuedAction.model_validate(await self._line.post("/v1/actions", proposal))
+        proposal = self._session.checked(
+            Proposal, fields | terms | {"bot": bot, **self._session.place()}
+        )
+        return QueuedAction.model_validate(await self._session.post("/v1/actions", proposal))
 
     async def get(self, action_id: str) -> QueuedAction:
+        """Return one action by its id. Raises `NotFound` if there is none."""
         return QueuedAction.model_validate(await self._get(f"/v1/actions/{segment(action_id)}"))
 
     async def recent(self, *, bot: str | None = None) -> list[QueuedAction]:
-        """Unfinished actions, and those that ended in the last day."""
-        found = await self._get("/v1/actions", bot=bot or self._line.bot or "")
+        """Return the bot's unfinished actions, and those that ended in the last day."""
+        found = await self._get("/v1/actions", bot=bot or self._session.bot or "")
         return [QueuedAction.model_validate(each) for each in found]
 
     async def pending(self) -> list[QueuedAction]:
-        """Those that still wait for the person."""
+        """Return the bot's actions that still wait for the person."""
         return [each for each in await self.recent() if each.status is ActionStatus.PENDING]
 
     async def execute(self, executors: Executors) -> Summary:
-        """Run each approved action once, oldest first, and store what it returns or raises."""
+        """Run each approved action once, oldest first, and return a summary.
+
+        `executors` is a function that takes a `QueuedAction`, or a mapping from types to such
+        functions. What one returns or raises is stored as the action's result.
+        """
         executed = []
         while claimed := await self.claim(_types(executors)):
             try:
@@ -144,30 +164,39 @@ class AsyncActions:
     async def claim(
         self, types: Sequence[str] | None = None, *, bot: str | None = None
     ) -> Claimed | None:
-        """The step that `execute` repeats, for an executor that is not a function."""
+        """Reserve the oldest approved action of one of `types`. Returns None if there is none.
+
+        Use it in place of `execute` where the executor is not a function.
+        """
         name = secrets.token_hex(12)
-        claim = self._line.checked(Claim, {"claim": name, "types": types, "bot": bot})
-        send = self._line.hub.send
+        claim = self._session.checked(Claim, {"claim": name, "types": types, "bot": bot})
+        send = self._session.hub.send
         response = await send(
             "POST", "/v1/actions/claim", json=claim, retry_for=RESTART_WAIT_SECONDS
         )
         if not response.content:
             return None
-        return Claimed(self._line, QueuedAction.model_validate(response.json()), name)
+        return Claimed(self._session, QueuedAction.model_validate(response.json()), name)
 
     async def _get(self, path: str, **params: str) -> Any:
-        send = self._line.hub.send
+        send = self._session.hub.send
         return (await send("GET", path, params=params, retry_for=RESTART_WAIT_SECONDS)).json()
 
 
 class Actions(Wrapper[AsyncActions]):
+    """`client.actions`: propose actions now, and execute the approved ones later."""
+
     queue = blocking(AsyncActions.queue)
     get = blocking(AsyncActions.get)
     recent = blocking(AsyncActions.recent)
     pending = blocking(AsyncActions.pending)
 
     def execute(self, executors: Executors) -> Summary:
-        """Run each approved action once, on this thread, and store what it returns or raises."""
+        """Run each approved action once, oldest first and on this thread, and return a summary.
+
+        `executors` is a function that takes a `QueuedAction`, or a mapping from types to such
+        functions. What one returns or raises is stored as the action's result.
+        """
         run, executed = self._runner.run, []
         while claimed := run(self._inner.claim(_types(executors))):
             try:

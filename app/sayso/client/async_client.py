@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sayso.client.actions import AsyncActions
-from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
-from sayso.client.connection import USUAL_TIMEOUT, Connection, segment
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotSession
+from sayso.client.connection import DEFAULT_TIMEOUT_SECONDS, LONG_POLL_SECONDS, Connection, segment
 from sayso.client.drafts import AskOptions, as_json, draft
 from sayso.client.messages import AsyncMessages
 from sayso.client.notes import AsyncNotes
@@ -39,12 +39,23 @@ from sayso.core.verdicts import Verdict
 if TYPE_CHECKING:
     from sayso.core.sealing import Opener
 
-_LONG_POLL = 55.0
-_PARTING_SECONDS = 3.0
+_WITHDRAW_SECONDS = 3.0
 
 
 class AsyncClient:
-    """Finds the local hub and its token, unless told of another. Use it with `async with`."""
+    """A bot's connection to the hub, for asyncio. Use it with `async with`.
+
+    Any call that reaches the hub may raise these kinds of `SaysoError`: `InvalidInput` for a bad
+    argument, `Unauthorized` or `Forbidden` for the token, and `HubUnreachable`. A client that has
+    never reached its hub raises at once. One that has reached it repeats, for 30 seconds, the calls
+    that are safe to repeat.
+
+    Args:
+        url: The hub's address. Default: `SAYSO_URL`, else the local hub.
+        token: Default: `SAYSO_TOKEN`, else the local agent token.
+        bot: The name that the person sees. Default: the token's name, else the program's.
+        team: The team that owns this bot's requests, on a team hub.
+    """
 
     def __init__(
         self,
@@ -55,12 +66,12 @@ class AsyncClient:
         team: str | None = None,
     ) -> None:
         self._hub = Connection(url, token)
-        self._line = BotLine(self._hub, bot, team)
-        self.actions = AsyncActions(self._line)
-        self.wakes = AsyncWakes(self._line)
-        self.notes = AsyncNotes(self._line)
-        self.turns = AsyncTurns(self._line)
-        self.messages = AsyncMessages(self._line)
+        self._session = BotSession(self._hub, bot, team)
+        self.actions = AsyncActions(self._session)
+        self.wakes = AsyncWakes(self._session)
+        self.notes = AsyncNotes(self._session)
+        self.turns = AsyncTurns(self._session)
+        self.messages = AsyncMessages(self._session)
         self._opener: Opener | None = None
 
     async def __aenter__(self) -> Self:
@@ -70,34 +81,54 @@ class AsyncClient:
         await self.close()
 
     async def close(self) -> None:
+        """Close the connections. Open requests stay open."""
         await self._hub.close()
 
     async def ask(self, title: str, **options: Unpack[AskOptions]) -> Result:
-        """Wait for the person. With no `questions`, they allow or deny. Cancelling withdraws."""
-        return await self._see_through(await self.open(title, **options))
+        """Ask the person, and wait until the request ends. Cancelling the call withdraws it.
+
+        Args:
+            title: The question, in one line.
+            **options: See `AskOptions`. With no `questions`, the person allows or denies.
+
+        Returns:
+            The ended request. It is true only if the person answered, and not with a no. Expiry
+                gives a false result, not an error.
+
+        Raises:
+            InvalidInput: An option is wrong, or a file is unreadable or too large.
+            Conflict: `key` was used before with other content.
+        """
+        return await self._wait_or_withdraw(await self.open(title, **options))
 
     async def open(self, title: str, **options: Unpack[AskOptions]) -> "AsyncPending":
-        """Ask without waiting. The request lives on when this process ends."""
+        """Open a request, and return its handle without waiting for the answer.
+
+        It takes and raises the same as `ask`. The request stays open when this process ends.
+        """
         prepared = await asyncio.to_thread(draft, title, options)
         body = (
-            self._line.place()
+            self._session.place()
             | prepared.body
             | {"key": options.get("key") or secrets.token_hex(12)}
         )
         questions = body.get("questions")
         if isinstance(questions, list) and any(map(_is_secret, questions)):
             body["public_key"] = self._secret_opener().public_key
-        body = self._line.checked(Ask, body)
+        body = self._session.checked(Ask, body)
         for data in prepared.uploads:
             await self._hub.send("POST", "/v1/files", content=data, retry_for=RESTART_WAIT_SECONDS)
         return self.pending((await self._open("/v1/requests", body))["id"])
 
     def pending(self, request_id: str) -> "AsyncPending":
-        """The handle of a request that was opened earlier, perhaps by another process."""
+        """Return the handle of a request opened earlier, perhaps by another process."""
         return AsyncPending(request_id, self._hub, self._opener)
 
     async def ask_help(self, title: str, **options: Unpack[AskOptions]) -> Result:
-        """Ask the person to do something, such as sign in. True once they press Done."""
+        """Ask the person to do something, such as sign in, and wait.
+
+        It takes and raises the same as `ask`. The result is true if they press Done.
+        """
         options["questions"] = [HELP]
         return await self.ask(title, **options)
 
@@ -108,7 +139,19 @@ class AsyncClient:
         file: str | os.PathLike[str] | None = None,
         **options: Unpack[AskOptions],
     ) -> Result:
-        """Ask for a secret, to read with `Result.secret`, or to put in an owner-only `file`."""
+        """Ask the person for a secret, and wait. The hub stores nothing readable of it.
+
+        Args:
+            title: What is needed, in one line.
+            file: Write the secret to this new or empty file, readable by its owner only.
+            **options: As for `ask`.
+
+        Returns:
+            The ended request. With no `file`, its `secret()` gives the value.
+
+        Raises:
+            InvalidInput: `file` cannot take the secret.
+        """
         target = None if file is None else check_secret_file(file)
         destination = f"the file {target}" if target else "the asking program's memory"
         options["questions"] = [
@@ -129,10 +172,19 @@ class AsyncClient:
         run: str | None = None,
         task: str | None = None,
     ) -> Notice:
-        """Tell the person. A `done` that reads as blocked becomes `needs-attention`."""
+        """Tell the person something that needs no answer, and return the stored notice.
+
+        Args:
+            body: The text.
+            bot: A name in place of the client's.
+            kind: `done`, `failed`, `stuck`, `needs-attention` or `delegation-settled`. A `done`
+                whose text says that the bot is blocked becomes `needs-attention`.
+            run: The id of the run that it is about.
+            task: What the bot was asked to do, against which `body` is judged.
+        """
         fields = {"body": body, "bot": bot, "kind": kind, "run": run, "task": task}
-        report = self._line.checked(Report, fields | {"key": secrets.token_hex(12)})
-        return Notice.model_validate(await self._line.post("/v1/notices", report))
+        report = self._session.checked(Report, fields | {"key": secrets.token_hex(12)})
+        return Notice.model_validate(await self._session.post("/v1/notices", report))
 
     async def check_call(
         self,
@@ -146,31 +198,52 @@ class AsyncClient:
         permission: str | None = None,
         folder: str | os.PathLike[str] | None = None,
     ) -> "Clearance":
-        """Put a tool call to the rules and the risk check, and wait for the person if need be.
+        """Check a tool call against the rules and the risk check, and ask the person if needed.
 
-        A trivial call runs unless a rule or the risk check stops it. Low and medium ones are
-        asked unless a rule decides; high ones always. `permission` names the key for rules.
+        Args:
+            tool: The tool's name.
+            arguments: Its input. What is not JSON is shown by its `repr`.
+            run: The id of the run that makes the call.
+            task: What the bot was asked to do.
+            timeout: How long the person has, in seconds or like "20m". Default: 10 minutes.
+            tier: A `trivial` call runs unless a rule or the risk check stops it. A `low` or
+                `medium` one is asked unless a rule decides; a `high` one unless a rule denies it.
+            permission: The key that rules match, such as `email:team`. Default: one derived from
+                the call.
+            folder: Where the call runs. Default: the current folder.
+
+        Returns:
+            A `Clearance`, true if the call may run. A denial is not an error.
         """
         where = Path.cwd() / (folder or "")
         call = {"tool": tool, "input": as_json(arguments), "folder": storable(str(where))}
         fields = {"run": run, "task": task, "timeout": timeout, "key": secrets.token_hex(12)}
-        needs = {"tier": tier, "permission": permission, **self._line.place(where)}
-        reply = await self._open("/v1/calls", self._line.checked(CallCheck, call | fields | needs))
+        needs = {"tier": tier, "permission": permission, **self._session.place(where)}
+        reply = await self._open(
+            "/v1/calls", self._session.checked(CallCheck, call | fields | needs)
+        )
         if reply["request"] is None:
             return Clearance(allowed=reply["refusal"] is None, note=reply["refusal"] or "")
-        result = await self._see_through(self.pending(reply["request"]["id"]))
+        result = await self._wait_or_withdraw(self.pending(reply["request"]["id"]))
         return Clearance(result.approved, result.note, result)
 
     async def check_permission(
         self, key: str, *, tier: str = "medium", run: str | None = None, bot: str | None = None
     ) -> CheckedPermission:
-        """What the rules say of a key such as `label:bugs`. Nobody is asked."""
+        """Return what the rules say about a permission, without asking the person.
+
+        Args:
+            key: The permission, such as `label:bugs`.
+            tier: As for `check_call`.
+            run: The id of the run that needs it.
+            bot: A name in place of the client's.
+        """
         fields = {"key": key, "tier": tier, "run": run, "bot": bot}
-        check = self._line.checked(
-            PermissionCheck, fields | {"project": self._line.place()["project"]}
+        check = self._session.checked(
+            PermissionCheck, fields | {"project": self._session.place()["project"]}
         )
         return CheckedPermission.model_validate(
-            await self._line.post("/v1/permissions/check", check)
+            await self._session.post("/v1/permissions/check", check)
         )
 
     async def report_step(
@@ -182,28 +255,44 @@ class AsyncClient:
         run: str | None = None,
         task: str | None = None,
     ) -> bool:
-        """Report a finished call. Returns whether the turn has been found to go in circles."""
+        """Report a finished tool call, and return whether the turn is stuck in a loop.
+
+        `tool`, `arguments`, `run` and `task` are as for `check_call`. `result` is the tool's output
+        or error.
+        """
         call = {"tool": tool, "input": as_json(arguments), "result": as_json(result)}
-        step = self._line.checked(StepReport, call | {"run": run, "task": task})
+        step = self._session.checked(StepReport, call | {"run": run, "task": task})
         return bool((await self._hub.send("POST", "/v1/steps", json=step)).json()["stuck"])
 
     async def decide(
         self, job: str, state: Mapping[str, Any], options: Mapping[str, str] | None = None
     ) -> Verdict:
-        """Ask one of the decision model's jobs."""
+        """Ask one of the decision model's jobs.
+
+        Args:
+            job: Its name, as `sayso jobs` lists it.
+            state: The facts that the job takes.
+            options: For a job that picks, each candidate's name and description.
+
+        Returns:
+            The verdict. If the job is off or fails, it has the job's fallback and the reason.
+
+        Raises:
+            NotFound: There is no such job.
+        """
         case = as_json({"state": state, "options": options})
         response = await self._hub.send("POST", f"/v1/jobs/{segment(job)}", json=case)
         return Verdict.model_validate(response.json())
 
     async def check_click(self, *, bot: str | None = None, run: str | None = None) -> ClickCheck:
-        """Whether browserClick is on, and any reason for this run to click nothing now."""
-        clicker = self._line.checked(Clicker, {"bot": bot, "run": run})
+        """Return whether browserClick is on, and any reason why `run` may not click now."""
+        clicker = self._session.checked(Clicker, {"bot": bot, "run": run})
         response = await self._hub.send("POST", "/v1/clicks/check", json=clicker)
         return ClickCheck.model_validate(response.json())
 
     async def _open(self, path: str, keyed: Mapping[str, Any]) -> Any:
         """Cancelled before its reply, a request may be stored all the same."""
-        posting = asyncio.ensure_future(self._line.post(path, keyed))
+        posting = asyncio.ensure_future(self._session.post(path, keyed))
 
         async def take_back() -> None:
             reply = await posting
@@ -213,14 +302,14 @@ class AsyncClient:
         try:
             return await asyncio.shield(posting)
         except asyncio.CancelledError:
-            await asyncio.shield(_in_parting(take_back()))
+            await asyncio.shield(_try_briefly(take_back()))
             raise
 
-    async def _see_through(self, pending: "AsyncPending") -> Result:
+    async def _wait_or_withdraw(self, pending: "AsyncPending") -> Result:
         try:
             return await pending.wait()
         except asyncio.CancelledError:
-            await asyncio.shield(_in_parting(pending.withdraw()))
+            await asyncio.shield(_try_briefly(pending.withdraw()))
             raise
 
     def _secret_opener(self) -> "Opener":
@@ -232,7 +321,13 @@ class AsyncClient:
 
 @dataclass(frozen=True)
 class Clearance:
-    """True if the call may run. `request` is there if the person was asked."""
+    """The outcome of `check_call`. It is true if the call may run.
+
+    Attributes:
+        allowed: The same as its truth value.
+        note: Why the call was refused, or the person's note.
+        request: The ended request, if the person was asked.
+    """
 
     allowed: bool
     note: str = ""
@@ -243,7 +338,10 @@ class Clearance:
 
 
 class AsyncPending:
-    """A request that has been opened. `await` it, check it or withdraw it."""
+    """A request that has been opened. `await` it, check it or withdraw it.
+
+    Its calls raise `NotFound` if the hub has no such request for this token.
+    """
 
     def __init__(self, request_id: str, hub: Connection, opener: "Opener | None") -> None:
         self.id = request_id
@@ -255,11 +353,14 @@ class AsyncPending:
         return self.wait().__await__()
 
     async def check(self) -> Result:
-        """The request as it stands now."""
+        """Return the request's current state, without waiting."""
         return await self._fetch("GET", self._path, retry_for=RESTART_WAIT_SECONDS)
 
     async def wait(self, seconds: float | None = None) -> Result:
-        """Until it ends, or for `seconds` at most. A hub that restarts meanwhile is waited for."""
+        """Wait until the request ends, and return it. The wait outlasts a restart of the hub.
+
+        If `seconds` pass first, the request is returned still open.
+        """
         result = await self.check()
         deadline = time.time() + (float("inf") if seconds is None else seconds)
         while result.is_open and (left := deadline - time.time()) > 0:
@@ -267,14 +368,14 @@ class AsyncPending:
             result = await self._fetch(
                 "GET",
                 self._path,
-                params={"wait": min(left, _LONG_POLL)},
-                timeout=_LONG_POLL + USUAL_TIMEOUT,
-                retry_for=min(left, life + _PARTING_SECONDS),
+                params={"wait": min(left, LONG_POLL_SECONDS)},
+                timeout=LONG_POLL_SECONDS + DEFAULT_TIMEOUT_SECONDS,
+                retry_for=min(left, life + _WITHDRAW_SECONDS),
             )
         return result
 
     async def withdraw(self) -> Result:
-        """Take it back, unless it has ended already."""
+        """Withdraw the request, unless it has ended, and return its final state."""
         return await self._fetch("POST", f"{self._path}/withdraw", retry_for=RESTART_WAIT_SECONDS)
 
     async def _fetch(self, method: str, path: str, **options: Any) -> Result:
@@ -286,10 +387,10 @@ class AsyncPending:
         return result
 
 
-async def _in_parting(work: Awaitable[object]) -> None:
+async def _try_briefly(work: Awaitable[object]) -> None:
     """Shield it, so that it goes on even where the caller's scope keeps cancelling."""
     with suppress(SaysoError, TimeoutError):
-        await asyncio.wait_for(work, _PARTING_SECONDS)
+        await asyncio.wait_for(work, _WITHDRAW_SECONDS)
 
 
 def _is_secret(question: object) -> bool:

@@ -1,4 +1,4 @@
-"""A bot's line to the hub: its connection, and the name that it goes by."""
+"""A bot's session with the hub: its connection, its name and its team."""
 
 import os
 import socket
@@ -16,7 +16,7 @@ from sayso.system.paths import project_of
 RESTART_WAIT_SECONDS = 30.0
 
 
-class BotLine:
+class BotSession:
     def __init__(self, hub: Connection, bot: str | None, team: str | None = None) -> None:
         self.hub = hub
         # A token of the bot's own names it, so the program's name is only for the shared one.

@@ -25,7 +25,8 @@ from sayso.core.urls import is_loopback
 from sayso.system.address import Address
 from sayso.system.paths import Paths
 
-USUAL_TIMEOUT = 30.0
+DEFAULT_TIMEOUT_SECONDS = 30.0
+LONG_POLL_SECONDS = 55.0
 
 _NO_HUB = "no Sayso hub is running; start one with `sayso`"
 _BAD_URL = "the hub's URL must be like http://127.0.0.1:7297"
@@ -61,7 +62,7 @@ class Connection:
         json: object = None,
         content: bytes | None = None,
         params: Mapping[str, str | float] | None = None,
-        timeout: float = USUAL_TIMEOUT,
+        timeout: float = DEFAULT_TIMEOUT_SECONDS,
         retry_for: float = 0,
     ) -> httpx.Response:
         """Send one request. While the hub is away, repeat it for up to `retry_for` seconds.

@@ -35,9 +35,26 @@ class File:
 
 
 class AskOptions(TypedDict, total=False):
+    """The options of `ask` and its variants.
+
+    Attributes:
+        bot: A name in place of the client's.
+        run: The id of the run that asks.
+        project: Default: the project that the program works in.
+        key: Makes a retry safe: the same run, key and content give the first request back.
+        team: The team that owns the request, on a team hub.
+        to_team: Alert that team, and not only the token's person.
+        timeout: How long the person has, in seconds or like "20m". Default: 10 minutes.
+        review: Markdown shown under the title. `sayso.review` fills a template safely.
+        questions: What to ask, in place of Allow or Deny.
+        files: Evidence, as paths or `File`s. They are read when the request opens.
+        outputs: Named results, shown as a table.
+        spend: Amounts spent, each with an optional ceiling.
+    """
+
     bot: str | None
     run: str | None
-    project: str  # If not the one that the program works in.
+    project: str
     key: str | None
     team: str | None
     to_team: bool | None
@@ -95,7 +112,10 @@ def as_json(value: object) -> Any:
 
 
 def review(template: str, /, **values: object) -> str:
-    """Fill a Markdown template's `{fields}`. Each value stays text, whatever it holds."""
+    """Return a Markdown template with its `{fields}` filled in, as `str.format` does.
+
+    Each value is escaped, so it shows as plain text. A field with no value raises `KeyError`.
+    """
     return _Escaping().format(template, **values)
 
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from sayso.client.bot_session import BotLine
+from sayso.client.bot_session import BotSession
 from sayso.client.connection import Connection, segment
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.recall.notes import MAX_CANDIDATES, FolderReport, NewNote, Note, NoteSearch
@@ -23,32 +23,43 @@ def project_named(project: Project) -> str:
 
 
 class AsyncNotes:
-    """With no `project`, it is the one that the program works in."""
+    """`client.notes`: notes that are recalled in later turns.
 
-    def __init__(self, line: BotLine) -> None:
-        self._line = line
+    `project` is a folder or a name. Default: the project that the program works in.
+    """
+
+    def __init__(self, session: BotSession) -> None:
+        self._session = session
 
     async def save(self, text: str, *, project: Project = None, bot: str | None = None) -> Note:
-        """Keep something for later turns, of any bot. Obvious credentials are masked."""
+        """Save `text` for the project's bots, with credentials masked, and return the note."""
         fields = {"text": text, "project": project_named(project), "bot": bot}
-        saved = await self._line.post("/v1/notes", self._line.checked(NewNote, fields))
+        saved = await self._session.post("/v1/notes", self._session.checked(NewNote, fields))
         return Note.model_validate(saved)
 
     async def search(
         self, query: str, *, project: Project = None, limit: int = MAX_CANDIDATES
     ) -> list[Note]:
-        """Notes, earlier answers and passages that share a word with `query`, likeliest first."""
+        """Return up to `limit` notes that share a word with `query`, the best match first.
+
+        It searches saved notes, the person's earlier answers and their folders of Markdown.
+        """
         fields = {"query": query, "project": project_named(project), "limit": limit}
-        found = await self._line.post("/v1/notes/search", parse(NoteSearch, fields).to_json())
+        found = await self._session.post("/v1/notes/search", parse(NoteSearch, fields).to_json())
         return [Note.model_validate(note) for note in found]
 
 
 class Notes(Wrapper[AsyncNotes]):
+    """`client.notes`: notes that are recalled in later turns.
+
+    `project` is a folder or a name. Default: the project that the program works in.
+    """
+
     save = blocking(AsyncNotes.save)
     search = blocking(AsyncNotes.search)
 
 
-class NoteKeeper:
+class NotesClient:
     """For the person's front ends."""
 
     def __init__(self, hub: Connection) -> None:

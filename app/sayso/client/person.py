@@ -14,7 +14,7 @@ from sayso.system.vault import APPROVER_TOKEN, Vault
 
 T = TypeVar("T")
 
-_CURE = (
+_ADVICE = (
     "Make one with `sayso token create YOUR-NAME --role approver`, and put it in SAYSO_TOKEN "
     "in a shell from which you start no agents."
 )
@@ -36,7 +36,21 @@ def as_person(
 
 
 def reply(text: str, *, url: str | None = None, token: str | None = None) -> Acknowledgement:
-    """Answer as the person, in words such as `always yes k3f9`. A bot's token is refused."""
+    """Answer requests as the person, in words.
+
+    Args:
+        text: Such as `yes k3f9` or `always no k3f9`. Other prose decides nothing.
+        url: The hub's address. Default: `SAYSO_URL`, else the local hub.
+        token: An approver token. Default: `SAYSO_TOKEN`, else the one in the keyring.
+
+    Returns:
+        What was understood and decided, with a remark on each request.
+
+    Raises:
+        Unauthorized: There is no approver token.
+        Forbidden: The token is a bot's.
+        HubUnreachable: No hub is running.
+    """
     # On a thread of its own, so that it also works where an event loop already runs.
     return start_daemon(lambda: as_person(lambda it: it.reply(text), url, token)).result()
 
@@ -45,7 +59,7 @@ def _keyring_token() -> str:
     try:
         token = Vault(Paths.from_environment()).get(APPROVER_TOKEN)
     except Unavailable as error:
-        raise Unauthorized(f"there is no approver token, since {error}. {_CURE}") from None
+        raise Unauthorized(f"there is no approver token, since {error}. {_ADVICE}") from None
     if token is None:
-        raise Unauthorized(f"the keyring holds no approver token. {_CURE}")
+        raise Unauthorized(f"the keyring holds no approver token. {_ADVICE}")
     return token

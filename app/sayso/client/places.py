@@ -1,4 +1,4 @@
-"""Places to work, and connecting to the first that will have the bot."""
+"""Places to work, and connecting to the first that accepts."""
 
 import asyncio
 import inspect
@@ -11,7 +11,14 @@ from sayso.core.errors import InvalidInput, Unavailable
 
 @dataclass(frozen=True)
 class Place:
-    """`connect` returns whatever the bot works through there, and raises if it cannot."""
+    """Somewhere that a bot can work, such as this computer or a VM.
+
+    Attributes:
+        name: Unique among the turn's places.
+        description: What it suits. The decision model picks by this.
+        connect: Returns whatever the bot works through there, and raises if it cannot.
+        reachable: A flag, or a function that gives one.
+    """
 
     name: str
     description: str
@@ -19,6 +26,7 @@ class Place:
     reachable: bool | Callable[[], bool] = True
 
     def is_reachable(self) -> bool:
+        """Return `reachable`, calling it if it is a function. An error counts as no."""
         try:
             return bool(self.reachable() if callable(self.reachable) else self.reachable)
         except Exception:

@@ -10,7 +10,7 @@ from sayso.core.requests import Request
 
 
 class Result(Request):
-    """A request as it stands. It is true only if the person answered, and not with a no."""
+    """A request's state. It is true only if the person answered, and not with a no."""
 
     _secrets: dict[str, str] = PrivateAttr(default_factory=dict)
 
@@ -24,13 +24,16 @@ class Result(Request):
         return self.answers.get(question, [])
 
     def secret(self, question: str = "secret") -> str | None:
-        """What the person typed, if they did. Only the client that asked can read it."""
+        """Return the secret typed for `question`, or None if there is none.
+
+        Raises `Unavailable` in any client but the one that asked.
+        """
         if self.decision and question in self.decision.sealed and question not in self._secrets:
             raise Unavailable("a secret can be read only by the client that asked for it")
         return self._secrets.get(question)
 
     def checked(self) -> Self:
-        """A bot never acts on an answer that does not fit what it asked."""
+        """Return this result, or raise `InvalidInput` if its answers do not fit its questions."""
         if self.decision and not self.decision.declined:
             try:
                 check_answers(self.questions, self.answers)
@@ -39,5 +42,6 @@ class Result(Request):
         return self
 
     def with_secrets(self, secrets: dict[str, str]) -> Self:
+        """Attach the decrypted secrets, and return this result."""
         self._secrets = secrets
         return self

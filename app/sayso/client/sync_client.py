@@ -27,7 +27,10 @@ class Pending(Wrapper[AsyncPending]):
 
 
 class Client(Wrapper[AsyncClient]):
-    """Finds the local hub and its token, unless told of another. Threads may share one."""
+    """A bot's connection to the hub, with calls that block. Use it with `with`.
+
+    It takes the same arguments as `AsyncClient`, and raises the same errors. Threads may share one.
+    """
 
     def __init__(
         self,
@@ -52,14 +55,18 @@ class Client(Wrapper[AsyncClient]):
         self.close()
 
     def close(self) -> None:
+        """Close the connections and end the client's thread. Open requests stay open."""
         self._runner.stop()
 
     def open(self, title: str, **options: Unpack[AskOptions]) -> Pending:
-        """Ask without waiting. The request lives on when this process ends."""
+        """Open a request, and return its handle without waiting for the answer.
+
+        It takes and raises the same as `ask`. The request stays open when this process ends.
+        """
         return Pending(self._runner.run(self._inner.open(title, **options)), self._runner)
 
     def pending(self, request_id: str) -> Pending:
-        """The handle of a request that was opened earlier, perhaps by another process."""
+        """Return the handle of a request opened earlier, perhaps by another process."""
         return Pending(self._inner.pending(request_id), self._runner)
 
     ask = blocking(AsyncClient.ask)
@@ -74,7 +81,19 @@ class Client(Wrapper[AsyncClient]):
 
 
 def ask(title: str, **options: Unpack[AskOptions]) -> Result:
-    """Ask the person and wait. The result is true only if they said yes, or answered."""
+    """Ask the person, and wait until the request ends. Ctrl+C withdraws it.
+
+    Args:
+        title: The question, in one line.
+        **options: See `AskOptions`. With no `questions`, the person allows or denies.
+
+    Returns:
+        The ended request. It is true only if the person answered, and not with a no.
+
+    Raises:
+        InvalidInput: An option is wrong, or a file is unreadable or too large.
+        HubUnreachable: No hub is running.
+    """
     with Client() as client:
         return client.ask(title, **options)
 
@@ -87,6 +106,9 @@ def notify(
     run: str | None = None,
     task: str | None = None,
 ) -> Notice:
-    """Tell the person something."""
+    """Tell the person something that needs no answer, and return the stored notice.
+
+    It takes the same as `Client.notify`, and raises `HubUnreachable` if no hub is running.
+    """
     with Client() as client:
         return client.notify(body, bot=bot, kind=kind, run=run, task=task)

@@ -14,7 +14,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Inner = TypeVar("Inner")
 
-_TIDY_UP_SECONDS = 5
+_CLEANUP_SECONDS = 5
 
 
 class Runner:
@@ -44,7 +44,7 @@ class Runner:
         finally:
             # On Ctrl+C the work gets to withdraw its request before the program ends.
             if outcome.cancel():
-                wait([unwound], _TIDY_UP_SECONDS)
+                wait([unwound], _CLEANUP_SECONDS)
 
     @staticmethod
     def _serve(
@@ -58,7 +58,7 @@ class Runner:
     def _stop(loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
         loop.call_soon_threadsafe(loop.stop)
         if thread is not threading.current_thread():
-            thread.join(_TIDY_UP_SECONDS)
+            thread.join(_CLEANUP_SECONDS)
 
 
 class Wrapper(Generic[Inner]):

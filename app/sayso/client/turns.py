@@ -8,7 +8,7 @@ from typing import Any, TypedDict, Unpack
 
 from pydantic import PrivateAttr
 
-from sayso.client.bot_session import BotLine
+from sayso.client.bot_session import BotSession
 from sayso.client.notes import Project, project_named
 from sayso.client.places import Place, Workplace, aconnect, connect
 from sayso.client.threaded import Wrapper, blocking
@@ -21,7 +21,7 @@ from sayso.system.skills import read_skills
 
 logger = logging.getLogger(__name__)
 
-_PATIENCE = 5.0  # The hub needs less, even when every job takes its whole budget.
+_TIMEOUT_SECONDS = 5.0  # The hub needs less, even when every job takes its whole budget.
 _MAX_MESSAGE_CHARS = 20_000
 _MAX_DESCRIPTION_CHARS = 1_024
 _MAX_RECENT_MESSAGES = 8
@@ -32,11 +32,24 @@ Conversation = Sequence[Mapping[str, str]]
 
 
 class TurnOptions(TypedDict, total=False):
+    """The options of `turns.start`.
+
+    Attributes:
+        project: A folder or a name. Default: the project that the program works in.
+        recent_messages: The last few messages, each with a `role` and a `text`.
+        skills: Folders of SKILL.md, in place of the person's.
+        tools: The tools to pick from.
+        places: The places to pick from, in their usual order.
+        place: The name of a place to use without asking.
+        light_model: The name of the model for easy turns.
+        only: The jobs to run, if not all five.
+    """
+
     project: Project
-    recent_messages: Conversation  # Each has a `role` and a `text`.
-    skills: Folder | Sequence[Folder] | None  # Folders of SKILL.md, in place of the person's.
+    recent_messages: Conversation
+    skills: Folder | Sequence[Folder] | None
     tools: Tools
-    places: Sequence[Place]  # In their usual order.
+    places: Sequence[Place]
     place: str | None
     light_model: str | None
     only: Sequence[TurnJob] | None
@@ -57,14 +70,21 @@ class Turn(Plan):
 
 
 class AsyncTurns:
-    def __init__(self, line: BotLine) -> None:
-        self._line = line
+    """`client.turns`: choose a turn's notes, skills, tools, place and model."""
+
+    def __init__(self, session: BotSession) -> None:
+        self._session = session
 
     async def start(self, message: str, **options: Unpack[TurnOptions]) -> Turn:
-        """Run the five jobs side by side. Raises only for bad arguments."""
-        body = self._line.checked(TurnStart, await asyncio.to_thread(_draft, message, options))
+        """Return the plan for a turn that begins with `message`. See `TurnOptions`.
+
+        If a job or the hub fails, the plan has the usual choices. Only `InvalidInput` is raised.
+        """
+        body = self._session.checked(TurnStart, await asyncio.to_thread(_draft, message, options))
         try:
-            response = await self._line.hub.send("POST", "/v1/turns", json=body, timeout=_PATIENCE)
+            response = await self._session.hub.send(
+                "POST", "/v1/turns", json=body, timeout=_TIMEOUT_SECONDS
+            )
             turn = Turn.model_validate_json(response.content)
         except InvalidInput:
             raise
@@ -76,27 +96,27 @@ class AsyncTurns:
         return turn
 
     async def recall(self, message: str, *, project: Project = None) -> list[Note]:
-        """The few notes that bear on a message."""
+        """Return the few notes of `project` that bear on `message`."""
         return list((await self.start(message, project=project, only=["memoryRecall"])).notes)
 
     async def pick_skills(
         self, message: str, skills: Folder | Sequence[Folder] | None = None
     ) -> list[Skill]:
-        """The skills that a message calls for; failing that, all."""
+        """Return the skills in the folders `skills` that `message` calls for; if unsure, all."""
         return list((await self.start(message, skills=skills, only=["skillPick"])).skills)
 
     async def pick_tools(self, message: str, tools: Tools) -> list[str]:
-        """The names of the tools to offer; failing that, of all."""
+        """Return the names of those `tools` that `message` calls for; if unsure, of all."""
         return list((await self.start(message, tools=tools, only=["toolPick"])).tools)
 
     async def pick_place(self, message: str, places: Sequence[Place]) -> list[Place]:
-        """The reachable places, in the order in which to try them."""
+        """Return the reachable `places`, in the order in which to try them for `message`."""
         return (await self.start(message, places=places, only=["workPlace"]))._places
 
     async def pick_model(
         self, message: str, light_model: str, *, recent_messages: Conversation = ()
     ) -> str | None:
-        """`light_model`, if it will do for this one turn."""
+        """Return `light_model` if it is enough for `message`, else None."""
         turn = await self.start(
             message, light_model=light_model, recent_messages=recent_messages, only=["modelRouting"]
         )
@@ -104,6 +124,8 @@ class AsyncTurns:
 
 
 class Turns(Wrapper[AsyncTurns]):
+    """`client.turns`: choose a turn's notes, skills, tools, place and model."""
+
     start = blocking(AsyncTurns.start)
     recall = blocking(AsyncTurns.recall)
     pick_skills = blocking(AsyncTurns.pick_skills)

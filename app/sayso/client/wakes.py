@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx
 
-from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotLine
-from sayso.client.connection import USUAL_TIMEOUT, segment
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotSession
+from sayso.client.connection import DEFAULT_TIMEOUT_SECONDS, LONG_POLL_SECONDS, segment
 from sayso.client.threaded import Wrapper, blocking
 from sayso.core.bots.runs import Run
 from sayso.core.errors import Conflict, InvalidInput
@@ -19,14 +19,16 @@ from sayso.core.wakes import USUAL_LEASE, Claim, ClaimedWake, SetWake, TaskConte
 
 When = datetime | timedelta | str
 
-_LONG_POLL = 55.0
-
 
 class AsyncWakes:
-    """With no `task`, a call is about the current one: that of the run that it is made in."""
+    """`client.wakes`: stored timers that bring a bot back to a task.
 
-    def __init__(self, line: BotLine) -> None:
-        self._line = line
+    With no `task`, a call is about the task of the run in which it is made. `bot` replaces the
+    client's name, and `run` names that run. Another bot's task raises `Forbidden`.
+    """
+
+    def __init__(self, session: BotSession) -> None:
+        self._session = session
 
     async def set(
         self,
@@ -40,7 +42,21 @@ class AsyncWakes:
         bot: str | None = None,
         run: str | None = None,
     ) -> Wake:
-        """Set the task's one wake, in place of any other. A time with no zone is a local one."""
+        """Set the task's wake, replacing any other, and return it.
+
+        Args:
+            at: A datetime, a timedelta from now, or text such as "in 20m". With no zone it is
+                local.
+            notes: What the bot will need to know then.
+            task: The task's name.
+            max_attempts: How many of the task's wakes may be consumed in all.
+            deadline: A time, written like `at`, after which the task gets no wake.
+            key: Makes a retry safe: the same key and content give the first wake back.
+
+        Raises:
+            InvalidInput: The time is past or after the deadline, or there are no notes.
+            Conflict: The task is finished or out of attempts, or `key` had other content.
+        """
         fields = {"at": _written("at", at), "notes": notes, "max_attempts": max_attempts}
         fields["deadline"] = None if deadline is None else _written("deadline", deadline)
         body = parse(SetWake, fields | {"key": key or secrets.token_hex(12)}).to_json()
@@ -50,33 +66,39 @@ class AsyncWakes:
     async def clear(
         self, task: str | None = None, *, bot: str | None = None, run: str | None = None
     ) -> Wake | None:
-        """Returns the wake that was cleared, if there was one."""
+        """Clear the task's wake and return it, or None if there was none."""
         response = await self._about(await self._find(task, bot, run), "DELETE", "/wake")
         return Wake.model_validate(response.json()) if response.content else None
 
     async def context(
         self, task: str | None = None, *, bot: str | None = None, run: str | None = None
     ) -> TaskContext:
-        """The task, with its scheduled wake and those that it has consumed."""
+        """Return the task, with its scheduled wake and those that it has consumed."""
         response = await self._about(await self._find(task, bot, run), "GET", "")
         return TaskContext.model_validate(response.json())
 
     async def yield_run(
         self, task: str | None = None, *, bot: str | None = None, run: str | None = None
     ) -> Run:
-        """Finish this run as "waiting until…", with no notice. Refused if there is no wake."""
+        """End this run as "waiting until…", with no notice, and return the run.
+
+        Raises `Conflict` if the task has no wake.
+        """
         response = await self._about(await self._find(task, bot, run), "POST", "/yield")
         return Run.model_validate(response.json())
 
     async def finish(
         self, task: str | None = None, *, bot: str | None = None, run: str | None = None
     ) -> TaskContext:
-        """Finish the task for good: its wake never fires, and it takes no other."""
+        """Finish the task and return it. Its wake never fires, and no other can be set."""
         response = await self._about(await self._find(task, bot, run), "POST", "/finish")
         return TaskContext.model_validate(response.json())
 
     async def wait(self, seconds: float | None = None, *, task: str | None = None) -> Wake | None:
-        """Wait for a due wake of this bot, and consume it. None if `seconds` pass first."""
+        """Wait for a wake of this bot to fall due, consume it and return it.
+
+        Returns None if `seconds` pass first. With `task`, only that task's wake counts.
+        """
         deadline = _deadline(seconds)
         while claimed := await self.claim(max(deadline - time.time(), 0), task=task):
             try:
@@ -92,17 +114,20 @@ class AsyncWakes:
         task: str | None = None,
         lease: float | str | timedelta = USUAL_LEASE,
     ) -> ClaimedWake | None:
-        """Like `wait`, but the wake is offered again unless `ack` follows within the lease."""
-        wanted = parse(Claim, {"bot": self._line.bot, "task": task, "lease": lease}).to_json()
+        """Wait for a due wake as `wait` does, but return it without consuming it.
+
+        It is offered again unless `ack` follows within `lease`, given in seconds or like "10m".
+        """
+        wanted = parse(Claim, {"bot": self._session.bot, "task": task, "lease": lease}).to_json()
         deadline = _deadline(seconds)
         while True:
             left = max(deadline - time.time(), 0)
-            response = await self._line.hub.send(
+            response = await self._session.hub.send(
                 "POST",
                 "/v1/wakes/claim",
                 json=wanted,
-                params={"wait": min(left, _LONG_POLL)},
-                timeout=_LONG_POLL + USUAL_TIMEOUT,
+                params={"wait": min(left, LONG_POLL_SECONDS)},
+                timeout=LONG_POLL_SECONDS + DEFAULT_TIMEOUT_SECONDS,
                 retry_for=max(left, RESTART_WAIT_SECONDS),
             )
             if response.content:
@@ -111,17 +136,20 @@ class AsyncWakes:
                 return None
 
     async def ack(self, wake: ClaimedWake) -> Wake:
-        """Consume a claimed wake. Refused if it was cancelled, or has passed to another claimer."""
+        """Consume a claimed wake, and return it.
+
+        Raises `Conflict` if it was cancelled, or has passed to another claimer.
+        """
         path = f"/v1/wakes/{segment(wake.id)}/ack"
-        return Wake.model_validate(await self._line.post(path, {"claim": wake.claim}))
+        return Wake.model_validate(await self._session.post(path, {"claim": wake.claim}))
 
     async def _find(self, task: str | None, bot: str | None, run: str | None) -> TaskRef:
-        ref = {"bot": bot or self._line.bot, "run": run}
+        ref = {"bot": bot or self._session.bot, "run": run}
         if task is not None:
             return parse(TaskRef, ref | {"task": task})
-        if not self._line.hub.token:  # A token that was handed in may be a run's own.
+        if not self._session.hub.token:  # A token that was handed in may be a run's own.
             ref["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
-        response = await self._line.hub.send(
+        response = await self._session.hub.send(
             "GET", "/v1/current-task", params=_given(ref), retry_for=RESTART_WAIT_SECONDS
         )
         return TaskRef.model_validate(response.json())
@@ -129,7 +157,7 @@ class AsyncWakes:
     async def _about(
         self, ref: TaskRef, method: str, suffix: str, body: dict[str, Any] | None = None
     ) -> httpx.Response:
-        return await self._line.hub.send(
+        return await self._session.hub.send(
             method,
             f"/v1/tasks/{segment(ref.task)}{suffix}",
             json=body,
@@ -139,7 +167,11 @@ class AsyncWakes:
 
 
 class Wakes(Wrapper[AsyncWakes]):
-    """With no `task`, a call is about the current one: that of the run that it is made in."""
+    """`client.wakes`: stored timers that bring a bot back to a task.
+
+    With no `task`, a call is about the task of the run in which it is made. `bot` replaces the
+    client's name, and `run` names that run. Another bot's task raises `Forbidden`.
+    """
 
     set = blocking(AsyncWakes.set)
     clear = blocking(AsyncWakes.clear)

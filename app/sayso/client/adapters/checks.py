@@ -46,7 +46,13 @@ class AskingOptions(RunOptions, total=False):
 
 
 class Options(AskingOptions, total=False):
-    tiers: Mapping[str, str]  # By the tool's name.
+    """The options of the framework adapters.
+
+    `bot`, `url` and `token` are as for `Client`, and `run` and `timeout` as for `ask`. `tiers` maps
+    a tool's name to its tier, as `check_call` takes it.
+    """
+
+    tiers: Mapping[str, str]
 
 
 @dataclass(frozen=True)

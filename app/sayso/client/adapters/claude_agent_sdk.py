@@ -33,9 +33,10 @@ _QUESTIONS = "AskUserQuestion"
 def with_sayso(
     claude: ClaudeAgentOptions | None = None, **options: Unpack[Options]
 ) -> ClaudeAgentOptions:
-    """A copy of Claude's options in which every call meets the rules and the risk check.
+    """Return a copy of `claude` in which the rules and the risk check see every tool call.
 
-    What Claude would prompt for is asked in Sayso, unless the options have a `can_use_tool`.
+    Claude's permission prompts and questions are asked in Sayso, unless `claude` has a
+    `can_use_tool`. For `options`, see `Options`.
     """
     claude = claude or ClaudeAgentOptions()
     gate = _Gate(Checks(**options), str(claude.cwd) if claude.cwd else None)

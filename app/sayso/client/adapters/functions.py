@@ -16,9 +16,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 class GuardOptions(AskingOptions, total=False):
     tier: str
-    permission: str  # Such as "email:{to}", filled in from the arguments.
+    permission: str
     name: str
-    hide: tuple[str, ...]  # Arguments whose values must not be shown or stored.
+    hide: tuple[str, ...]
 
 
 @overload
@@ -26,10 +26,20 @@ def guard(function: F, /, **options: Unpack[GuardOptions]) -> F: ...
 @overload
 def guard(**options: Unpack[GuardOptions]) -> Callable[[F], F]: ...
 def guard(function: F | None = None, /, **options: Unpack[GuardOptions]) -> F | Callable[[F], F]:
-    """Check each call before it runs, and raise Denied in place of one that may not.
+    """Wrap a function so that each call is checked before it runs. Use it as a decorator.
 
-    With no `tier`, a call runs unless a rule denies it or the risk check holds it. A "low" or
-    "medium" one is asked unless a rule allows it, and a "high" one always.
+    Args:
+        function: A function, method, coroutine function or async generator.
+        tier: With none, a call runs unless a rule denies it or the risk check holds it. A `low` or
+            `medium` one is asked unless a rule decides; a `high` one unless a rule denies it.
+        permission: The key that rules match, such as "email:{to}", filled in from the arguments.
+        name: The name that is shown and checked. Default: the function's.
+        hide: Arguments whose values must not be shown or stored.
+        **options: Also `bot`, `url` and `token` as for `Client`, and `run` and `timeout` as for
+            `ask`.
+
+    Raises:
+        Denied: From the wrapped function, in place of a call that may not run.
     """
     if function is None:
         return lambda function: guard(function, **options)

@@ -23,27 +23,36 @@ _MAX_TITLE_CHARS = 300
 
 
 class Interrupts:
-    """Runs a graph that has a checkpointer, and puts each of its interrupts to the person."""
+    """Runs a graph with a checkpointer, and asks the person at each interrupt. See `Options`."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
         self._checks = Checks(**options)
 
     def invoke(self, graph: Graph, input: Any, config: RunnableConfig, **kwargs: Any) -> Any:
-        """As `graph.invoke`, to the end. With None for `input`, go on with a paused thread."""
+        """Run `graph.invoke`, resuming after each interrupt, and return the final output.
+
+        With None for `input`, it continues a paused thread. Raises `Denied`, and leaves the thread
+        paused, if an interrupt of the graph's own is not answered.
+        """
         while paused := _interrupts_in(output := graph.invoke(input, config, **kwargs)):
             input = self.answer(paused)
         return output
 
     async def ainvoke(self, graph: Graph, input: Any, config: RunnableConfig, **kwargs: Any) -> Any:
+        """As `invoke`, with `graph.ainvoke`."""
         while paused := _interrupts_in(output := await graph.ainvoke(input, config, **kwargs)):
             input = await self.aanswer(paused)
         return output
 
     def answer(self, interrupts: Sequence[Interrupt[Any]]) -> Command[Any]:
-        """The command that resumes those that were answered. Raises Denied if none was."""
+        """Ask the person about `interrupts`, and return the command that resumes the answered ones.
+
+        Raises `Denied` if none was answered.
+        """
         return wait_for(self.aanswer(interrupts))
 
     async def aanswer(self, interrupts: Sequence[Interrupt[Any]]) -> Command[Any]:
+        """As `answer`, without blocking."""
         outcomes = await asyncio.gather(*map(self._resolve, interrupts), return_exceptions=True)
         failures = [each for each in outcomes if isinstance(each, BaseException)]
         for failure in failures:

@@ -21,20 +21,27 @@ from sayso.core.permits.rules import Tier
 
 
 class Approvals:
-    """Give `guardrail` to a tool that has no `needs_approval`, for rules and the risk check."""
+    """Asks the person about an agent's tool approvals. For its arguments, see `Options`.
+
+    Give its `guardrail` to a tool that has no `needs_approval`, to apply the rules and the risk
+    check.
+    """
 
     def __init__(self, **options: Unpack[Options]) -> None:
         self._checks = Checks(**options)
         self.guardrail: ToolInputGuardrail[Any] = ToolInputGuardrail(self._guard, name="sayso")
 
     async def run(self, agent: Agent[Any], input: Any, **kwargs: Any) -> RunResult:
-        """As `Runner.run`, to the end. `input` may be a state that was saved earlier."""
+        """Run `Runner.run`, resuming after each approval, and return the final result.
+
+        `input` may be a state that was saved earlier.
+        """
         while (result := await Runner.run(agent, input, **kwargs)).interruptions:
             input = await self.answer(result)
         return result
 
     async def answer(self, result: RunResult | RunResultStreaming) -> RunState[Any]:
-        """The state to run again with, once each of the result's interruptions is decided."""
+        """Decide each of the result's interruptions, and return the state to resume with."""
         state = result.to_state()
         rulings = await asyncio.gather(*map(self._check, result.interruptions))
         for item, ruling in zip(result.interruptions, rulings, strict=True):

@@ -14,7 +14,10 @@ from sayso.core.permits.rules import Tier
 
 
 class Approvals(AbstractCapability[Any]):
-    """A tool that requires approval is asked about. Any other meets the rules and risk check."""
+    """Asks the person about tools that require approval. For its arguments, see `Options`.
+
+    Other tools are checked against the rules and the risk check.
+    """
 
     def __init__(self, **options: Unpack[Options]) -> None:
         super().__init__()

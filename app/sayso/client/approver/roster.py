@@ -2,13 +2,11 @@
 
 import secrets
 
-from sayso.client.connection import USUAL_TIMEOUT, Connection
+from sayso.client.connection import DEFAULT_TIMEOUT_SECONDS, LONG_POLL_SECONDS, Connection
 from sayso.core.agents import Heard
 from sayso.core.bots.messages import Message
 from sayso.core.bots.rooms import Post, Room
 from sayso.core.bots.roster import LiveRun, RunDetail
-
-_LONG_POLL = 55.0
 
 
 class RosterClient:
@@ -21,8 +19,8 @@ class RosterClient:
 
     async def detail(self, run: str, seen: str = "") -> RunDetail:
         """With the digest that was `seen` last, it waits a while for a change."""
-        params: dict[str, str | float] = {"run": run, "seen": seen, "wait": _LONG_POLL}
-        timeout = _LONG_POLL + USUAL_TIMEOUT
+        params: dict[str, str | float] = {"run": run, "seen": seen, "wait": LONG_POLL_SECONDS}
+        timeout = LONG_POLL_SECONDS + DEFAULT_TIMEOUT_SECONDS
         response = await self._hub.send("GET", "/v1/roster/detail", params=params, timeout=timeout)
         return RunDetail.model_validate(response.json())
 

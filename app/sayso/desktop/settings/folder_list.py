@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
-from sayso.client.notes import NoteKeeper, project_named
+from sayso.client.notes import NotesClient, project_named
 from sayso.core.errors import SaysoError
 from sayso.core.recall.notes import FolderReport
 from sayso.core.text import one_line, reveal
@@ -59,7 +59,7 @@ class FolderList(QWidget):
 
     def _load(self) -> None:
         if self.isVisible():
-            loading = NoteKeeper(self._link.approver.hub).folders()
+            loading = NotesClient(self._link.approver.hub).folders()
             self._link.background.run(loading, self._on_reports, self._on_failed, owner=self)
 
     def _on_reports(self, reports: list[FolderReport]) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from sayso.client.notes import NoteKeeper
+from sayso.client.notes import NotesClient
 from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind
 from sayso.core.recall.notes import Note
@@ -30,7 +30,7 @@ class NotesPage(QWidget):
     def __init__(self, link: HubLink, preferences: Preferences) -> None:
         super().__init__()
         self._link = link
-        self._keeper = NoteKeeper(link.approver.hub)
+        self._client = NotesClient(link.approver.hub)
         self._notes: dict[str, Note] = {}
         self.folders = FolderList(link, preferences)
         self.search = named("Search notes", QLineEdit(placeholderText="Search"))
@@ -66,7 +66,7 @@ class NotesPage(QWidget):
     def _load(self, before: int | None = None) -> None:
         text = self.search.text()
         then = partial(self._on_page, text, before)
-        loading = self._keeper.page(text, before=before)
+        loading = self._client.page(text, before=before)
         self._link.background.run(loading, then, self._on_failed, owner=self)
 
     def _on_page(self, text: str, before: int | None, page: list[Note]) -> None:
@@ -92,7 +92,7 @@ class NotesPage(QWidget):
 
     def _on_delete(self) -> None:
         self.delete.setEnabled(False)
-        deleting = self._keeper.delete(*self.list.selected_ids)
+        deleting = self._client.delete(*self.list.selected_ids)
         self._link.background.run(deleting, failed=self._on_failed, owner=self)
 
     def _on_event(self, event: Event) -> None:
