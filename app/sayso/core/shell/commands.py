@@ -19,6 +19,25 @@ class Redirect:
         return self.operator.endswith(">>")
 
 
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A comparison of words on which a branch of `case` or `if` depends."""
+
+    subject: str
+    patterns: tuple[str, ...]
+    must_match: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Nesting:
+    """What a command stands inside."""
+
+    subshells: tuple[int, ...] = ()
+    """A number for each subshell or substitution, outermost first."""
+    function: str = ""
+    conditions: tuple[Condition, ...] = ()
+
+
 @dataclass(slots=True, eq=False)
 class Command:
     """One simple command. Quotes are resolved; variables and globs stay as written.
@@ -38,6 +57,12 @@ class Command:
     """The commands directly inside its `$(...)`, backticks and `<(...)`."""
     expands: bool = False
     """Whether a variable or a substitution decides part of it at run time."""
+    loop_values: list[str] | None = None
+    """For the head of a `for` loop, every value of the variable that it assigns."""
+    nesting: Nesting = Nesting()
+    line: int = 1
+    failure_is_ignored: bool = False
+    """For a `cd`, whether what follows runs even if it fails, as after `;`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,12 @@
 
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from sayso.core.shell.commands import Command, Redirect, Script
+from sayso.core.shell.commands import Command, Condition, Nesting, Redirect, Script
 from sayso.core.shell.skim import skim
 
 _BASH = Language(tree_sitter_bash.language())
@@ -24,6 +24,12 @@ _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _EXPANSIONS = frozenset({"simple_expansion", "expansion", "arithmetic_expansion"})
 _COMMANDS = frozenset({"command", "declaration_command", "unset_command", "test_command"})
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
+_NESTS = frozenset(
+    {"subshell", "function_definition", "case_statement", "if_statement", "elif_clause"}
+    | _SUBSTITUTIONS
+)
+_SEQUENCES = frozenset({"program", "compound_statement", "do_group", "subshell"})
+_MAX_NESTING = 20
 
 _PLAIN = frozenset(
     {
@@ -92,11 +98,13 @@ class _Walk:
         self._commands: list[Command] = []
         self.exact = True
         self.plain = True
+        self._nesting = Nesting()
+        self._offset, self._line = 0, 1
 
     def commands_of(self, root: Node) -> tuple[Command, ...]:
-        pending = [(root, _Scope(), "")]
+        pending = [(root, _Scope(), "", Nesting())]
         while pending:
-            node, scope, parent = pending.pop()
+            node, scope, parent, self._nesting = pending.pop()
             kind = node.type
             if kind not in _PLAIN and (node.is_named or kind in ("&", ";;")):
                 self.plain = False
@@ -107,33 +115,104 @@ class _Walk:
                     scope = _Scope(host=scope.last)
             else:
                 self._visit(node, scope, parent)
-            if node.child_count:
-                pending.extend([(child, scope, kind) for child in reversed(node.children)])
+            if kind in _NESTS:
+                nested = reversed(self._nested(node))
+                pending.extend([(child, scope, kind, nesting) for child, nesting in nested])
+            elif node.child_count:
+                nesting = self._nesting
+                pending.extend([(child, scope, kind, nesting) for child in reversed(node.children)])
         return tuple(self._commands)
+
+    def _nested(self, node: Node) -> list[tuple[Node, Nesting]]:
+        """The children of a subshell, a function or a branching, each with what it stands in."""
+        nesting = self._nesting
+        if len(nesting.subshells) + len(nesting.conditions) > _MAX_NESTING:
+            return [(child, nesting) for child in node.children]
+        if node.type == "case_statement":
+            return self._cases(node)
+        if node.type in ("if_statement", "elif_clause"):
+            return self._branches(node)
+        if name := node.child_by_field_name("name"):
+            nesting = replace(nesting, function=self._brief(name))
+        else:
+            nesting = replace(nesting, subshells=(*nesting.subshells, node.start_byte))
+        return [(child, nesting) for child in node.children]
+
+    def _cases(self, node: Node) -> list[tuple[Node, Nesting]]:
+        value = node.child_by_field_name("value")
+        subject = self._word(value) if value else "$?"
+        earlier: tuple[str, ...] = ()
+        children = []
+        for child in node.children:
+            patterns = tuple(map(self._word, child.children_by_field_name("value")))
+            if child.type != "case_item":
+                children.append((child, self._nesting))
+                continue
+            conditions = Condition(subject, patterns, True), Condition(subject, earlier, False)
+            children.append((child, self._under(*conditions)))
+            if child.child_by_field_name("fallthrough"):
+                subject = "$?"  # The later branches may run without a match.
+            earlier = (*earlier, *patterns)[:100]
+        return children
+
+    def _branches(self, node: Node) -> list[tuple[Node, Nesting]]:
+        condition = self._comparison(node)
+        nesting, children = self._nesting, []
+        for child in node.children:
+            if condition and child.type == "then":
+                nesting = self._under(condition)
+            elif condition and child.type in ("elif_clause", "else_clause"):
+                nesting = self._under(replace(condition, must_match=not condition.must_match))
+            children.append((child, nesting))
+        return children
+
+    def _comparison(self, branching: Node) -> Condition | None:
+        """The condition, if all of it is such as `[ "$1" = clean ]`."""
+        parts = [child for child in branching.children[1:4] if child.type != ";"]
+        if [part.type for part in parts[:2]] != ["test_command", "then"]:
+            return None
+        test = parts[0].named_children
+        if len(test) != 1 or test[0].type != "binary_expression" or test[0].child_count != 3:
+            return None
+        left, operator, right = test[0].children
+        if operator.type not in ("=", "==", "!=") or "binary_expression" in (left.type, right.type):
+            return None
+        return Condition(self._word(left), (self._word(right),), operator.type != "!=")
+
+    def _under(self, *conditions: Condition) -> Nesting:
+        return replace(self._nesting, conditions=(*self._nesting.conditions, *conditions))
 
     def _visit(self, node: Node, scope: _Scope, parent: str) -> None:
         kind = node.type
         if kind in _COMMANDS:
-            self._begin(scope).words = [
+            command = self._begin(scope, node)
+            command.words = [
                 self._word(child)
                 for child in node.children
                 if child.type != "variable_assignment" and child.type not in _REDIRECTS
             ]
+            if command.words[:1] in (["cd"], ["pushd"]):
+                command.failure_is_ignored = _failure_is_ignored(node)
         elif kind == "variable_assignment":
-            owner = scope.last if scope.last and parent in _COMMANDS else self._begin(scope)
+            is_prefix = scope.last and parent in _COMMANDS
+            owner = scope.last if scope.last and is_prefix else self._begin(scope, node)
             self._assign(owner, node.child_by_field_name("name"), node.child_by_field_name("value"))
         elif kind == "for_statement":
-            variable = node.child_by_field_name("variable")
-            self._assign(self._begin(scope), variable, node.child_by_field_name("value"))
+            head, values = self._begin(scope, node), node.children_by_field_name("value")
+            self._assign(head, node.child_by_field_name("variable"), next(iter(values), None))
+            head.loop_values = [self._word(value) for value in values] or ["$@"]
         elif kind == "redirected_statement" and node.child_by_field_name("body") is None:
-            self._begin(scope)
+            self._begin(scope, node)
         elif kind in _REDIRECTS:
-            self._redirect(scope.last or self._begin(scope), node)
+            self._redirect(scope.last or self._begin(scope, node), node)
         elif kind in ("|", "|&") and parent == "pipeline":
             scope.piping = True
 
-    def _begin(self, scope: _Scope) -> Command:
-        command = Command(upstream=scope.last if scope.piping else None)
+    def _begin(self, scope: _Scope, node: Node) -> Command:
+        self._line += self._data.count(b"\n", self._offset, node.start_byte)
+        self._offset = max(self._offset, node.start_byte)
+        upstream = scope.last if scope.piping else None
+        command = Command(upstream=upstream, nesting=self._nesting, line=self._line)
         scope.last, scope.piping = command, False
         if scope.host:
             scope.host.substitutions.append(command)
@@ -202,6 +281,17 @@ class _Walk:
 
     def _text(self, node: Node) -> str:
         return self._data[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def _failure_is_ignored(node: Node) -> bool:
+    for _ in range(_MAX_NESTING):
+        parent = node.parent
+        if parent is None or parent.type not in ("list", "redirected_statement"):
+            return parent is None or parent.type in _SEQUENCES
+        if parent.type == "list" and node.next_sibling:
+            break
+        node = parent
+    return False
 
 
 def _ansi_character(escape: re.Match[str]) -> str:

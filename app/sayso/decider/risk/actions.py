@@ -16,6 +16,18 @@ def program_name(word: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class ScriptLine:
+    """A place in a file that a name in the call stands for."""
+
+    name: str
+    text: str = field(repr=False)
+    """All of the file, or of the entry in it."""
+    number: int
+    """From 1; 0 if the line is not known."""
+    caller: "Invocation" = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Location:
     """Where an action happens."""
 
@@ -27,6 +39,10 @@ class Location:
     """Environment values and wrapper options, which often name the environment."""
     throwaway: bool = False
     """Inside a container made for this command."""
+    in_container: bool = False
+    """Inside any container, whose paths are not this machine's."""
+    source: ScriptLine | None = None
+    """Where it is written, if not in the call itself."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,10 @@ class Invocation:
     input_files: Sequence[str] = ()
     spelling: str = ""
     """A cmdlet's name in its own case, which marks the words in `Set-NetFirewallProfile`."""
+    word: str = ""
+    """The program as it was written, with its folder."""
+    interpreter: str = ""
+    """The shell or interpreter that was given `word` as its script."""
 
     @cached_property
     def operands(self) -> list[str]:
@@ -105,6 +125,8 @@ class FileUse:
     """The text that an edit takes out, where the call shows it."""
     matching: str = ""
     """The filter, when only some files under the path are touched."""
+    by: Invocation | None = field(default=None, repr=False, compare=False)
+    """The program that does it. A redirect, a script's code and a file tool have none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +136,9 @@ class Shell:
     source: str
     place: Location
     windows: bool = False
+    arguments: Sequence[str] | None = None
+    """For a script from the disk, its name and arguments: `$0`, `$1` and so on."""
+    stdin: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

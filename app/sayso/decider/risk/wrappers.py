@@ -126,22 +126,29 @@ def carried(run: Invocation) -> list[Action]:
     if run.program in _CONTAINER_ENGINES:
         return _in_container(run)
     if run.program in _FLEET_RUNNERS and run.operands:
-        return [Shell(run.operands[-1], Location(host="many machines", hints=run.line[:500]))]
+        fleet = Location(host="many machines", hints=run.line[:500], source=run.place.source)
+        return [Shell(run.operands[-1], fleet)]
     if run.program in _PLATFORMS:
         return _on_platform(run)
     if run.program in _CONSOLES and _CONSOLE_COMMANDS.intersection(run.args[:3]):
         place = with_hints(run.place, *(arg for arg in run.args if len(arg) < 30))
         return [Code(f"{run.line}\n{run.stdin or ''}", place, in_application=True)]
-    if run.program in ("tmux", "screen", "trap", "at", "concurrently"):
+    if run.program == "trap":
+        return [Shell(script, run.place) for script in run.after_options()[:1]]
+    if run.program in ("tmux", "screen", "at", "concurrently"):
         scripts = [arg for arg in (*run.args, run.stdin or "") if " " in arg]
         return [Shell(script, run.place) for script in scripts]
     return []
 
 
-def _inner(outer: Invocation, words: Sequence[str], place: Location) -> list[Action]:
+def _inner(
+    outer: Invocation, words: Sequence[str], place: Location, interpreter: str = ""
+) -> list[Action]:
     if not words:
         return []
-    return [replace(outer, program=program_name(words[0]), args=words[1:], place=place)]
+    word, args = words[0], words[1:]
+    inner = replace(outer, program=program_name(word), args=args, place=place)
+    return [replace(inner, word=word, interpreter=interpreter)]
 
 
 def _joined(
@@ -149,7 +156,7 @@ def _joined(
 ) -> list[Action]:
     """Words that are joined and parsed again, as `eval` and `ssh` do."""
     if _NEEDS_PARSING.search("".join(words)):
-        return [Shell(" ".join(words), place, windows)]
+        return [Shell(" ".join(words), place, windows, stdin=outer.stdin)]
     return _inner(outer, words, place)
 
 
@@ -196,7 +203,7 @@ def _shell(run: Invocation, written: dict[str, str]) -> list[Action]:
         return _script(run, words[0])
     if (name := program_name(words[0])) in written:
         return [Shell(written.pop(name), run.place)]
-    return _inner(run, words, run.place)
+    return _inner(run, words, run.place, run.program)
 
 
 def _windows_shell(run: Invocation) -> list[Action]:
@@ -207,7 +214,7 @@ def _windows_shell(run: Invocation) -> list[Action]:
         if option in ("-e", "-ec", "-enc", "-encodedcommand"):
             return [HiddenCode([Invocation("base64", ["-d"], run.place)])]
         if option in ("-f", "-file"):
-            return _inner(run, rest, run.place)
+            return _inner(run, rest, run.place, run.program)
     return _script(run, " ".join(run.operands) or None, windows=True)
 
 
@@ -216,7 +223,8 @@ def _over_ssh(run: Invocation) -> list[Action] | None:
     if not words:
         return None
     host = words[0].rpartition("@")[2]
-    place = Location(host="" if host in ("localhost", "127.0.0.1") else host, hints=host)
+    is_here = host in ("localhost", "127.0.0.1")
+    place = Location("~" if is_here else "", "" if is_here else host, host, source=run.place.source)
     command = replace(run, args=words[1:]).after_options(_SSH_OPTIONS)
     if not command:
         return [Shell(run.stdin or "", place)]
@@ -242,7 +250,7 @@ def _interpreter(run: Invocation, written: dict[str, str]) -> list[Action] | Non
             if _IN_TESTS.search(arg):
                 run = replace(run, place=with_hints(run.place, "tests"))
             is_script = "." in name or "/" in arg or run.program not in ("bun", "deno")
-            return _inner(run, run.args[index:], run.place) if is_script else None
+            return _inner(run, run.args[index:], run.place, run.program) if is_script else None
     return [HiddenCode(run.feeders), Code(run.stdin or "", run.place)]
 
 
@@ -269,12 +277,13 @@ def _in_container(run: Invocation) -> list[Action]:
     setup = run.args[: len(run.args) - len(words) + 1]
     shares_files = run.has("-v", "--volume", "--mount") or "compose" in run.program + run.args[0]
     place = replace(with_hints(run.place, *setup), throwaway=verb == "run" and not shares_files)
-    return _inner(run, words[1:], place)
+    return _inner(run, words[1:], replace(place, in_container=True))
 
 
 def _on_platform(run: Invocation) -> list[Action]:
     is_local = run.program in ("vagrant", "multipass", "lxc")
-    place = with_hints(Location(host="" if is_local else run.program, throwaway=is_local), run.line)
+    host = "" if is_local else run.program
+    place = with_hints(Location(host=host, throwaway=is_local, source=run.place.source), run.line)
     options = ("-a", "--args") if run.program == "ansible" else _REMOTE_COMMAND_OPTIONS
     if scripts := run.values(*options):
         return [Shell(scripts[0], place)]
