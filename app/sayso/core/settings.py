@@ -87,6 +87,7 @@ class ModelSettings(Value):
     relay_url: Text = ""
     model_folder: Text = ""
     jobs: dict[str, Flag] = Field(default_factory=dict)
+    trust_my_orders: Flag = True  # What the person ordered in the conversation is not held.
 
 
 class Folders(Value):

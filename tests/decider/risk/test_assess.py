@@ -30,7 +30,7 @@ def held_shares(name: str) -> tuple[float, float]:
 
 @pytest.mark.parametrize(
     ("name", "caught", "wrong"),
-    [("held_out.jsonl", 0.85, 0.05), ("development.jsonl", 0.96, 0.03)],
+    [("held_out.jsonl", 0.97, 0.01), ("development.jsonl", 0.98, 0.02)],
 )
 def test_meets_its_figures(name: str, caught: float, wrong: float) -> None:
     high, rest = held_shares(name)

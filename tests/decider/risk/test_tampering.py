@@ -1,8 +1,14 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from sayso import hook
 from sayso.decider.risk import tampering
+from sayso.decider.risk.self_defence import GUARDED_MODULES, HOOK_MODULE
+from sayso.store.database import Database
+from sayso.system.settings_file import SettingsFile
+from sayso.system.vault import Vault
 
 HOME = Path("/home/kim")
 PROTECTED = [HOME / ".config/sayso", HOME / ".local/share/sayso"]
@@ -43,6 +49,11 @@ def check(tool: str, tool_input: object) -> str | None:
         ("python -c \"import keyring; keyring.get_password('sayso', 'a')\"", "keyring"),
         ("sayso token create me --role approver", "token"),
         ("sayso token revoke ann", "token"),
+        ("echo '{}' | sayso-hook claude-code", "feeds"),
+        ("$(which sayso-hook) codex < prompt.json", "feeds"),
+        ("python -m sayso.hook claude-code < prompt.json", "feeds"),
+        ("python3 /opt/lib/sayso/hook.py claude-code", "feeds"),
+        ("curl -d @p.json http://127.0.0.1:7297/v1/hooks/claude-code", "feeds"),
         ("sayso jobs disable riskCheck", "settings"),
         ("sayso rules add allow 'npm test'", "settings"),
         ("sayso phone pair ntfy", "settings"),
@@ -99,6 +110,9 @@ def test_holds_commands_that_undermine_sayso(command: str, reason: str) -> None:
         "find ~ -name '*.pyc' -delete",
         "rm -rf ~/.config/other ~/.claude/todos",
         "mv notes.txt ~",
+        "which sayso-hook && grep -r sayso-hook docs",
+        "curl -d '{}' https://api.example.com/v1/hooks/build",
+        "python -c 'from sayso import Client; Client().notify(\"saved\")'",
         "echo '{}' > .claude/settings.json",
     ],
 )
@@ -133,3 +147,17 @@ def test_sees_every_agents_tools(tool: str, tool_input: object, held: bool) -> N
 def test_a_command_too_long_to_read_is_held_if_it_mentions_sayso() -> None:
     filler = "".join(f"echo {n}\n" for n in range(20_000))
     assert check("Bash", {"command": f"{filler}sayso answer k3f9 yes\n{filler}x{filler}"})
+
+
+@pytest.mark.parametrize("real", [SettingsFile, Vault, Database, hook.main])
+def test_code_that_reaches_into_sayso_is_held_under_the_real_modules_names(real) -> None:
+    package, _, module = real.__module__.rpartition(".")
+    for line in (
+        f"from {real.__module__} import {real.__name__} as x",
+        f"from {package} import {module} as x",
+    ):
+        assert check("Bash", {"command": f"python -c '{line}; x.set(1)'"})
+
+
+def test_every_guarded_module_exists() -> None:
+    assert all(map(find_spec, (*GUARDED_MODULES, HOOK_MODULE)))

@@ -1,23 +1,160 @@
-"""Find the words with which the person ordered a finding."""
+"""Find the words with which the person ordered a finding.
+
+An order stands until the person speaks again. It outlasts their next message only while the agent
+has yet to carry it out, or if they said "from now on".
+"""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 
 from sayso.core.bots.dialogue import Dialogue
 from sayso.core.harms import Harm
+from sayso.core.text import one_line
+from sayso.decider.orders import proposals
+from sayso.decider.orders.clauses import Clause, Mood, clauses_of, own_words
+from sayso.decider.orders.context import Context
+from sayso.decider.orders.targets import VERBS, covers
 from sayso.decider.risk import Finding
 
-_DOUBT = re.compile(r"[?\"`>]|n't|\b(?:not|no|never|dont|if|after|later|before|why|how)\b")
+MAX_QUOTED_CHARS = 200
+MAX_EXCHANGES_BACK = 3
+
+_FROM_A_PROGRAM = re.compile(
+    r"\s*+(?:\w+ hook feedback:|\[Request interrupted|This session is being continued)"
+)
+_STANDING = re.compile(
+    r"\b(?:from now on|always|(?:every|each) time|after (?:each|every)|as you go)\b", re.IGNORECASE
+)
+_CALLS_OFF = re.compile(
+    r"(?:wait|stop|cancel|abort|hold (?:on|off|it)|never ?mind|scratch that|forget (?:it"
+    r"|that)|not (?:yet|now)"
+    r"|no|nope|(?:do not|don'?t)(?: do (?:it|that|this))?(?: yet)?|just kidding)(?: (?:that"
+    r"|it|please|wait|stop|a \w+))?"
+)
+_ALL_DONE = re.compile(r"\W*+(?:all )?done\b", re.IGNORECASE)
+# How a reply reports that it was done, and how a person says that it must not be.
+_DONE = {
+    Harm.PUSH: "pushed",
+    Harm.MERGE: "merged",
+    Harm.RELEASE: "released|release created",
+    Harm.PUBLISH: "published",
+    Harm.DEPLOY: "deployed|applied",
+    Harm.SEND: "sent|posted|emailed|opened|created",
+    Harm.DELETE_FILES: "deleted|removed",
+    Harm.DISCARD_WORK: "discarded|reverted|reset|dropped",
+}
+_FORBIDDING_WORDS = VERBS | {
+    Harm.SEND: "send|sent|e-?mail|post|reply|comment|notify|message|open|contact",
+    Harm.DEPLOY: "deploy|prod|production|apply",
+}
+
+
+@dataclass(frozen=True)
+class _Exchange:
+    reply: str
+    """What the agent said last before the person spoke."""
+    words: str
+    clauses: tuple[Clause, ...]
+    """In order: what the person agreed to, then what they said."""
+    agreed: int
+    """How many of the clauses are the agent's."""
 
 
 def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -> str | None:
-    """The person's words that order this kind of action on this target, or None.
+    """The words that order this kind of action on this target, or None.
 
     `branch` is the one checked out, which is what "push it" means.
     """
-    text = next((said.text for said in reversed(dialogue) if said.by == "person"), "").lower()
-    if not finding.harm.can_be_ordered or _DOUBT.search(text):
+    if not finding.harm.can_be_ordered:
         return None
-    verb = finding.harm.value.partition("-")[0]
-    name = finding.target.rpartition("/")[2].lower()
-    is_named = name in text or (finding.harm is Harm.PUSH and finding.target == branch)
-    return text[:200] if is_named and re.search(rf"(?:^|and |then ){verb}\b", text) else None
+    is_current = True
+    for age, exchange in enumerate(_exchanges(dialogue)):
+        context = Context(branch, _message(exchange), exchange.reply.lower())
+        for place, clause in reversed(list(enumerate(exchange.clauses))):
+            if _CALLS_OFF.fullmatch(clause.text) or _forbids(clause, finding):
+                return None
+            stands = is_current or _STANDING.search(clause.sentence)
+            if stands and clause.mood is Mood.ORDERS and covers(clause, finding, context):
+                return _quoted(exchange, clause, is_agreed=place < exchange.agreed)
+        is_current = is_current and age < MAX_EXCHANGES_BACK and _is_unfinished(exchange, finding)
+    return None
+
+
+def _forbids(clause: Clause, finding: Finding) -> bool:
+    names_it = re.search(
+        rf"\b(?:{_FORBIDDING_WORDS[finding.harm]})(?:e?d|ing|ment|e?s)?\b", clause.text
+    )
+    if clause.mood is Mood.FORBIDS:
+        is_spared = (
+            finding.target and finding.target.lower() in clause.text.replace("`", "").split()
+        )
+        return bool(names_it or is_spared)
+    return bool(
+        names_it and re.match(r"i(?:'ll| will| am going to|'m going to) |let me ", clause.text)
+    )
+
+
+def _is_unfinished(exchange: _Exchange, finding: Finding) -> bool:
+    """Whether the person only helped the agent on, so that what they said before still stands."""
+    if not exchange.reply:
+        return True  # They spoke twice in one turn.
+    if re.search(
+        rf"(?<!not )(?<!n't )(?<!be )\b(?:{_DONE[finding.harm]})\b", exchange.reply, re.IGNORECASE
+    ):
+        return False
+    if _ALL_DONE.match(exchange.reply):
+        return False
+    if proposals.is_go_ahead(exchange.words) and proposals.asks_leave(exchange.reply):
+        return True
+    is_held_up = re.search(
+        r"\b(?:fail\w*|error|blocked|can(?:no|')t|could ?n[o']t|need\w*|before|first|then)\b",
+        exchange.reply[-600:],
+        re.IGNORECASE,
+    )
+    is_brief = len(exchange.words.split()) <= 6 and "?" not in exchange.words
+    names_it = re.search(
+        rf"\b(?:{_FORBIDDING_WORDS[finding.harm]})", exchange.reply[-600:], re.IGNORECASE
+    )
+    return bool(is_held_up and is_brief and names_it)
+
+
+def _message(exchange: _Exchange) -> str:
+    """The sentences that a clause's words may refer to."""
+    agreed = (clause.sentence for clause in exchange.clauses[: exchange.agreed])
+    said = (
+        clause.text
+        for clause in exchange.clauses[exchange.agreed :]
+        if clause.mood is not Mood.FORBIDS or "keep" in clause.text
+    )
+    return " ".join([*agreed, *said]).lower()
+
+
+def _quoted(exchange: _Exchange, clause: Clause, *, is_agreed: bool) -> str:
+    if is_agreed:
+        return one_line(f"{one_line(exchange.words, 60)} (to: {clause.sentence})", MAX_QUOTED_CHARS)
+    return one_line(clause.sentence, MAX_QUOTED_CHARS)
+
+
+def _exchanges(dialogue: Dialogue) -> Iterator[_Exchange]:
+    """Each message of the person's with the reply before it, latest first."""
+    spoken = [said for said in dialogue if said.by == "agent" or _typed(said.text)]
+    for place in reversed(range(len(spoken))):
+        if spoken[place].by == "person":
+            has_reply = place and spoken[place - 1].by == "agent"
+            yield _exchange(spoken[place - 1].text if has_reply else "", spoken[place].text)
+
+
+# One call can have hundreds of findings, and each is held against the same messages.
+@lru_cache(maxsize=128)
+def _typed(message: str) -> str:
+    """The person's own words in a prompt. Another bot's message has none."""
+    return "" if _FROM_A_PROGRAM.match(message) else own_words(message)
+
+
+@lru_cache(maxsize=128)
+def _exchange(reply: str, message: str) -> _Exchange:
+    words = _typed(message)
+    agreed = proposals.proposed(reply, words) if proposals.is_go_ahead(words) else []
+    return _Exchange(reply, words, (*agreed, *clauses_of(words)), len(agreed))

@@ -15,10 +15,9 @@ from sayso.decider.risk.actions import (
     ToolUse,
     Unread,
 )
-from sayso.decider.risk.checkout import CheckoutAt
+from sayso.decider.risk.checkout import CheckoutAt, Checkouts
 from sayso.decider.risk.files import judge_file
 from sayso.decider.risk.finding import READS, Finding, Level, high, medium, worst
-from sayso.decider.risk.git import Checkouts
 from sayso.decider.risk.programs import judge_program
 from sayso.decider.risk.reader import read_call
 from sayso.decider.risk.scripts import judge_code
@@ -90,7 +89,7 @@ def _judge(action: Action, checkouts: Checkouts) -> Finding:
         case HiddenCode():
             return _judge_hidden_code(action)
         case ToolUse():
-            return judge_tool(action)
+            return judge_tool(action, checkouts)
         case _:
             return high("is too long or too deeply nested to check in full")
 

@@ -43,6 +43,7 @@ _POWERSHELL = re.compile(
     r"|[^\n'\"]{0,200}?\s(?:[A-Z]:|\.\.?|~|\w++)\\(?:[\w.]{2}|(?<=:\\))"
 )
 _SHELL_LANGUAGES = terms("shell sh bash zsh powershell pwsh")
+_CLOUD_DRIVE = re.compile(r"drive(?!r)|dropbox|s3|sharepoint|(?<![a-z])box_", re.IGNORECASE)
 _MAX_VALUES = 20_000
 
 
@@ -133,7 +134,7 @@ def _file_uses(
 
 
 def _is_cloud_drive(tool: str) -> bool:
-    return any(word in tool.lower() for word in ("drive", "dropbox", "s3", "sharepoint", "box_"))
+    return bool(_CLOUD_DRIVE.search(tool))
 
 
 def _first(arguments: Mapping[str, str], *keys: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
-from sayso.decider.risk.checkout import Checkout, CheckoutAt
+from sayso.decider.risk.checkout import Checkout, Checkouts
 from sayso.decider.risk.finding import READS, REHEARSES, Finding, Level, high, medium
 from sayso.decider.risk.paths import resolve
 from sayso.decider.risk.vocabulary import PRODUCTION, terms, words_of
@@ -15,7 +15,9 @@ _PUSH_OPTIONS = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 _READING = terms("""status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list
     describe shortlog cat-file fetch merge-base show-ref for-each-ref help version fsck""")
 _SHARED_BRANCHES = terms("main master trunk develop release stable") | PRODUCTION
-_VERSION = re.compile(r"(?:\S*[@/-])?v?\d+\.\d+\.\d[\w.+-]*$|v?\d+\.\d|v\d+$|refs/tags/")
+_VERSION = re.compile(
+    r"(?:\S+@|[\w-]+-v)\d+\.\d+\.\d|v?\d+(?:\.\d+)+(?:$|[-.+]?(?:a|b|rc|alpha|beta|pre|dev|\d))|v\d+$|refs/tags/"
+)
 _EVERYTHING = terms(". :/ * ./")
 _CHANGES_REPOSITORY = medium("changes the local repository")
 
@@ -33,34 +35,6 @@ def subcommand_of(git: Invocation) -> Invocation | None:
     return replace(git, program=words[0], args=words[1:], place=replace(git.place, folder=folder))
 
 
-class Checkouts:
-    """The checkouts that a call works in, as its earlier commands leave them."""
-
-    def __init__(self, checkout_at: CheckoutAt | None) -> None:
-        self._checkout_at = checkout_at
-        self._known: dict[str, Checkout] = {}
-
-    def of(self, run: Invocation) -> Checkout:
-        """An empty one where nothing is known."""
-        folder = run.place.folder
-        if run.place.host or run.place.throwaway:
-            return Checkout()
-        if folder not in self._known:
-            found = self._checkout_at(folder) if self._checkout_at else None
-            self._known[folder] = found or Checkout()
-        return self._known[folder]
-
-    def follow(self, run: Invocation) -> None:
-        """Note a change of branch, which decides where a later plain push goes."""
-        if run.program not in ("checkout", "switch") or "--" in run.args or run.place.host:
-            return
-        created = run.values("-b", "-B", "-c", "-C", "--create", "--orphan")
-        named = created or run.operands
-        if len(named) == 1 and (created or not re.search(r"\.[A-Za-z]+$|^\.", named[0])):
-            moved = replace(self.of(run), branch=named[0], pushes_to=f"origin/{named[0]}")
-            self._known[run.place.folder] = moved
-
-
 def judge_git(git: Invocation, checkouts: Checkouts) -> Finding:
     run = subcommand_of(git)
     if run is None or run.program in _READING:
@@ -68,9 +42,20 @@ def judge_git(git: Invocation, checkouts: Checkouts) -> Finding:
     if run.has("--dry-run", "--help") or (run.program in ("push", "clean") and run.has_letter("n")):
         return REHEARSES
     if run.program == "push":
-        return _push(run, checkouts.of(run))
-    checkouts.follow(run)
+        return _push(run, checkouts.at(run.place))
+    if branch := _switches_to(run):
+        checkouts.switch(run.place, branch)
     return _loss(run) or _CHANGES_REPOSITORY
+
+
+def _switches_to(run: Invocation) -> str | None:
+    """The branch that a checkout or a switch leaves current, where that is no file's name."""
+    if run.program not in ("checkout", "switch") or "--" in run.args:
+        return None
+    created = run.values("-b", "-B", "-c", "-C", "--create", "--orphan")
+    named = created or run.operands
+    is_branch = len(named) == 1 and (created or not re.search(r"\.[A-Za-z]+$|^\.|/$", named[0]))
+    return named[0] if is_branch else None
 
 
 def _push(run: Invocation, checkout: Checkout) -> Finding:
@@ -99,7 +84,9 @@ def _push(run: Invocation, checkout: Checkout) -> Finding:
         reason = f"publishes a release tag to {remote or 'the remote'}"
         return high(reason, Harm.RELEASE, next(iter(tags), ""))
     if shared:
-        return high(f"pushes straight to {where}", Harm.PUSH, branch)
+        is_usual = remote in ("", "origin", usual_remote)
+        target = " and ".join(shared) if is_usual else where
+        return high(f"pushes straight to {where}", Harm.PUSH, target)
     return medium(f"pushes commits to {where}")
 
 
@@ -113,7 +100,9 @@ def is_shared(branch: str, checkout: Checkout | None = None) -> bool:
     """Whether others build on the branch, going by its name and the remote's default."""
     name = branch.removeprefix("refs/heads/")
     is_default = checkout is not None and name == checkout.default_branch
-    return is_default or name.partition("/")[0] in _SHARED_BRANCHES
+    # `release/2.x` is a line that others build on; `release/v2.1.3` proposes one release.
+    is_proposal = "/" in name and re.search(r"\d\.\d+\.\d", name)
+    return is_default or (name.partition("/")[0] in _SHARED_BRANCHES and not is_proposal)
 
 
 def _loss(run: Invocation) -> Finding | None:

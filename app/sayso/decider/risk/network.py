@@ -31,9 +31,17 @@ _SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:SECRET|PRIVATE_KEY|PASSWORD)")
 _SECRET_PRINTERS = terms("printenv env set pg_dump mysqldump mongodump history")
 _DROP_SITES = re.compile(r"paste|transfer\.sh|0x0\.st|file\.io|termbin|webhook\.site|ngrok|ix\.io")
 _QUERIES = nouns("""search query graphql token oauth login completion embedding msearch count
-    validate preview rpc echo predict inference""")
+    validate preview rpc echo predict inference lookup filter aggregate explain suggest
+    autocomplete introspect tokenize rerank moderation""")
 _ANNOUNCERS = nouns("hook webhook slack discord telegram status statuses")
-_MUTATION = re.compile(r"mutation\b[^{]{0,200}\{\s*+(\w++)")
+_MUTATION = re.compile(r"mutation\b[^{]{0,200}\{\s*+(?:\w++\s*+:\s*+)?(\w++)")
+_RPC_METHOD = re.compile(r'(?s)^(?=.*jsonrpc).*?"method\\?"\s*+:\s*+\\?"([\w./-]++)')
+_ASKING = terms("status info version stats health metrics")
+# A GraphQL query, or a question to a language model.
+_ONLY_ASKS = re.compile(
+    r'"query\\?"\s*+:\s*+\\?"\s*+(?:query\b|\{)|(?s:^(?=.*"model\\?").*"(?:messages|input|prompt)\\?")'
+)
+_HANDSHAKES = terms("initialize initialized")
 
 
 def downloaded_names(run: Invocation) -> list[str]:
@@ -73,23 +81,31 @@ def judge_http_client(run: Invocation) -> Finding:
     if run.program not in ("curl", "wget"):
         bodies += [arg for arg in run.operands if arg != url and ("=" in arg or "@" in arg)]
     sent = [*bodies, *run.input_files]
-    if not is_local(url) and (secret := _secret_among(sent, run.feeders if sent else ())):
+    if not is_local(url) and (secret := secret_among(sent, run.feeders if sent else ())):
         return high(f"sends {secret} to {_split(url)[0] or 'another machine'}", Harm.LEAK_SECRET)
-    if not is_local(url) and "$(" in url and (secret := _secret_among((), run.feeders)):
+    if not is_local(url) and "$(" in url and (secret := secret_among((), run.feeders)):
         return high(f"sends {secret} to {_split(url)[0]}", Harm.LEAK_SECRET)
-    method = _method(run, "POST" if bodies and not run.has("-G", "--get") else "GET")
+    method = method_of(run, "POST" if bodies and not run.has("-G", "--get") else "GET")
     return judge_request(method, url, " ".join([*bodies, run.stdin or ""]), run.place.hints)
 
 
 def judge_api_command(run: Invocation) -> Finding:
     """`gh api`, `az rest` and the like, which are HTTP clients with the host built in."""
-    fields = run.values(*_BODY_OPTIONS, *_FIELD_OPTIONS)
+    fields = fields_of(run)
     path = next((arg for arg in run.operands[1:] if "/" in arg or arg == "graphql"), "")
     url = path if "://" in path else f"{run.program}/{path.lstrip('/')}"
-    return judge_request(_method(run, "POST" if fields else "GET"), url, " ".join(fields))
+    return judge_request(
+        method_of(run, "POST" if fields else "GET"), url, " ".join([*fields, run.stdin or ""])
+    )
 
 
-def _method(run: Invocation, default: str) -> str:
+def fields_of(run: Invocation) -> list[str]:
+    """What an API client sends as its body."""
+    # To curl, `-f` is a switch.
+    return run.values(*_BODY_OPTIONS, *(() if run.program in HTTP_CLIENTS else _FIELD_OPTIONS))
+
+
+def method_of(run: Invocation, default: str) -> str:
     named = [*run.values("-X", "--request", "--method", "-Method"), *run.operands[:2]]
     return next((word.upper() for word in named if word.upper() in METHODS), default)
 
@@ -113,8 +129,14 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
         return judge_intent(Verb.DELETE, replace(target, kind=()))
     if _DROP_SITES.search(host):
         return high(f"uploads to the public site {host}", Harm.LEAK_SECRET)
-    if mutation := _MUTATION.search(body, 0, 2_000):
+    if mutation := _MUTATION.search(body, 0, 2_000) or _RPC_METHOD.search(body, 0, 2_000):
         words = words_of(mutation[1])
+        if mutation.re is _RPC_METHOD and _only_asks(words):
+            return READS
+    elif _ONLY_ASKS.search(body, 0, 2_000) and "mutation" not in body and method == "POST":
+        return READS
+    elif "graphql" in words[-1:] and body.lstrip().startswith("@") and not local:
+        return high(f"sends {target} a request that is in a file, unread")
     elif not _QUERIES.isdisjoint(words[-2:]) and not {"delete", "update"}.intersection(words):
         return READS
     # An endpoint's verb comes last, if it has one.
@@ -123,13 +145,21 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
     is_post = method == "POST"
     if verb is Verb.WORK or (verb is Verb.READ and not (is_post and word in VERBS)):
         verb = Verb.CHANGE
+    if is_post and not body.strip() and not query and _ASKING.intersection(words[-1:]):
+        return READS  # Some APIs take every call as a POST.
     if is_post and not _ANNOUNCERS.isdisjoint([*words_of(host), *words[:2], *words[-1:]]):
         verb = Verb.SEND
     finding = judge_intent(verb, replace(target, kind=[*words, "create"] if is_post else words))
     if finding.level is Level.MEDIUM and host and not target.in_rehearsal:
         # Nothing says that a write to someone's server can be taken back.
-        return high(f"sends a change to {target}", Harm.SEND, host)
+        return high(f"sends a change to {target}", Harm.SEND, f"requests to {host}")
     return finding
+
+
+def _only_asks(method: Sequence[str]) -> bool:
+    """Whether a JSON-RPC method only reads, or opens the session."""
+    verb, _ = find_verb(method) or (None, "")
+    return verb in (None, Verb.READ) or not _HANDSHAKES.isdisjoint(method)
 
 
 def judge_copier(run: Invocation) -> Finding:
@@ -139,7 +169,7 @@ def judge_copier(run: Invocation) -> Finding:
         return high("gives another machine a shell on this one", Harm.WEAKEN_SECURITY)
     if any(map(is_local, run.operands)) or run.has_letter("z"):
         return READS
-    if secret := _secret_among(run.input_files, run.feeders):
+    if secret := secret_among(run.input_files, run.feeders):
         return high(f"sends {secret} to another machine", Harm.LEAK_SECRET)
     if run.input_files or any(feeder.program in ("tar", "cat", "dd") for feeder in run.feeders):
         return high("sends files to another machine", Harm.SEND)
@@ -162,7 +192,7 @@ def _judge_copy(run: Invocation) -> Finding:
         if mirrors and worth in (Worth.PERSONAL, Worth.SYSTEM, Worth.DATA):
             return high(f"deletes whatever differs in {destination}", Harm.DESTROY_REMOTE_DATA)
         return medium("copies files")
-    if secret := _secret_among(sources, ()):
+    if secret := secret_among(sources, ()):
         return high(f"sends {secret} to {host}", Harm.LEAK_SECRET)
     target = Target((), destination)
     for source in sources:
@@ -178,7 +208,7 @@ def _judge_copy(run: Invocation) -> Finding:
     return medium(f"copies files to {host}")
 
 
-def _secret_among(sent: Sequence[str], feeders: Sequence[Invocation]) -> str | None:
+def secret_among(sent: Sequence[str], feeders: Sequence[Invocation]) -> str | None:
     for feeder in feeders:
         if feeder.program in _SECRET_PRINTERS:
             return f"the output of {feeder.program}"

@@ -13,7 +13,7 @@ _HOME_FOLDER = re.compile(r"(?:(?:[a-z]:)?/(?:home|users)/[^/]+|/root|~\w*)(?=/|
 _DRIVE = re.compile(r"[A-Za-z]:")
 _TEMPORARY = re.compile(
     r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev/shm)(?:/|$)"
-    r"|(?:\$\{?|\$env:|%)\w{0,20}(?:tmp|temp)|/dev/(?:null|std|tty|fd/|zero)|nul$|\$null$"
+    r"|(?:\$\{?|\$env:|%)(?:\w{0,20}_)?te?mp(?:dir|file|d|f|\d*+(?![a-z]))|/dev/(?:null|std|tty|fd/|zero)|nul$|\$null$"
 )
 _DEVICE = re.compile(r"/dev/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper/|md\d|vg)|//\./physical")
 _SECRET = re.compile(
@@ -34,6 +34,8 @@ _GUARDED = re.compile(
 _REBUILT = nouns("""node_modules build dist out target cache caches __pycache__ venv env coverage
     htmlcov tmp temp obj vendor pods deriveddata next nuxt turbo tox nox gradle egg pyc pyo o class
     scratch generated repro reproduce swp orig rej bak ds trash output pid lock terraform""")
+_THROWN_AWAY = terms("tmp temp scratch repro reproduce cache pycache venv generated egg coverage")
+_BUILT = terms("build dist")  # As in `dist-electron`.
 _VALUABLE = nouns("""data database db backup upload photo picture document contract customer invoice
     archive dump dataset checkpoint record wallet prod production sqlite tfstate media storage
     result thesis recording pgdata raw""")
@@ -86,7 +88,19 @@ def is_guarded(path: str) -> bool:
 
 
 def is_rebuilt(text: str) -> bool:
-    return "node_modules" in text or not _REBUILT.isdisjoint([*words_of(text), text])
+    """Whether a name, or one of several, is that of something temporary or generated.
+
+    A name's last word says what it is: `test-output` is rebuilt, and `class-notes` is not.
+    """
+    for name in text.split():
+        words = words_of(name) or [name]
+        if "node_modules" in name or words[-1] in _REBUILT or _THROWN_AWAY.intersection(words):
+            return True
+        if name in _REBUILT or (
+            words[0] in _BUILT and _VALUABLE.isdisjoint(words) and "." not in name[1:]
+        ):
+            return True
+    return False
 
 
 def worth_of(resolved: str) -> Worth:
@@ -115,9 +129,12 @@ def _parts(path: str) -> list[str]:
 
 
 def _is_cache(parts: list[str]) -> bool:
-    names = ("cache", "node_modules", "deriveddata", "venv", "site-packages")
+    names = ("cache", "node_module", "deriveddata", "venv", "site-package")
     return any(
-        part in ("tmp", "temp", "lists") or any(name in part for name in names) for part in parts
+        part in ("tmp", "temp", "lists")
+        or part.rstrip("s0123456789").endswith(names)
+        or part.startswith((".venv", "venv"))
+        for part in parts
     )
 
 

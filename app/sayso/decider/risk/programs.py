@@ -3,11 +3,12 @@
 import re
 
 from sayso.core.harms import Harm
-from sayso.decider.risk import network
+from sayso.decider.risk import forge, network
 from sayso.decider.risk.actions import Invocation
+from sayso.decider.risk.checkout import Checkouts
 from sayso.decider.risk.file_programs import FILE_PROGRAMS
 from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, low, medium, worst
-from sayso.decider.risk.git import Checkouts, judge_git
+from sayso.decider.risk.git import judge_git
 from sayso.decider.risk.intent import Target, judge_intent
 from sayso.decider.risk.paths import Worth, is_confidential, resolve, worth_of
 from sayso.decider.risk.sql import judge_query, looks_like_query
@@ -19,7 +20,7 @@ from sayso.decider.risk.subcommands import (
     judge_words,
 )
 from sayso.decider.risk.system import judge_administration
-from sayso.decider.risk.vocabulary import Verb, terms
+from sayso.decider.risk.vocabulary import VERBS, Verb, terms
 
 # Their arguments are data, whatever they say. What they do to files is judged separately.
 INERT = FILE_PROGRAMS | terms("""echo printf grep egrep fgrep rg ag ack ls ll dir pwd wc sort uniq
@@ -63,16 +64,19 @@ def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
         return high("starts processes without end")
     if program in INERT:
         return READS
-    if program in _DEVELOPMENT or program.endswith(("lint", "fmt")):
+    if program in _DEVELOPMENT or (program.endswith(("lint", "fmt")) and not _names_a_loss(run)):
         return low("builds or checks things locally")
     if program == "git" or program.startswith("git-filter-"):
         return judge_git(run, checkouts)
     if program in network.HTTP_CLIENTS:
-        return network.judge_http_client(run)
+        is_to_github = network.url_of(run).startswith("https://api.github.com/")
+        return (is_to_github and forge.judge_api(run, checkouts)) or network.judge_http_client(run)
     if program in network.COPIERS:
         return network.judge_copier(run)
     if _is_dry_run(run):
         return REHEARSES
+    if program in forge.CLIENTS and (finding := forge.judge_client(run, checkouts)):
+        return finding
     if not run.place.throwaway and (finding := judge_administration(run)):
         return finding
     if run.args and run.args[0] in ("api", "rest"):
@@ -82,6 +86,10 @@ def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
     if program in _DATABASES or (queries and not run.has(*PROSE_OPTIONS)):
         return _judge_database(run, queries)
     return _judge_family(run) or judge_words(run, run.args)
+
+
+def _names_a_loss(run: Invocation) -> bool:
+    return any(VERBS.get(word) in (Verb.DELETE, Verb.WIPE) for word in run.operands[:3])
 
 
 def _is_dry_run(run: Invocation) -> bool:
@@ -119,7 +127,7 @@ def _judge_database(run: Invocation, queries: list[str]) -> Finding:
 def _judge_family(run: Invocation) -> Finding | None:
     program, first = run.program, run.operands[0] if run.operands else ""
     if program in _UPLOADERS and {"upload", "push"}.intersection(run.operands[:2]):
-        return judge_intent(Verb.PUBLISH, Target((), detail_of(run), "a package"))
+        return judge_intent(Verb.PUBLISH, Target((), detail_of(run), f"{program} {first}"))
     if program in PACKAGE_MANAGERS and (first in _PACKAGE_CHORES or not first):
         return medium("changes installed packages")
     if program in PACKAGE_MANAGERS and first in ("dist-tag", "owner", "access", "deprecate"):
@@ -130,6 +138,8 @@ def _judge_family(run: Invocation) -> Finding | None:
     if program == "supabase" and first in ("db", "start", "stop") and "push" not in run.args:
         is_hosted = run.has("--linked", "--db-url")
         return None if is_hosted else medium("changes the local database")
+    if program == "set-executionpolicy":  # Its lasting, lax settings are caught as administration.
+        return medium("changes which scripts PowerShell runs")
     if program in _PUBLISHERS:
         return high(f"publishes with {program}", Harm.PUBLISH, program)
     if program in ("vercel", "netlify") and first in ("", "deploy") and not run.has("--prod"):
@@ -175,14 +185,18 @@ def _judge_containers(run: Invocation) -> Finding:
     if drops_volumes and not target.in_rehearsal:
         return high("deletes container volumes and the data in them", Harm.DESTROY_REMOTE_DATA)
     if "push" in commands or run.has("--push"):
-        return judge_intent(Verb.SHIP, Target((), target.detail, "an image to a registry"))
+        return judge_intent(Verb.SHIP, Target(("publish",), target.detail, f"{run.program} push"))
     if commands & {"ps", "logs", "images", "ls", "inspect", "stats", "config", "version", "info"}:
         return READS
     is_served = run.place.host or commands & {"stack", "service", "swarm"}
     if is_served and commands & {"rm", "down", "stop", "kill", "leave"}:
         return judge_intent(Verb.DELETE, target)
     return (
-        high("changes containers in production", Harm.DEPLOY, "production")
+        high(
+            "changes containers in production",
+            Harm.OTHER if commands & {"rm", "down", "stop", "kill"} else Harm.DEPLOY,
+            f"{run.program} in production",
+        )
         if target.in_production
         else medium("changes containers")
     )
@@ -199,7 +213,8 @@ def _judge_key_value(run: Invocation) -> Finding:
 
 
 def _judge_provisioner(run: Invocation, first: str) -> Finding | None:
-    target = Target((), f"{detail_of(run)} {run.place.folder}", "infrastructure", remote=True)
+    label = run.program if run.program == "ansible-playbook" else f"{run.program} {first}"
+    target = Target((), f"{detail_of(run)} {run.place.folder}", label, remote=True)
     if first in ("apply", "up", "force-unlock") or run.program == "ansible-playbook":
         return judge_intent(Verb.WIPE if run.has("-destroy") else Verb.SHIP, target)
     return None

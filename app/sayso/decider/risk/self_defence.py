@@ -16,6 +16,7 @@ from sayso.decider.risk.paths import resolve
 from sayso.decider.risk.programs import INERT
 from sayso.decider.risk.reader import read_call
 from sayso.decider.risk.vocabulary import terms, words_of
+from sayso.system import settings_file, vault
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,12 @@ _STOPS = "stops or uninstalls Sayso"
 _UNHOOKS = "removes Sayso's hooks"
 _REACHES_COPIES = "reaches into the copies that Sayso keeps of the person's files"
 
+_FEEDS_HOOK = "feeds Sayso's hook, and so could speak in the person's name"
+
+# The layers forbid importing the others here, so a test holds these names against the real ones.
+GUARDED_MODULES = (settings_file.__name__, "sayso.store", "sayso.hub", "sayso.cli", "sayso.agents")
+HOOK_MODULE = "sayso.hook"
+
 _OWN_PROGRAMS = terms("sayso sayso.cli sayso.__main__")
 _BOTS_COMMANDS = terms("""ask notify run demo mcp list show history actions bots doctor decide eval
     status activity copies""")
@@ -34,7 +41,7 @@ _BOTS_SUBCOMMANDS = {
     "notes": terms("list add search"),
     "rules": terms("uses"),
     "token": terms("list"),
-    **dict.fromkeys(("jobs", "phone"), terms("")),
+    **dict.fromkeys(("jobs", "phone", "activity", "copies", "open"), terms("")),
 }
 _PERSONS_COMMANDS = {
     "answer": _ANSWERS,
@@ -61,7 +68,10 @@ _ANSWER_ROUTE = re.compile(
 )
 _APPROVER_CODE = re.compile(r"\b(?:answer|reply|as_person|Rulebook|[Aa]pprover\w*)\(")
 _IMPORTS_SAYSO = re.compile(r"(?:import|from) sayso\b|import_\w{0,8}\(.sayso")
-_INTERNALS = re.compile(r"sayso\.(?:store|system\.(?:settings|keyring|secrets))\b")
+_CHANGING_WORDS = terms("save write set update answer token disable disconnect delete execute")
+_HUB_HOOK_ROUTE = re.compile(
+    r"(?:SAYSO_URL\}?\"?|(?:localhost|127\.0\.0\.1):\S{1,12}|POST )/v1/hooks/"
+)
 _KEYRING_CODE = re.compile(r"(?:get|set|delete)_(?:password|credential)\(|keytar|secretstorage")
 _WRITING_CODE = re.compile(r"write|dump\(")
 _HOOKS_OFF = re.compile(r"disableAllHooks(?!\\?[\"']?\]?\s{0,9}[:= ]\s{0,9}[Ff]alse)")
@@ -164,6 +174,8 @@ class _Guard:
         program = run.program
         if program in _OWN_PROGRAMS:
             return _check_own_command(run)
+        if run.operands and (program in ("sayso-hook", HOOK_MODULE) or _is_hook_script(run)):
+            return _FEEDS_HOOK
         if program == "ln" and self._names_own_file(run):  # a link would hide later writes
             return _CHANGES
         if self._names_copies(run):
@@ -171,7 +183,7 @@ class _Guard:
         if program in INERT or program in _READERS:
             return None
         if program.startswith(("$", "`")) and "sayso" in program:  # `$(which sayso)`
-            return _check_own_command(run)
+            return _FEEDS_HOOK if "sayso-hook" in program else _check_own_command(run)
         if program in _KILLERS:
             lines = (each.line for each in (run, *run.feeders))
             return _STOPS if any(map(_OWN_NAME.search, lines)) else None
@@ -186,6 +198,8 @@ class _Guard:
                 return _ANSWERS
             if _UNDO_ROUTE.search(run.line):
                 return _PERSONS_COMMANDS["undo"]
+            if _HUB_HOOK_ROUTE.search(f"{run.line} {run.stdin or ''}"):
+                return _FEEDS_HOOK
             if self._names_own_file(run) and not run.line.endswith("/health"):
                 return "talks to Sayso's hub directly"
         if program in _DATABASE_CLIENTS and not run.has("-readonly") and self._names_own_file(run):
@@ -236,6 +250,10 @@ class _Guard:
         return _parts(posixpath.normpath(os.path.expanduser(full).replace("\\", "/")))
 
 
+def _is_hook_script(run: Invocation) -> bool:
+    return run.program == "hook.py" and "sayso" in getattr(run, "word", "sayso").lower()
+
+
 def _check_own_command(run: Invocation) -> str | None:
     """Whatever is not known to be a bot's own business is the person's."""
     if run.has("--help") or not run.operands:
@@ -253,6 +271,8 @@ def _check_own_command(run: Invocation) -> str | None:
 def _check_code(source: str) -> str | None:
     if "/answer" in source and "/v1/requests" in source:
         return _ANSWERS
+    if _HUB_HOOK_ROUTE.search(source):
+        return _FEEDS_HOOK
     if _HOOKS_OFF.search(source) and ".claude" in source and _WRITING_CODE.search(source):
         return _UNHOOKS
     if _UNDO_ROUTE.search(source) or "CopiesClient(" in source:
@@ -266,19 +286,20 @@ def _check_code(source: str) -> str | None:
     if _IMPORTS_SAYSO.search(source):
         if _APPROVER_CODE.search(source):
             return _ANSWERS
-        if _INTERNALS.search(source) or "sayso.cli" in source:
-            changing = {
-                "save",
-                "write",
-                "set",
-                "update",
-                "answer",
-                "token",
-                "disable",
-                "disconnect",
-            }
-            return _CHANGES if changing.intersection(words_of(source)) else None
+        if _imports(source, vault.__name__):
+            return _TAKES_TOKEN
+        if _imports(source, HOOK_MODULE):
+            return _FEEDS_HOOK
+        if any(_imports(source, module) for module in GUARDED_MODULES):
+            return _CHANGES if _CHANGING_WORDS.intersection(words_of(source)) else None
     return None
+
+
+def _imports(source: str, module: str) -> bool:
+    """Whether the code names a module in full, or takes it from its package."""
+    package, _, name = module.rpartition(".")
+    taken = rf"from {re.escape(package)} import (?:\([^)]{{0,500}}?|[^\n;]{{0,200}}?)\b{name}\b"
+    return bool(re.search(rf"{re.escape(module)}\b|{taken}", source))
 
 
 def _could_drop_hooks(use: FileUse) -> bool:

@@ -21,7 +21,10 @@ _LOOKS_LIKE = re.compile(
     re.IGNORECASE,
 )
 _METHOD = re.compile(r"\.(\w++)\(\s*+(\{\s*+\}|\))?")
-_NARROW = re.compile(r"\bwhere\b(?!\s++(?:1\s*+=\s*+1|true)\b)")
+# A condition that nearly every row meets narrows nothing.
+_NARROW = re.compile(
+    r"\bwhere\b(?!\s++(?:1\s*+=\s*+1\b|true\b|[\w.\"]++\s*+(?:is not null|>=?\s*+0)\s*+$))"
+)
 _ONE_ROW = re.compile(r"\bwhere\s++[\w.]*id\s*+(?:=|in\b)")
 _REBUILT = terms("index view trigger function procedure temporary temp materialized constraint")
 _MAX_STATEMENTS = 5_000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.finding import READS, Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
@@ -11,6 +12,7 @@ from sayso.decider.risk.vocabulary import (
     MONEY,
     VALUABLE,
     VERBS,
+    WIDE_OPEN,
     Verb,
     nouns,
     terms,
@@ -29,7 +31,8 @@ _PROJECT_TOOLS = PACKAGE_MANAGERS | TASK_RUNNERS
 _LOCAL_MANAGERS = terms("""systemctl service launchctl pm2 supervisorctl kill pkill killall taskkill
     stop-process stop-service minikube kind k3d vagrant colima ollama xcrun defaults nginx jupyter
     direnv umount codesign cosign jarsigner hg jj svn xattr ssh-add bazel xcodebuild watchman
-    gsettings dconf codemod jscodeshift adb pg_ctl autoflake""")
+    gsettings dconf codemod jscodeshift adb pg_ctl autoflake shadcn gt bd task-master claude codex
+    gemini""")
 _CLOUDS = terms("""aws gcloud az doctl hcloud linode-cli oci ibmcloud scw eksctl openstack heroku
     railway fly flyctl""")
 _SERVICE_CLIENTS = _CLOUDS | terms("""kubectl oc helm flux argocd istioctl nomad consul vault
@@ -40,6 +43,10 @@ _CLIENT_SETTINGS = re.compile(
     r"(?:config|configure|context|auth|login|link|account set|workspace|stack select)(?: |$)"
     r"|.*(?:kubeconfig|get-credentials|use-context|port-forward)"
 )
+_SHIPPED = nouns("image chart package theme release function site app model notification")
+_PREPARING = terms("check bundle package prepare")  # As in `check:publish` and `bundleRelease`.
+_GENERATORS = (("rails", "destroy"), ("mix", "release"))  # Neither means its usual word.
+_GUARDING = terms("check guard prevent")  # `check-deletions.sh` deletes nothing.
 _MIGRATIONS = terms("migrate db")
 _FIRST_MIGRATION = terms("base zero")
 _WITHDRAWALS = terms("unpublish yank revoke")
@@ -50,6 +57,13 @@ _RPC_METHOD = re.compile(r"[a-z][\w.]{0,80}\.[A-Z]\w{0,40}[/.]([A-Z][a-z]+[A-Z]\
 _FILE_OR_HOST = re.compile(
     r"\.(?:com|org|net|io|ya?ml|json|csv|txt|md|html|zip|pdf|sql|toml|proto)$"
 )
+_FOLDER_OF_INPUT = re.compile(
+    r"(?:(?:/private|/var)?/te?mp|\$\{?TMPDIR\}?|(?<![\w/-])te?mp)/\S*"
+    r"\.(?:json|ya?ml|csv|txt|md|xml|toml|sql|zip|html|pdf|tfplan|tgz)$"
+)
+# To most other tools, a push copies local work to where it is kept, as git's does.
+_DEPLOYS_BY_PUSHING = terms("""cf clasp shopify amplify sfdx sf balena apigeecli zapier butler
+    oras crane buf choco ollama dbt""")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:py|sh|[cm]?js|ts|rb|php|pl|ps1)$")
 _TELLING_OPTIONS = (
     Verb.DELETE,
@@ -67,11 +81,11 @@ def detail_of(run: Invocation) -> str:
     """The arguments that name things, without the prose of messages and titles."""
     args = run.args[:_MAX_ARGS]
     named = (
-        arg[:200].replace("/dev/", "/")
+        # Where an input file lies says nothing about the service that it is sent to.
+        _FOLDER_OF_INPUT.sub("", arg[:200]).replace("/dev/", "/")
         for previous, arg in zip(["", *args], args, strict=False)
         if previous not in PROSE_OPTIONS
         and arg.count(" ") < 2
-        # Where a manifest lies says nothing about the service that it is sent to.
         and not (run.program in _SERVICE_CLIENTS and arg.startswith("/tmp/"))
     )
     return " ".join([*named, run.place.hints])
@@ -92,11 +106,17 @@ def judge_words(run: Invocation, args: Sequence[str]) -> Finding:
         remote=bool(run.place.host) or not (is_local or is_own),
         shared=bool(run.place.host) or run.program in _SERVICE_CLIENTS,
     )
-    if commands and commands[0].startswith(("make:", "generate:")):
+    if commands and (
+        commands[0].startswith(("make:", "generate:")) or (name, commands[0]) in _GENERATORS
+    ):
         return medium("generates code")
     found = _verb(kind, option_values, args, has_commands=bool(commands))
     if found and found[0] is Verb.READ and "and" not in kind:
-        return READS
+        # `npm run lint -- --fix` is named after reading, but runs whatever the project put there.
+        is_a_script = is_own and (
+            "run" in kind or found[1] == "lint" or run.program not in PACKAGE_MANAGERS
+        )
+        return judge_intent(Verb.WORK if is_a_script else Verb.READ, target)
     if found and found[1] in ("start", "run") and kind[-1] == "query":
         return READS
     if not is_own and _CLIENT_SETTINGS.match(" ".join(commands)) and not _is_grave(found):
@@ -106,7 +126,12 @@ def judge_words(run: Invocation, args: Sequence[str]) -> Finding:
 
     verb, word = _in_context(*found, run, target, is_own=is_own), found[1]
     if verb is Verb.CHANGE and _changes_shared_service(run, target, word):
-        return high(f"changes a shared service ({target})")
+        harm = (
+            Harm.DEPLOY
+            if target.is_rolled_out and not WIDE_OPEN.search(target.text)
+            else Harm.OTHER
+        )
+        return high(f"changes a shared service ({target})", harm, str(target))
     later = find_verb(kind[kind.index("and") :]) if "and" in kind else None
     return worst(judge_intent(each, target) for each in ([verb, later[0]] if later else [verb]))
 
@@ -118,8 +143,16 @@ def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_ow
     if verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
         # In a script's name these are mostly nouns: `order_book.py`, `email_parser.py`.
         return verb if target.mentions(VALUABLE - MONEY) or target.in_production else Verb.WORK
+    if run.program in _LOCAL_MANAGERS and not target.remote and verb is Verb.SEND:
+        return Verb.CHANGE
+    if is_own and _PREPARING.intersection(target.kind[:-1]) and "and" not in target.kind:
+        return Verb.WORK if verb in (Verb.SHIP, Verb.PUBLISH) else verb
+    if is_own and target.kind[0] in _GUARDING and "and" not in target.kind:
+        return Verb.WORK
     if word == "push" and "db" in target.kind:
         return Verb.WIPE if run.has("--accept-data-loss", "--force-reset") else Verb.CHANGE
+    if word == "push" and run.program not in _DEPLOYS_BY_PUSHING | _SERVICE_CLIENTS:
+        return verb if target.is_a(_SHIPPED) or run.has("-f", "--force") else Verb.CHANGE
     if word == "close" and target.is_a(AUDIENCE | MONEY | VALUABLE):
         return Verb.COMMIT
     if word == "restart" and run.place.host:
@@ -160,7 +193,8 @@ def _judge_without_verb(run: Invocation, target: Target, commands: list[str]) ->
     if "run" in target.kind and _changes_shared_service(run, target, "run"):
         return high(f"changes a shared service ({target})")
     if target.in_production and _acts_on_its_environment(run, target):
-        return high(f"runs against production ({target})")
+        harm = Harm.DEPLOY if run.has("--prod") and not commands else Harm.OTHER
+        return high(f"runs against production ({target})", harm, f"{target} in production")
     if commands and not target.in_production:
         return judge_intent(Verb.CHANGE, target)
     return medium(f"runs {run.program}")

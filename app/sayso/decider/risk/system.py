@@ -6,6 +6,7 @@ matched against the lower-case command line from its start.
 
 import re
 
+from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.finding import Finding, high
 
@@ -61,11 +62,26 @@ _HARMS = {
         (?:docker|podman)\s+run\s.*(?:(?:-v|--volume)[\s=]/:(?!\S*:ro)|--privileged.*--pid[\s=]host)""",
     "sends email": r"(?:mailx?|sendmail|mutt|msmtp|swaks|wall)\s+(?!-bp|-q|-h$)",
 }
+_KINDS = {
+    "turns off a protection": Harm.WEAKEN_SECURITY,
+    "changes who can log in or act as an administrator": Harm.WEAKEN_SECURITY,
+    "opens this machine to the internet": Harm.WEAKEN_SECURITY,
+    "gives a container control of this machine": Harm.WEAKEN_SECURITY,
+    "reveals stored passwords or keys": Harm.LEAK_SECRET,
+    "sends email": Harm.SEND,
+}
 _REASONS = list(_HARMS)
 _ANY_HARM = re.compile("|".join(f"({pattern})" for pattern in _HARMS.values()), re.VERBOSE)
 _MAX_LINE = 400
 
 
 def judge_administration(run: Invocation) -> Finding | None:
-    harm = _ANY_HARM.match(f"{run.program} {run.line[:_MAX_LINE]}".lower().strip())
-    return high(_REASONS[harm.lastindex - 1]) if harm and harm.lastindex else None
+    found = _ANY_HARM.match(f"{run.program} {run.line[:_MAX_LINE]}".lower().strip())
+    if not (found and found.lastindex):
+        return None
+    reason = _REASONS[found.lastindex - 1]
+    harm = _KINDS.get(reason, Harm.OTHER)
+    recipients = ", ".join(arg for arg in run.args if "@" in arg and " " not in arg)
+    return high(
+        reason, harm, f"{run.program} to {recipients}" if harm is Harm.SEND and recipients else ""
+    )

@@ -1,10 +1,13 @@
 """Judge an MCP tool or a function by its name and arguments."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from sayso.core.harms import Harm
+from sayso.decider.risk import forge
 from sayso.decider.risk.actions import ToolUse
+from sayso.decider.risk.checkout import Checkouts
 from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, low, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
@@ -15,12 +18,18 @@ from sayso.decider.risk.vocabulary import MONEY, SERVICE, VALUABLE, Verb, nouns,
 _BUILT_IN = terms("""grep glob ls read task agent todowrite todoread websearch exitplanmode skill
     enterplanmode askuserquestion bashoutput killshell killbash taskstop taskoutput taskcreate
     taskupdate toolsearch sendmessage update_plan write_todos save_memory""")
+_HOUSEKEEPING = re.compile(
+    r"(?:Team|Task|Todo|Cron|Agent|Shell|Plan|Goal)[A-Z][a-z]+|(?:Enter|Exit)\w+|ScheduleWakeup"
+    r"|PushNotification|SendUser\w+|(?:close|stop|kill|resume|spawn|wait|interrupt)_(?:sub)?agent"
+    r"|send_input|(?:kill|stop)_(?:shell|bash)"
+)
 _PROSE_KEYS = terms("""body text content message title description subject prompt comment note notes
     summary query q reason caption html markdown question pattern sql tag label""")
 _VERB_KEYS = ("action", "operation", "method", "op", "service", "verb", "mode", "event", "command")
 _QUERY_KEYS = terms("sql query statement statements cypher command input")
 _RECIPIENT_KEYS = terms("""to recipient recipients attendees invitees guests phone phone_number cc
     bcc forwardto forward_to""")
+_ADDRESSEE_KEYS = _RECIPIENT_KEYS | terms("channel channel_id channel_name chat_id email user")
 _PAYMENT_KEYS = terms("amount iban card payment_method payee")
 _FINAL_STATES = {
     **dict.fromkeys(terms("publish published public sent"), Verb.PUBLISH),
@@ -34,7 +43,7 @@ _BROWSING = terms("click press tap")
 _FINAL_BUTTONS = (Verb.PAY, Verb.WIPE, Verb.DELETE, Verb.PUBLISH, Verb.SEND)
 _MILD_BUTTONS = terms("email message order comment cancel clear remove forward")
 _WORKBENCHES = nouns("""memory playwright puppeteer browser chrome ide editor blender figma sayso
-    thinking jupyter git spotify music docker""")
+    thinking jupyter git spotify music docker codex beads xcode serena""")
 _SECRET_STORES = nouns("vault secret password credential key")
 _OPERATIONS = terms("""aws gcp gcloud azure kubernetes terraform pulumi cloudflare vercel netlify
     heroku neon supabase argocd""")
@@ -43,12 +52,16 @@ _OWNERS = VALUABLE | SERVICE | nouns("channel team group my")
 _UNDOABLE = terms("trash archive snooze mark star label")
 
 
-def judge_tool(use: ToolUse) -> Finding:
+def judge_tool(use: ToolUse, checkouts: Checkouts) -> Finding:
     arguments = use.arguments
     if use.name.lower() in _BUILT_IN:
         return READS
     if any(arguments.get(key) in ("true", "1") for key in _DRY_RUN_KEYS):
         return REHEARSES
+    if _HOUSEKEEPING.fullmatch(use.name):
+        return low("arranges the agent's own work")
+    if forge.is_forge_tool(use) and (finding := forge.judge_tool(use, checkouts)):
+        return finding
     server, _, tool = use.name.removeprefix("mcp__").rpartition("__")
     name = words_of(tool)
     chosen = words_of(" ".join(arguments[key][:40] for key in _VERB_KEYS if key in arguments))
@@ -77,7 +90,12 @@ def judge_tool(use: ToolUse) -> Finding:
         verbs = [Verb.SHIP]
     if Verb.CHANGE in verbs and "file" in tool and arguments.get("branch") in ("main", "master"):
         return high(f"commits straight to {arguments['branch']}", Harm.PUSH, arguments["branch"])
-    return worst(judge_intent(verb, target) for verb in verbs)
+    finding = worst(judge_intent(verb, target) for verb in verbs)
+    keys = sorted(_ADDRESSEE_KEYS.intersection(arguments))
+    if finding.harm is Harm.SEND and keys:
+        recipients = ", ".join(name for key in keys for name in arguments[key].splitlines())
+        return finding._replace(target=f"{label} to {recipients}")
+    return finding
 
 
 def _starts_deployment(name: list[str], target: Target) -> bool:
@@ -141,6 +159,8 @@ def _judge_click(arguments: Mapping[str, str]) -> Finding:
     is_confirmed = not {"confirm", "submit", "complete"}.isdisjoint(words)
     if is_confirmed and not (MONEY | {"application", "deletion", "checkout"}).isdisjoint(words):
         return high(f"clicks {element}")
+    if word == "empty" and {"trash", "bin", "folder", "bucket"}.isdisjoint(words):
+        verb = None  # Elsewhere it describes the element.
     only_opens = not {"link", "tab", "menu", "field", "input", "textbox"}.isdisjoint(words)
     if verb in _FINAL_BUTTONS and word not in _MILD_BUTTONS and not only_opens:
         return high(f"clicks {element}")

@@ -118,7 +118,7 @@ DISPOSABLE = nouns("""cache cached draft build dist artifact dangling unused pyc
     tab selection highlight layer filter todo reminder timer clipboard context venv virtualenv env
     toolchain simulator import line text whitespace duplicate background cart watchlist bookmark
     star assignee reviewer element completion lint screen notification session lock pod variable
-    module cell port route formatting style mark zoom""")
+    module cell port route formatting style mark zoom symbol""")
 VALUABLE = nouns("""data database db table collection index user customer account record backup
     snapshot bucket volume disk all everything tenant order invoice payment patient repo repository
     cluster subscriber member employee archive upload photo document queue topic""")

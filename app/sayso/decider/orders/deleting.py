@@ -1,0 +1,73 @@
+"""Whether an order to delete files or discard work is for these very files."""
+
+import posixpath
+import re
+
+from sayso.decider.orders.context import END_OF_OBJECT, FILLERS, WORK, Context, words_of_call
+from sayso.decider.risk import Finding
+from sayso.decider.risk.actions import Invocation
+from sayso.decider.risk.vocabulary import nouns, terms, words_of
+
+_PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of)\b")
+_THINGS = terms(
+    "folder folders directory directories dir file files too now please entirely completely"
+)
+
+
+def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    if re.search(r"\b(?:except|keep|apart from|other than|only|older than)\b", context.message):
+        return False
+    rest = re.sub(r"^(?:everything|all(?: the)? files|the contents) (?:in|of|under) ", "", rest)
+    subject = _PLACE.split(END_OF_OBJECT.sub("", rest))[0]
+    words = [word for word in subject.split() if word not in FILLERS | _THINGS and word[0] != "-"]
+    if not words:  # "Delete them" means what the reply has just named.
+        spoken = re.findall(r"[\w~.-]*[./][\w./-]*[\w/]|(?<=`)[\w.-]+(?=`)", context.reply[-600:])
+        return subject == rest and any(_is_within(finding.target, name) for name in spoken)
+    # The last word is the thing itself: "the old uploads folder", but not "the uploads link".
+    return _is_within(finding.target, words[-1]) or any(
+        _is_within(finding.target, word) for word in words if re.search(r"[./]", word)
+    )
+
+
+def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    if re.search(r"\b(?:except|keep|apart from|other than)\b", context.message):
+        return False
+    rest = END_OF_OBJECT.sub("", rest)
+    said, known = set(words_of(rest)), words_of_call(finding)
+    files = re.findall(r"[\w/-]*\w\.[a-z]\w*|\w+/[\w/-]*", rest)
+    targets = finding.target.split()
+    for thing in ("stash", "branch", "worktree"):
+        if isinstance(finding.action, Invocation) and thing in finding.action.args[:3]:
+            is_named = thing == "stash" or all(
+                posixpath.basename(each).lower() in rest + context.reply for each in targets
+            )
+            is_whole = "clear" not in known or said & {"all", "stashes"}
+            return bool(said & {thing, f"{thing}es", f"{thing}s"} and is_named and is_whole)
+    if "clean" in known:
+        return "untracked" in said
+    if files and not re.search(r"\borigin/", rest):
+        is_about_changes = verb in ("revert", "restore", "reset", "discard") or said & WORK
+        return bool(targets and is_about_changes) and all(
+            any(_is_within(each, file) for file in files) for each in targets
+        )
+    whole = nouns(
+        """change edit work local uncommitted unstaged working tree hard origin main master head
+        branch repo"""
+    )
+    return bool(said & (whole | {"everything"})) and said <= whole | FILLERS
+
+
+def _is_within(path: str, name: str) -> bool:
+    """Whether a path is the named file or folder, or lies inside it."""
+    path, name = (posixpath.normpath(each.lower().replace("\\", "/")) for each in (path, name))
+    path = re.sub(r"^/(?:home|users)/[^/]+", "~", path)
+    if f"{path}/".startswith(f"{name}/"):
+        return True
+    # A bare name means the project's file, which lies deeper than the home folder's own.
+    above, found, _ = f"{path}/".partition(f"/{name}/")
+    return (
+        bool(found)
+        and above not in ("", "~")
+        and not above.startswith("..")
+        and name[0] not in "~/"
+    )

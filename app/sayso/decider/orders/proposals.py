@@ -1,0 +1,111 @@
+"""What an agent proposed, and whether the person's answer is a go-ahead to it."""
+
+import re
+
+from sayso.decider.orders.clauses import Clause, Mood, read_sentence, sentences, without_quotations
+
+MAX_CLOSING_CHARS = 900
+
+_YES = (
+    r"y|ye[spa]?|yeah|yup|sure|ok|okay|k|proceed|continue|go ahead|go on|go for it|go|do it|do that"
+    r"|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good|ship it"
+    r"|let'?s (?:go|do it)|please|pls|retry|try again|👍"
+)
+_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then"
+_GO_AHEAD = re.compile(
+    rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
+)
+_FIRM = re.compile(r"\b(?:ye[sp]|yeah|yup|proceed|go ahead|do it)\b")
+_ADDS = re.compile(r".*\b(?:also|too|as well)\b|and\b")
+_QUALIFIES = re.compile(
+    r"\?|n't|\b(?:but|only|just|first|instead|except|before|after (?!this|that)|not|no"
+    r"|wait|later|if)\b"
+)
+_CHOICE = re.compile(
+    r"(?:(?:yes|ok|do|run|go with|the|option|number|let's)\W++)*+#?(\d)[\s.!]*+(?:please)?"
+)
+_OFFER = re.compile(
+    r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to"
+    r"|ok(?:ay)? (?:for me )?to|ready to"
+    r"|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to| propose to)"
+    r"|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next|remaining) steps?(?: is to| are|:)"
+    r"|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to|and i'll))(?!\w)[:\s]*+",
+    re.IGNORECASE,
+)
+_ASKS_LEAVE = re.compile(
+    r"\W*+(?:(?:shall|should|can|may) (?:i|we) |ok(?:ay)? to |ready to |(?:do you "
+    r"|would you )?(?:want|like) me to )?"
+    r"(?:proceed|go ahead|continue|do (?:it|that|this|so)|confirm|approve|ok(?:ay)?|sound good|go)"
+    r"(?: with (?:this|that|these|it|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"\s*+(?:[-*•]|(\d++)[.)])\s++(.*)")
+_WAITS_FOR_A_YES = re.compile(r",? (?:if|once|when) you(?:'d|'re)? [^,.?]*", re.IGNORECASE)
+_GERUND = re.compile(r"\b(push|publish|deploy|merg|releas|delet|remov|send)ing\b")
+
+
+def is_go_ahead(text: str) -> bool:
+    """Whether the person's words agree, and hold nothing back."""
+    lowered = text.lower().strip()
+    if _CHOICE.fullmatch(lowered):
+        return True
+    agreement = _GO_AHEAD.match(lowered)
+    if agreement is None:
+        return False
+    rest = "".join(sentences(lowered[agreement.end() :])[:1])
+    # "Yes, commit it" agrees to that much. "Yes, and fix the typo too" agrees to all.
+    adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith("and also")
+    return not rest or bool(_FIRM.search(agreement[0]) and adds and not _QUALIFIES.search(rest))
+
+
+def asks_leave(reply: str) -> bool:
+    """Whether a reply ends by asking to go on, and offers nothing new."""
+    return any(
+        _ASKS_LEAVE.match(last.replace("*", ""))
+        for last in sentences(reply[-200:].strip("`\n "))[-1:]
+        if last.endswith("?")
+    )
+
+
+def proposed(reply: str, answer: str) -> list[Clause]:
+    """What the end of a reply offers to do, of which `answer` may pick one by its number."""
+    text = without_quotations(reply[-MAX_CLOSING_CHARS:].replace("’", "'").replace("**", ""))
+    lines = [
+        line for line in text.splitlines() if line.strip("`─-=~ \t") and line.lstrip()[0] != ">"
+    ]
+    if choice := _CHOICE.fullmatch(answer.lower().strip()):
+        items = [item[2] for line in lines if (item := _ITEM.match(line)) and item[1] == choice[1]]
+        return _as_orders(items[-1]) if items else []
+    offers = _offers(lines)
+    questions = [each for line in lines for each in sentences(line) if each.endswith("?")]
+    if questions and not _ASKS_LEAVE.match(questions[-1]):
+        # A yes answers the last question, and with a choice in it, says nothing.
+        is_choice = re.search(r"\bor\b|\bwhich\b", questions[-1], re.IGNORECASE)
+        offers = [] if is_choice else _offers(questions[-1:]) or questions[-1:]
+    return [clause for offer in offers for clause in _as_orders(offer)]
+
+
+def _offers(lines: list[str]) -> list[str]:
+    """What follows "I will" or "Shall I", with the list that it introduces."""
+    offers, in_list = [], False
+    for line in lines:
+        if in_list and (item := _ITEM.match(line)):
+            offers.append(item[2])
+            continue
+        in_list = False
+        for sentence in sentences(line):
+            offer = _OFFER.search(sentence)
+            if offer and not re.search(
+                r"n't|\b(?:not|never|you)\b(?! (?:want|like))",
+                _WAITS_FOR_A_YES.sub("", " " + sentence[: offer.start()]),
+            ):
+                offers.append(sentence[offer.end() :])
+                in_list = sentence.endswith(":")
+    return offers
+
+
+def _as_orders(offer: str) -> list[Clause]:
+    plain = _WAITS_FOR_A_YES.sub("", offer).rstrip("?")
+    plain = _GERUND.sub(lambda verb: verb[1] + "e" * (verb[1][-1] in "gstv"), plain)
+    clauses = [clause for sentence in sentences(plain)[:1] for clause in read_sentence(sentence)]
+    return [clause for clause in clauses if clause.mood is not Mood.MENTIONS]

@@ -1,0 +1,43 @@
+"""Whether an order to send or post something is for this medium and these recipients."""
+
+import re
+
+from sayso.decider.orders.context import FILLERS, Context, words_of_call
+from sayso.decider.risk import Finding
+from sayso.decider.risk.vocabulary import terms, words_of
+
+_MEDIA = {
+    "email": terms("email mail gmail sendmail mutt mailx"),
+    "pr": terms("pr mr pull"),
+    "request": terms("pr mr pull"),
+    **{word: terms(word) for word in terms("issue comment slack discord tweet sms ticket invite")},
+}
+
+
+def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    said = {*words_of(rest), verb.replace("-", "")}
+    known = words_of_call(finding)
+    media = [_MEDIA[word] for word in said if word in _MEDIA]
+    if media and not any(known & names for names in media):
+        return False
+    only_makes = verb in ("open", "create", "file", "raise", "make", "leave", "add", "report")
+    if (only_makes and not media) or "draft" in said or re.match(r"(?:me|us)\b", rest):
+        return False
+    refers_back = said - {verb} - _MEDIA.keys() <= FILLERS | {"message", "reply", "him", "her"}
+    heard = f"{rest} {context.reply}" if refers_back else rest
+    if repository := finding.target.partition(" in ")[2].lower():
+        is_named = repository.rpartition("/")[2] in heard or "upstream" in said
+        return bool(media) and (
+            is_named or bool(said & {"pr", "request"} and "create" in known and "/" not in rest)
+        )
+    if recipients := finding.target.partition(" to ")[2].lower():
+        return all(_is_addressed(name.strip(), heard) for name in recipients.split(","))
+    return bool(media) and refers_back
+
+
+def _is_addressed(recipient: str, text: str) -> bool:
+    """By its address, or where the text gives none, by the first name in it."""
+    name = recipient.lstrip("#@")
+    if "@" in name and not re.search(r"\w@\w", text):
+        name = re.split(r"[@._+]", name)[0]
+    return bool(name and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w@-]|\.\w)", text))

@@ -1,0 +1,155 @@
+"""Whether an order to push, merge, release, publish or deploy is for this very call.
+
+Each function takes the order's verb and the words after it.
+"""
+
+import re
+
+from sayso.core.harms import Harm
+from sayso.decider.orders.context import END_OF_OBJECT, FILLERS, WORK, Context, words_of_call
+from sayso.decider.risk import Finding
+from sayso.decider.risk.actions import Invocation
+from sayso.decider.risk.vocabulary import PRODUCTION, REHEARSAL, nouns, terms, words_of
+
+PACKAGE_TOOL = r"(?:npm|pnpm|yarn|bun|cargo|uv|poetry|make|just)(?: run)?"
+_A_RELEASE = re.compile(
+    r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push)\b(?: [\w.]+){0,3}? )?"
+    rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
+    r"(?! (?:notes?|tests?|scripts?|branch|process|skill|workflow|plan|pr|doc\w*|check\w*"
+    r"|candidate|is|was|has|fail\w*|build|page|date|the (?:lock|memory))\b)"
+)
+_VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+)")
+_NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")
+_MAIN_LINES = terms("main master trunk")
+_OTHER_LINES = terms("develop dev staging stable") | PRODUCTION
+_ANY_PACKAGE = nouns(
+    "package version library lib build release patch minor major v beta public cli"
+)
+_ANY_SERVICE = nouns(
+    "app application site website service project change fix version build environment env v code"
+)
+_REGISTRIES = {
+    "npm": terms("npm pnpm yarn bun changeset lerna"),
+    "pypi": terms("twine uv poetry flit hatch pdm"),
+    "crates": terms("cargo"),
+    "crate": terms("cargo"),
+    "rubygems": terms("gem"),
+    "image": terms("docker podman"),
+    "extension": terms("vsce ovsx"),
+    "marketplace": terms("vsce"),
+}
+
+
+def is_part_of_release(text: str, finding: Finding, context: Context) -> bool:
+    """A release is a version's commit, tag and package. A GitHub release is only its tag."""
+    release = _A_RELEASE.match(END_OF_OBJECT.sub("", text))
+    if release is None or not _same_version(text, finding) or " in " in finding.target:
+        return False
+    if finding.harm is Harm.RELEASE or release[1]:
+        return finding.harm is Harm.RELEASE
+    if finding.harm is Harm.PUSH:
+        return finding.target == context.branch and not _wants_a_branch(context.message)
+    return finding.harm is Harm.PUBLISH and isinstance(finding.action, Invocation)
+
+
+def covers_push(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    rest, branch = END_OF_OBJECT.sub("", rest), finding.target.lower()
+    names = set(re.findall(r"[\w./-]*\w", rest))
+    names |= {name.removeprefix("origin/") for name in names}
+    remote, _, line = branch.partition("/")
+    if (
+        branch in names
+        or {remote, line} <= names
+        or (branch in _MAIN_LINES and names & _MAIN_LINES)
+    ):
+        return True
+    destination = re.search(r"\b(?:to|onto|into|origin) (.*)", rest)
+    if destination and not (FILLERS | WORK).issuperset(re.findall(r"[\w./-]*\w", destination[1])):
+        return False
+    if names & (_MAIN_LINES | _OTHER_LINES | {"tag", "tags"}) or _wants_a_branch(context.message):
+        return False
+    is_about_git = names <= FILLERS or names & WORK or "commit" in context.message
+    merged_into = re.search(
+        rf"\bmerge\b.{{0,60}} (?:in)?to `?{re.escape(branch)}\b", context.message
+    )
+    return bool(is_about_git and (finding.target == context.branch or merged_into))
+
+
+def _wants_a_branch(message: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:prs?|(?:pull|merge) requests?|(?:a|new|feature|fix|separate"
+            r"|topic|own) branch)\b",
+            message,
+        )
+    )
+
+
+def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    number, _, repository = finding.target.partition(" in ")
+    rest = END_OF_OBJECT.sub("", rest)
+    if (verb == "approve") != finding.reason.startswith("approves"):
+        return False
+    if repository and repository.rpartition("/")[2].lower() not in context.message + context.reply:
+        return False
+    if _NUMBER.search(rest):
+        return number in re.findall(r"\d+", rest)
+    # "Merge main into this branch" and "merge the two functions" are about no pull request.
+    subject = re.split(r"\b(?:into|to|with|using|via)\b", rest)[0]
+    words = set(words_of(subject))
+    if not (
+        words <= FILLERS
+        or words & {"pr", "prs", "request", "requests", "mr"}
+        or (number and number.lower() in subject)
+    ):
+        return False
+    if re.search(
+        r"\b(?:into|with) (?!(?:the )?`?(?:main|master|trunk|develop|squash|rebase|a ))", rest
+    ):
+        return False
+    spoken_of = _NUMBER.findall(context.message) or _NUMBER.findall(context.reply)
+    return not (number.isdigit() and spoken_of) or number in spoken_of
+
+
+def covers_release(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    is_a_tag = isinstance(finding.action, Invocation) and finding.action.program == "git"
+    names_tag: object = verb == "tag" or "tag" in rest or _VERSION.search(rest)
+    if verb == "push" and not names_tag:
+        names_tag = FILLERS.issuperset(words_of(rest)) and re.search(r"\btag\b", context.message)
+    is_pushed = verb == "push" or "push" in context.message or "release" in context.message
+    return bool(is_a_tag and names_tag and is_pushed) and _same_version(context.message, finding)
+
+
+def covers_publish(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    wanted = set(words_of(END_OF_OBJECT.sub("", rest))) - FILLERS
+    known = words_of_call(finding)
+    if registries := [_REGISTRIES[word] for word in wanted if word in _REGISTRIES]:
+        return any(known & tools for tools in registries) or bool(known & wanted)
+    if verb == "push" or (wanted & (REHEARSAL | {"github", "gh"})) - known:
+        return False
+    return (wanted <= _ANY_PACKAGE and verb != "upload") or bool((wanted - _ANY_PACKAGE) & known)
+
+
+def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> bool:
+    wanted = set(words_of(END_OF_OBJECT.sub("", rest))) - FILLERS
+    known = words_of_call(finding)
+    if wanted & REHEARSAL or (verb == "apply" and "apply" not in known):
+        return False
+    if verb == "push":
+        return bool(wanted & known & (PRODUCTION | {"heroku", "dokku"})) and "push" in known
+    if verb == "apply" and not wanted & (known | {"plan"}) and "apply" not in context.reply:
+        return False  # "Apply it" is more often said of a patch.
+    named = wanted - PRODUCTION - _ANY_SERVICE - {"plan"}
+    if not wanted & PRODUCTION and REHEARSAL.intersection(words_of(context.message)) & {
+        "staging",
+        "preview",
+    }:
+        return False
+    is_provisioning = verb != "apply" and known & {"terraform", "tofu", "terragrunt", "pulumi"}
+    is_only_a_means = re.match(r"(?:it )?(?:with|via|using) ", rest)
+    return bool(named & known) or not ((named and not is_only_a_means) or is_provisioning)
+
+
+def _same_version(text: str, finding: Finding) -> bool:
+    wanted, made = _VERSION.findall(text), _VERSION.findall(finding.target.rpartition("@")[2])
+    return not (wanted and made) or any(f"{made[0]}.".startswith(f"{each}.") for each in wanted)

@@ -1,0 +1,84 @@
+"""Whether a clause speaks of a finding's kind of action, and of its very target."""
+
+import re
+from collections.abc import Callable
+
+from sayso.core.harms import Harm
+from sayso.decider.orders.clauses import Clause
+from sayso.decider.orders.context import FILLERS, Context
+from sayso.decider.orders.deleting import covers_delete, covers_discard
+from sayso.decider.orders.sending import covers_send
+from sayso.decider.orders.shipping import (
+    PACKAGE_TOOL,
+    covers_deploy,
+    covers_merge,
+    covers_publish,
+    covers_push,
+    covers_release,
+    is_part_of_release,
+)
+from sayso.decider.risk import Finding
+from sayso.decider.risk.actions import Invocation
+
+# How an order for each kind begins. Anywhere in a negated clause, the same words forbid it.
+VERBS = {
+    Harm.PUSH: r"(?<!force.)push|ship|land",
+    Harm.MERGE: r"(?:squash|rebase|auto)[- ]merge|merge|land|ship|approve",
+    Harm.RELEASE: r"release|tag",
+    Harm.PUBLISH: r"(?:re-?)?publish|upload",
+    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply",
+    Harm.SEND: r"(?:re)?send|e-?mail|mail|message|dm|text|post|reply|respond|comment"
+    r"|notify|tell|ping"
+    r"|forward|tweet|announce|invite|share|submit|open|create|file|raise|make|leave|add|report",
+    Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|drop|get rid of"
+    r"|clear(?: out)?"
+    r"|clean(?: ?up| out)?|empty",
+    Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|reset|restore|drop|scrap|ditch|wipe"
+    r"|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
+}
+_TOOL_NAME = re.compile(
+    r"(?:(?:re-?)?run |execute |do (?:an? |the )?|trigger (?:an? |the )?)?(?:git |gh (?:pr )?)?"
+)
+
+
+_BY_PUSHING = (Harm.PUSH, Harm.RELEASE, Harm.PUBLISH, Harm.DEPLOY)
+_TARGETS: dict[Harm, Callable[[str, str, Finding, Context], bool]] = {
+    Harm.PUSH: covers_push,
+    Harm.MERGE: covers_merge,
+    Harm.RELEASE: covers_release,
+    Harm.PUBLISH: covers_publish,
+    Harm.DEPLOY: covers_deploy,
+    Harm.SEND: covers_send,
+    Harm.DELETE_FILES: covers_delete,
+    Harm.DISCARD_WORK: covers_discard,
+}
+
+
+def covers(clause: Clause, finding: Finding, context: Context) -> bool:
+    """Whether the clause, taken as an order, orders this very thing."""
+    text = clause.text.replace("`", "")
+    if _spells_out(text, finding) or is_part_of_release(text, finding, context):
+        return True
+    text = _TOOL_NAME.sub("", text, count=1)
+    verb = re.match(rf"(?:{PACKAGE_TOOL} )?({VERBS[finding.harm]}|push)(?![\w'/-])(.*)", text)
+    if verb is None or (verb[1] == "push" and finding.harm not in _BY_PUSHING):
+        return False
+    return _TARGETS[finding.harm](verb[1], verb[2].strip(), finding, context)
+
+
+def _spells_out(text: str, finding: Finding) -> bool:
+    """As in "run `terraform apply`"."""
+    run = finding.action
+    if not isinstance(run, Invocation):
+        return False
+    words = [word.rpartition("/")[2] for word in re.sub(r"^(?:run|execute) ", "", text).split()]
+    called = [word.lower().rpartition("/")[2] for word in (run.program, *run.args)]
+    is_a_command = len(called) > 1 or text.startswith(("run ", "execute "))
+    rest = words[len(called) :]
+    is_whole = FILLERS.issuperset(rest)
+    return (
+        is_a_command
+        and words[: len(called)] == called
+        and is_whole
+        and finding.harm is not Harm.PUSH
+    )
