@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.core.shell import Redirect, parse, skim_windows
+from sayso.core.shell import Redirect, parse
+from sayso.core.shell.skim import skim_windows
 
 
 def words(source: str) -> list[list[str]]:

@@ -52,7 +52,7 @@ _BACKTICKS = re.compile(r"(?<!\\)`([^`]*+)`")
 def parse(source: str) -> Script:
     """Never raises. What the grammar rejects, or cannot read in time, is skimmed instead."""
     data = source.encode(errors="replace")
-    root = _syntax_tree(data)
+    root = syntax_tree(data, _BASH)
     if root is None:
         return skim(source)
     walk = _Walk(data)
@@ -63,7 +63,8 @@ def parse(source: str) -> Script:
     return Script(commands + skimmed.commands, clean=False, complete=skimmed.complete)
 
 
-def _syntax_tree(data: bytes) -> Node | None:
+def syntax_tree(data: bytes, language: Language) -> Node | None:
+    """None if it is too large, or takes too long."""
     if data.count(b"|") > _MAX_PIPES:
         return None
     deadline = time.thread_time() + _MAX_CPU_SECONDS
@@ -77,7 +78,7 @@ def _syntax_tree(data: bytes) -> Node | None:
         return data[offset:end]
 
     # A parser holds state, so threads cannot share one.
-    root = Parser(_BASH).parse(read).root_node
+    root = Parser(language).parse(read).root_node
     if time.thread_time() > deadline or root.descendant_count > _MAX_NODES:
         return None
     return root

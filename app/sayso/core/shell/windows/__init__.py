@@ -1,0 +1,1 @@
+"""PowerShell and cmd, read into the same commands as Bash."""
