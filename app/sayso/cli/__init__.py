@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from sayso.cli import (
+    activity,
     agents,
     answering,
     asking,
@@ -61,6 +62,7 @@ for module in (
     asking,
     answering,
     replies,
+    activity,
     copies,
     rules,
     wakes,

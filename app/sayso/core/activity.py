@@ -1,14 +1,21 @@
 """What agents did, in one line each."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 from pydantic import AwareDatetime, Field
 
+from sayso.core.text import plural
 from sayso.core.values import Text, Value
 
+KEEP_CALLS = timedelta(days=30)
 MAX_SEARCH_CHARS = 200
+
+# Nearer to the calendar's ends, a time cannot be converted to UTC.
+_Time = Annotated[
+    AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+]
 
 
 class ActivityKind(StrEnum):
@@ -26,7 +33,7 @@ WORTH_A_LOOK = tuple(kind for kind in ActivityKind if kind is not ActivityKind.P
 
 
 class Passing(Value):
-    """Why a call ran with no question."""
+    """Why a call ran, or was denied, with no question."""
 
     kind: ActivityKind = ActivityKind.PASSED
     reason: str = ""  # The words that ordered it, the rule, or what the check found.
@@ -43,14 +50,15 @@ class Activity(Value):
     run: str | None = None
     item: str | None = None  # The id of its request or notice.
     copy_id: str | None = None  # Set while the copy can be restored.
+    can_retry: bool = False  # Its request held a call, expired, and has not been dealt with.
 
 
 class ActivityFilter(Value):
     words: Annotated[Text, Field(max_length=MAX_SEARCH_CHARS)] = ""  # All must occur.
     project: Text | None = None
     kinds: tuple[ActivityKind, ...] = ()  # Empty for all.
-    since: AwareDatetime | None = None
-    before: AwareDatetime | None = None
+    since: _Time | None = None
+    before: _Time | None = None
 
 
 class ActivityPage(Value):
@@ -68,3 +76,15 @@ class ActivitySummary(Value):
     copies: int
     unchecked: int
     projects: tuple[str, ...]  # To filter by: those of the last 30 days, latest first.
+
+    def in_words(self, needing_you: int = 0) -> str:
+        parts = {
+            f"{self.finished:,} finished": self.finished,
+            f"{needing_you:,} {'needs' if needing_you == 1 else 'need'} you": needing_you,
+            f"{plural(self.checked, 'call')} checked": self.checked,
+            f"{self.held:,} held": self.held,
+            f"{self.unanswered:,} unanswered": self.unanswered,
+            f"{self.copies:,} {'copy' if self.copies == 1 else 'copies'} kept": self.copies,
+            f"{self.unchecked:,} unchecked": self.unchecked,
+        }
+        return " · ".join(text for text, count in parts.items() if count) or "Nothing happened."

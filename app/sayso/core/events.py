@@ -29,6 +29,7 @@ class EventKind(StrEnum):
     ROOMS_CHANGED = "rooms.changed"
     NOTES_CHANGED = "notes.changed"
     CHANNELS_CHANGED = "channels.changed"
+    ACTIVITY_LOGGED = "activity.logged"
     COPY_RESTORED = "copy.restored"
     TEAMS_CHANGED = "teams.changed"
 

@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from sayso.copies.keeping import Keeper, Limits
 from sayso.copies.store import CopyStore
 from sayso.copies.undo import Undo
+from sayso.core.activity import Activity, ActivityKind
 from sayso.core.callers import LOCAL_PERSON, Caller
 from sayso.core.copies import CallSource, CannotKeep, Copy, Losses, UndoPlan, UndoResult
 from sayso.core.errors import Unavailable
 from sayso.core.events import EventKind
-from sayso.hub.ledger import Ledger
+from sayso.hub.ledger import SAYSO, Ledger
+from sayso.store import activity
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 
@@ -21,6 +23,7 @@ logger = logging.getLogger(__name__)
 MAX_KEEP_SECONDS = 60.0
 MAX_CHECK_SECONDS = 2.0
 
+_MAX_MENTIONED = 5
 _MEGABYTE = 10**6
 _PRUNE_EVERY = timedelta(hours=1)
 
@@ -49,6 +52,13 @@ class Copies:
         with _as_unavailable():
             return self._store.copies()
 
+    def mention(self, run: str, since: datetime) -> str:
+        """What a turn's notice says of the copies kept during it; nothing if there are none."""
+        with suppress(OSError):
+            kept = [c for c in self._store.copies() if c.run == run and c.created_at >= since]
+            return _mention(kept[::-1]) if kept else ""
+        return ""
+
     def plan(self, copy_id: str) -> UndoPlan:
         with _as_unavailable():
             return Undo(self._store, self._store.get(copy_id)).plan()
@@ -60,6 +70,8 @@ class Copies:
             with self._ledger.change() as change:
                 kind, actor = EventKind.COPY_RESTORED, caller.shown_name
                 change.record(kind, f"copy:{copy_id}", LOCAL_PERSON, actor, steps=result.done)
+                if result.overwritten:
+                    activity.add(change.db, LOCAL_PERSON, _row_of(result.overwritten), 0)
         except Unavailable as error:  # The files are back all the same.
             logger.warning("the undo of copy %s is not in the audit log: %s", copy_id, error)
         return result
@@ -81,6 +93,30 @@ class Copies:
             raise CannotKeep("Copies are turned off in Settings.")
         limits = Limits(chosen.max_call_mb * _MEGABYTE, chosen.max_total_mb * _MEGABYTE)
         return Keeper(self._store, limits, seconds)
+
+
+def _mention(kept: list[Copy]) -> str:
+    """In Markdown, as a reply is, with each file's name in code so that it stays text."""
+    lines = [
+        f"- `{copy.summary.replace('`', '‹U+0060›')}`: `sayso undo {copy.id}`"
+        for copy in kept[:_MAX_MENTIONED]
+    ]
+    if len(kept) > _MAX_MENTIONED:
+        lines.append(f"- and {len(kept) - _MAX_MENTIONED:,} more: `sayso copies`")
+    count = "a copy" if len(kept) == 1 else f"{len(kept):,} copies"
+    return "\n".join([f"Sayso kept {count} during this turn:", *lines])
+
+
+def _row_of(copy: Copy) -> Activity:
+    return Activity(
+        at=copy.created_at,
+        kind=ActivityKind.COPIED,
+        bot=SAYSO,
+        text=copy.command,
+        reason=copy.summary,
+        project=copy.project,
+        copy_id=copy.id,
+    )
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from sayso.core.callers import Caller, Role
 from sayso.hub.access.tokens import Tokens
+from sayso.hub.activity import ActivityLog
 from sayso.hub.asking.evidence import EvidenceFiles
 from sayso.hub.asking.feed import Feed
 from sayso.hub.asking.notices import Notices
@@ -63,6 +64,7 @@ class Hub:
         self.leases = Leases(self.ledger, {"request": self._on_hook_lost, "run": self.runs.lost})
         self.retention = Retention(self.ledger, self.settings)
         self.copies = Copies(self.ledger, self.settings, paths)
+        self.activity = ActivityLog(ledger, background, records, self.requests, self.copies)
         self.model = Model(self.ledger, self.background, paths, self.settings)
         self.relay = Relay(self.model)
         self.turns = TurnStates()
@@ -74,7 +76,7 @@ class Hub:
         self.rule_cache = RuleCache(self.ledger)
         self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background)
         self.actions = Actions(self.ledger, self.requests, self.gate)
-        self.calls = Calls(self.gate, self.requests)
+        self.calls = Calls(self.gate, self.requests, self.activity)
         self.resumer = ConversationResumer(ledger, background, records)
         mailbox = Mailbox(ledger, records)
         self.sender = Sender(ledger, background, records, mailbox, decider, self.resumer)
@@ -90,7 +92,9 @@ class Hub:
         held_calls = HeldCalls(ledger, self.requests, self.leases, self.settings, records)
         self.hooks = Hooks(
             recorder,
-            CallHooks(background, records, self.gate, held_calls, self.checks, mailbox),
+            CallHooks(
+                background, records, self.gate, held_calls, self.checks, mailbox, self.activity
+            ),
             TurnHooks(
                 ledger=ledger,
                 background=background,
@@ -100,6 +104,7 @@ class Hub:
                 mailbox=mailbox,
                 sender=self.sender,
                 resumer=self.resumer,
+                copies=self.copies,
             ),
         )
 

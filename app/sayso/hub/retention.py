@@ -2,8 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from sayso.core.activity import KEEP_CALLS
 from sayso.hub.ledger import Ledger
-from sayso.store import decisions, files
+from sayso.store import activity, decisions, files
 from sayso.system.settings_file import SettingsFile
 
 _EVERY = timedelta(hours=1)
@@ -23,6 +24,7 @@ class Retention:
             self._due = now + _EVERY
             keep_evidence = timedelta(days=self._settings.current.general.keep_evidence_days)
             with self._ledger.change() as change:
+                activity.prune(change.db, now - KEEP_CALLS)
                 decisions.prune(change.db, now - _KEEP_DECISIONS)
                 # A broken file may be hiding a longer retention than the default.
                 if not self._settings.problem:

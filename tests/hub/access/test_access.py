@@ -33,6 +33,8 @@ ROLES = {
     "GET /v1/inbox": "approver: owner maintainer",
     "GET /v1/events": "approver: owner maintainer",
     "GET /v1/history": "approver: owner maintainer",
+    "GET /v1/activity": "approver: owner maintainer",
+    "GET /v1/activity/summary": "approver",
     "GET /v1/bots": "approver: owner",
     "POST /v1/runs": "agent",
     "GET /v1/runs/{run}": "agent approver: owner maintainer run agent",
@@ -133,6 +135,8 @@ def call(client, endpoint, things):
     )
     known = things | {"after": 0, "all": 1, "project": "/shop"}
     params = {name: known[name] for name in endpoint.query if name in known}
+    if endpoint.path == "/v1/activity":
+        params.clear()  # There, `project` would only narrow what is shown.
     known |= {"answers": {"approve": ["yes"]}, "query": OWNER, "code": 0, "ok": True, "secret": "x"}
     known |= {"to": things["run"], "text": f"yes {things['request']}", "task": None}
     known |= {"bot": "heir"} if endpoint.path.endswith("/give") else {}

@@ -10,6 +10,7 @@ from sayso.hub.api.middleware import EndpointMiddleware
 from sayso.hub.api.origins import Hosts, RefuseWebPages
 from sayso.hub.api.routes import (
     actions,
+    activity,
     calls,
     channels,
     clicks,
@@ -39,6 +40,7 @@ ENDPOINTS = [
         requests,
         notices,
         feed,
+        activity,
         runs,
         calls,
         model,

@@ -6,6 +6,7 @@ from functools import partial
 from sayso.agents.agent import Reply
 from sayso.agents.events import CallProposed, CallResult, CallsEnded, PermissionAsked
 from sayso.core.actions import Step
+from sayso.hub.activity import ActivityLog
 from sayso.hub.asking import requests
 from sayso.hub.background import BackgroundWork
 from sayso.hub.hooks.held_calls import Asked, HeldCalls
@@ -24,12 +25,15 @@ class CallHooks:
     held_calls: HeldCalls
     checks: Checks
     mailbox: Mailbox
+    activity: ActivityLog
 
     async def proposed(
         self, context: HookContext, asked: CallProposed, connection: HookConnection
     ) -> Reply:
         pending = context.turn.propose(asked.call)
         judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
+        if not (judgement.risk and judgement.risk.held):
+            self.activity.log(context, asked.call, judgement.logged)
         if judgement.refusal:
             return context.agent.deny(asked, judgement.refusal)
         pending.risk = judgement.risk
@@ -49,9 +53,12 @@ class CallHooks:
         if pending.risk is None:
             judgement = await self.gate.judge(context, call, only_reads=asked.only_reads)
             if judgement.refusal:
+                self.activity.revise(context, call, judgement.logged)
                 return context.agent.deny(asked, judgement.refusal)
             pending.risk = judgement.risk and judgement.risk.model_copy(update={"held": False})
-        if await self.gate.allows(context, call, pending.risk):
+        passing = await self.gate.allows(context, call, pending.risk)
+        self.activity.revise(context, call, passing)
+        if passing:
             return context.agent.allow(asked, None)
         return await self.held_calls.ask(context, asked, call, pending, connection)
 

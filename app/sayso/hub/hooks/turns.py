@@ -1,5 +1,6 @@
 """A coding agent's turns: their start, their end, and the wait between them."""
 
+from asyncio import to_thread
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -15,6 +16,7 @@ from sayso.core.text import clip_middle
 from sayso.hub.background import BackgroundWork
 from sayso.hub.bots import lifecycle
 from sayso.hub.bus import run_until
+from sayso.hub.copies import Copies
 from sayso.hub.hooks.recorder import Recorder
 from sayso.hub.ledger import Change, Ledger
 from sayso.hub.messages.mailbox import Mailbox
@@ -39,6 +41,7 @@ class TurnHooks:
     mailbox: Mailbox
     sender: Sender
     resumer: ConversationResumer
+    copies: Copies
 
     async def started(self, context: HookContext, started: TurnStarted) -> Reply:
         context.turn.start_over()
@@ -103,6 +106,9 @@ class TurnHooks:
         findings = await self.checks.findings(
             report, Loudness.UNSHOWN if was_short else Loudness.NORMAL
         )
+
+        if kept := await to_thread(self.copies.mention, context.run, before.since):
+            report = report.model_copy(update={"body": f"{report.body}\n\n{kept}".lstrip()})
 
         def conclude(change: Change, _: RunRecord) -> None:
             lifecycle.turn_ended(change, context, report, findings, began_at=before.since)

@@ -10,6 +10,7 @@ from sayso.core.calls import CallCheck, CheckedCall, CheckedPermission, Permissi
 from sayso.core.errors import Forbidden, InvalidInput, RateLimited
 from sayso.core.permits.rules import Place, command_of
 from sayso.core.requests import Ask
+from sayso.hub.activity import ActivityLog
 from sayso.hub.asking.requests import Requests, could_not_ask
 from sayso.hub.permits.gate import Attempt, Gate
 
@@ -18,6 +19,7 @@ from sayso.hub.permits.gate import Attempt, Gate
 class Calls:
     gate: Gate
     requests: Requests
+    activity: ActivityLog
 
     async def check(self, caller: Caller, check: CallCheck) -> CheckedCall:
         """The call may run, is refused, or waits for the request that comes back."""
@@ -37,6 +39,7 @@ class Calls:
             found = await self.gate.clear(attempt, check.tier)
             risk, permission = found.judgement.risk, found.permission
             if found.verdict != "ask":
+                self.activity.log_without_hook(caller.person, place, call, found.judgement.logged)
                 return CheckedCall(risk=risk, refusal=found.judgement.refusal)
         copied = {"bot", "run", "key", "machine", "team", "to_team", "timeout"}
         ask = Ask(

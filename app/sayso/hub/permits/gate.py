@@ -8,11 +8,12 @@ counted in the background. A call that cannot be checked in full is held.
 import asyncio
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sayso.agents import patches
 from sayso.core.actions import Risk, ToolCall
+from sayso.core.activity import ActivityKind, Passing
 from sayso.core.permits import rulings
 from sayso.core.permits.bounds import Bounds
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
@@ -74,6 +75,20 @@ class Judgement:
     risk: Risk | None = None
     denial: Rule | None = None
     is_stopped: bool = False
+    passing: Passing | None = None  # Why it needs no question, if there is more than its risk.
+
+    @property
+    def logged(self) -> Passing:
+        """What Activity says of the call, if the person is not asked."""
+        if self.is_stopped:
+            return Passing(kind=ActivityKind.DENIED, reason="you had stopped the run")
+        if self.denial:
+            return Passing(kind=ActivityKind.DENIED, reason=self.denial.sentence)
+        if self.passing:
+            return self.passing
+        if self.risk is None:
+            return Passing(kind=ActivityKind.UNCHECKED, reason="the risk check gave no verdict")
+        return Passing(reason=self.risk.reason or f"{self.risk.level} risk")
 
     @property
     def refusal(self) -> str | None:
@@ -114,13 +129,16 @@ class Gate:
             return Judgement(is_stopped=True)
         return await self._judge(attempt, only_reads=only_reads)
 
-    async def allows(self, context: HookContext, call: ToolCall, risk: Risk | None) -> bool:
-        """Whether a rule answers the agent's permission prompt with a yes."""
+    async def allows(
+        self, context: HookContext, call: ToolCall, risk: Risk | None
+    ) -> Passing | None:
+        """Which rules answer the agent's permission prompt with a yes, if any do."""
         attempt = _attempt(context, call)
         if self._is_stopped(attempt):
-            return False
+            return None
         permission = await in_daemon_thread(permission_for, call, context.folder, risk)
-        return bool(permission and await self._grants(attempt, permission))
+        grants = await self._grants(attempt, permission) if permission else []
+        return _by_rules(grants) if grants else None
 
     async def clear(self, attempt: Attempt, claimed: Tier) -> GateVerdict:
         """Allow, deny or ask, for a bot that leaves that to Sayso and to the tier it claims."""
@@ -138,6 +156,7 @@ class Gate:
         if permission.tier is Tier.TRIVIAL:
             return GateVerdict("allow", permission, judgement, "its trivial tier")
         if grants := await self._grants(attempt, permission):
+            judgement = replace(judgement, passing=judgement.passing or _by_rules(grants))
             return GateVerdict("allow", permission, judgement, deciders(grants))
         return GateVerdict("ask", permission, judgement)
 
@@ -162,13 +181,14 @@ class Gate:
             self._count(attempt, [denial])
             return Judgement(denial=denial)
         if only_reads:
-            return Judgement(self.checks.reading_copies(attempt.call, attempt.folder))
+            risk = self.checks.reading_copies(attempt.call, attempt.folder)
+            return Judgement(risk, passing=Passing(reason="only reads"))
         if excuse is None:
             return Judgement(await self.checks.risk_of(attempt.call, attempt.task, attempt.folder))
         if tampering := await in_daemon_thread(self.checks.tampering, attempt.call, attempt.folder):
             return Judgement(tampering)
         self._count(attempt, [excuse])
-        return Judgement(_EXCUSED)
+        return Judgement(_EXCUSED, passing=_by_rules([excuse]))
 
     async def _grants(self, attempt: Attempt, permission: Permission) -> list[Rule]:
         rules = self.cache.rules_for(attempt.person, attempt.place)
@@ -189,6 +209,10 @@ def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule
     """The rule that denies the call, and the one that spares it the risk check."""
     denial = denial_of(rules, attempt.call, attempt.deniable_keys, attempt.folder)
     return denial, rulings.excusing(rules, attempt.own_key)
+
+
+def _by_rules(rules: Sequence[Rule]) -> Passing:
+    return Passing(kind=ActivityKind.RULE, reason="; ".join(rule.sentence for rule in rules))
 
 
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:

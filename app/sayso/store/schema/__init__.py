@@ -1,6 +1,7 @@
 """The schema as it is today. A change here needs a migration."""
 
 from sayso.store.schema import (
+    activity,
     agents,
     channels,
     journal,
@@ -15,6 +16,7 @@ from sayso.store.schema import (
 from sayso.store.schema.base import metadata
 
 __all__ = [
+    "activity",
     "agents",
     "channels",
     "journal",
