@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sayso.core.errors import InvalidInput
 from sayso.core.ids import short_ids
-from sayso.core.replies import MAX_REPLY_LENGTH, Instruction, parse_reply
+from sayso.core.replies import MAX_REPLY_CHARS, Instruction, parse_reply
 
 YES, NO = Instruction("k3f9", True), Instruction("k3f9", False)
 OTHER_YES, OTHER_NO = Instruction("m2ab", True), Instruction("m2ab", False)
@@ -78,7 +78,7 @@ def test_each_form_is_read(text, meant):
         ("yes k3f9 m2ab p4cd no", "unclear"),
         ("always yes all", "takes ids"),
         (" \n", "no answer"),
-        ("yes k3f9" + " " * MAX_REPLY_LENGTH, "at most 2,000"),
+        ("yes k3f9" + " " * MAX_REPLY_CHARS, "at most 2,000"),
     ],
     ids=lambda value: ascii(value[:30]),
 )

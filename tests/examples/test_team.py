@@ -48,7 +48,7 @@ def all_eight(hub, monkeypatch):
     for name in EIGHT:
         hub.home.switch(name, True)
         monkeypatch.setattr(type(JOBS[name]), "budget", PATIENCE)
-    monkeypatch.setattr("sayso.client.turns._PATIENCE", PATIENCE)
+    monkeypatch.setattr("sayso.client.turns._TIMEOUT_SECONDS", PATIENCE)
     monkeypatch.chdir(hub.home.user)
     assert hub.home.sayso("decide", "memoryRecall").returncode == 0  # It has a model of its own.
     assert hub.person.post("/v1/model/test", timeout=10 * PATIENCE).status_code == 204

@@ -73,6 +73,8 @@ def _sdk():
 
 
 def _python(name, thing):
+    if hasattr(thing, "model_rebuild"):
+        thing.model_rebuild()  # Until a model is first used, it has no signature.
     is_error = inspect.isclass(thing) and issubclass(thing, Exception)
     yield name, [] if is_error else _parameters(thing)
     if inspect.isclass(thing):

@@ -79,6 +79,7 @@ for module in (
 
 def main() -> None:
     # WORKAROUND: importing httpx also loads its own command line, with Rich and Pygments.
+    # https://github.com/encode/httpx/pull/3547
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -364,13 +364,13 @@ class AsyncPending:
         result = await self.check()
         deadline = time.time() + (float("inf") if seconds is None else seconds)
         while result.is_open and (left := deadline - time.time()) > 0:
-            life = max(result.expires_at.timestamp() - time.time(), 0)
+            until_expiry = max(result.expires_at.timestamp() - time.time(), 0)
             result = await self._fetch(
                 "GET",
                 self._path,
                 params={"wait": min(left, LONG_POLL_SECONDS)},
                 timeout=LONG_POLL_SECONDS + DEFAULT_TIMEOUT_SECONDS,
-                retry_for=min(left, life + _WITHDRAW_SECONDS),
+                retry_for=min(left, until_expiry + _WITHDRAW_SECONDS),
             )
         return result
 

@@ -15,7 +15,15 @@ from sayso.core.bots.runs import Run
 from sayso.core.errors import Conflict, InvalidInput
 from sayso.core.times import in_local_zone
 from sayso.core.values import parse
-from sayso.core.wakes import USUAL_LEASE, Claim, ClaimedWake, SetWake, TaskContext, TaskRef, Wake
+from sayso.core.wakes import (
+    DEFAULT_LEASE_SECONDS,
+    Claim,
+    ClaimedWake,
+    SetWake,
+    TaskContext,
+    TaskRef,
+    Wake,
+)
 
 When = datetime | timedelta | str
 
@@ -112,7 +120,7 @@ class AsyncWakes:
         seconds: float | None = None,
         *,
         task: str | None = None,
-        lease: float | str | timedelta = USUAL_LEASE,
+        lease: float | str | timedelta = DEFAULT_LEASE_SECONDS,
     ) -> ClaimedWake | None:
         """Wait for a due wake as `wait` does, but return it without consuming it.
 

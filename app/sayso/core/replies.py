@@ -15,7 +15,7 @@ from sayso.core.errors import InvalidInput
 from sayso.core.text import clip, reveal
 from sayso.core.values import Flag, Name, Text, Value
 
-MAX_REPLY_LENGTH = 2_000
+MAX_REPLY_CHARS = 2_000
 MAX_SHOWN_AT_ONCE = 500
 # What appears by itself, such as an alert, cannot have been read sooner than this.
 READING_TIME = timedelta(seconds=5)
@@ -82,8 +82,8 @@ class Acknowledgement(Value):
 
 def parse_reply(text: str) -> list[Instruction]:
     """What the message says, in order. Raises InvalidInput, with the reason, for anything else."""
-    if len(text) > MAX_REPLY_LENGTH:
-        raise InvalidInput(f"a reply has at most {MAX_REPLY_LENGTH:,} characters")
+    if len(text) > MAX_REPLY_CHARS:
+        raise InvalidInput(f"a reply has at most {MAX_REPLY_CHARS:,} characters")
     words = _WORD.findall("\n".join(text.lower().splitlines()))
     signs = "".join(map(_sign_of, words))
     instructions = [

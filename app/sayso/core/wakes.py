@@ -11,7 +11,7 @@ from sayso.core.times import clock_time
 from sayso.core.values import Name, Seconds, Text, Value
 
 MAX_NOTES_CHARS = 10_000
-USUAL_LEASE = 60.0
+DEFAULT_LEASE_SECONDS = 60.0
 
 
 def _check_task_name(name: str) -> str:
@@ -71,7 +71,7 @@ class SetWake(BotRef):
 
 class Claim(BotRef):
     task: TaskName | None = None
-    lease: Seconds = USUAL_LEASE
+    lease: Seconds = DEFAULT_LEASE_SECONDS
 
 
 class Ack(BotRef):

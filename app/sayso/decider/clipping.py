@@ -10,7 +10,7 @@ from sayso.core.text import clip_middle, storable
 from sayso.decider.wire import MAX_STATE_BYTES
 
 _DEEPEST = 12
-_SHORTEST_TEXT = 32
+_MIN_TEXT_CHARS = 32
 _MAX_ENTRIES = 512
 _OPTIONS_BYTES = 32_000  # With the keys and a whole state, that fits the body.
 
@@ -51,8 +51,8 @@ def fit(state: dict[str, Any], size: int) -> dict[str, Any]:
         excess = len(encode(fitted)) / size
         if excess <= 1:
             return fitted
-        if length > _SHORTEST_TEXT:
-            length = max(_SHORTEST_TEXT, int(length * max(0.25, min(0.9, 1 / excess))))
+        if length > _MIN_TEXT_CHARS:
+            length = max(_MIN_TEXT_CHARS, int(length * max(0.25, min(0.9, 1 / excess))))
         else:
             entries //= 2
 

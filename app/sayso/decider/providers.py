@@ -94,8 +94,8 @@ def destinations(settings: ModelSettings, backend: BackendName) -> dict[Slot, De
     """In order of preference: an own key wins over the relay token. Raises InvalidInput."""
     provider = PROVIDERS[backend]
     is_typesafe = backend == "typesafe"
-    usual_url = (is_typesafe and os.environ.get("TYPESAFE_BASE_URL")) or provider.url
-    urls: dict[Slot, str] = {"key": settings.urls.get(backend) or usual_url}
+    default_url = (is_typesafe and os.environ.get("TYPESAFE_BASE_URL")) or provider.url
+    urls: dict[Slot, str] = {"key": settings.urls.get(backend) or default_url}
     if is_typesafe and (relay_url := settings.relay_url or os.environ.get("SAYSO_RELAY_URL")):
         urls["relay"] = relay_url
     model = settings.models.get(backend) or provider.model

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_PARTING_SECONDS = 2
+_CLOSE_SECONDS = 2
 
 
 def _log(error: SaysoError) -> None:
@@ -78,9 +78,9 @@ class Background(QObject):
         self._is_closed = True
         for work in (self._cancel_work(), *last):
             with suppress(TimeoutError):
-                asyncio.run_coroutine_threadsafe(work, self._loop).result(_PARTING_SECONDS)
+                asyncio.run_coroutine_threadsafe(work, self._loop).result(_CLOSE_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join(_PARTING_SECONDS)
+        self._thread.join(_CLOSE_SECONDS)
 
     async def _cancel_work(self) -> None:
         """Not the tasks that libraries started for it: they have to end those themselves."""

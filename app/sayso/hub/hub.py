@@ -40,7 +40,7 @@ from sayso.hub.retention import Retention
 from sayso.hub.runs.records import RunRecords
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.turn_state import TurnStates
-from sayso.hub.timer import Duty, keep_time
+from sayso.hub.timer import TimedTask, run_timer
 from sayso.hub.wakes import Wakes
 from sayso.store.database import Database
 from sayso.system.paths import Paths
@@ -115,7 +115,7 @@ class Hub:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        duties: list[Duty] = [
+        timed_tasks: list[TimedTask] = [
             self.rule_cache.reload_if_stale,
             self.requests.expire_due,
             self.leases.tend,
@@ -124,7 +124,7 @@ class Hub:
             self.roster.tend,
             self.actions.tend,
         ]
-        timer = asyncio.create_task(keep_time(self.ledger, duties))
+        timer = asyncio.create_task(run_timer(self.ledger, timed_tasks))
         works = (self.model.warm_up(), self.wakes.run(), self.channels.run())
         services = [asyncio.create_task(work) for work in works]
         try:

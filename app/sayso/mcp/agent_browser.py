@@ -14,7 +14,7 @@ from sayso.core.text import one_line
 from sayso.mcp.snapshots import Control, read_controls
 
 _PROGRAM = "agent-browser"
-_PATIENCE = 40.0  # Its own commands give up sooner, and say why.
+_TIMEOUT_SECONDS = 40.0  # Its own commands give up sooner, and say why.
 
 # `visit` names the document, and `inputs` counts the real presses and keys since the first look.
 _WATCH = """(() => {
@@ -85,10 +85,10 @@ class Browser:
             env=self._environment,
         )
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 printed, complaint = await process.communicate(sent)
         except TimeoutError:
-            raise Unavailable(f"{_PROGRAM} did not answer within {_PATIENCE:g} s") from None
+            raise Unavailable(f"{_PROGRAM} did not answer within {_TIMEOUT_SECONDS:g} s") from None
         finally:
             with suppress(ProcessLookupError):
                 process.kill()

@@ -62,7 +62,7 @@ async def withdraw_all() -> None:
 
 
 async def patiently(call: Call, work: Coroutine[Any, Any, T]) -> T:
-    """Wait for `work` with signs of life, and hand Sayso's errors to the model as text."""
+    """Wait for `work` while reporting progress, and hand Sayso's errors to the model as text."""
     task = asyncio.create_task(work)
     _waiting.add(task)
     task.add_done_callback(_waiting.discard)

@@ -76,7 +76,8 @@ class Postgres:
 
     @contextmanager
     def listening(self, hear: Hear) -> Iterator[None]:
-        # A thread, because psycopg cannot use the event loop that Windows has.
+        # WORKAROUND: a thread, because psycopg cannot use Windows's default event loop.
+        # https://github.com/psycopg/psycopg/issues/882
         stop, stopped = socket.socketpair()
         with stop:
             threading.Thread(target=self._keep_listening, args=(hear, stopped), daemon=True).start()

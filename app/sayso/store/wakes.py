@@ -28,11 +28,11 @@ class WakeRow(NamedTuple):
 
     wake: Wake
     digest: str | None
-    run: str | None  # That set it.
+    run: str | None  # The run that set it.
     offered_at: datetime | None  # Since when it has been due with no run in its way.
     claim: str | None
     claims: int
-    courier: str | None
+    method: str | None  # A DeliveryMethod.
     leased_until: datetime | None
 
 
@@ -106,7 +106,8 @@ def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> WakeRow | 
 
 
 def _all(db: sa.Connection, query: sa.Select[Any]) -> list[WakeRow]:
+    columns = ("digest", "run", "offered_at", "claim", "claims", "courier", "leased_until")
     return [
-        WakeRow(Wake.model_validate(dict(row)), *(row[name] for name in WakeRow._fields[1:]))
+        WakeRow(Wake.model_validate(dict(row)), *(row[name] for name in columns))
         for row in db.execute(query).mappings()
     ]

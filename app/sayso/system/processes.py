@@ -21,7 +21,8 @@ def start_of(pid: int) -> float | None:
 
 def terminal_of(pid: int) -> str | None:
     """What names its controlling terminal; on macOS, the device's path."""
-    # Not psutil's `terminal`, which knows only those that were open at its first call.
+    # WORKAROUND: psutil's `terminal` knows only those that were open at its first call.
+    # https://github.com/giampaolo/psutil/issues/2830
     if sys.platform == "linux":
         device = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[4]
         return None if device == b"0" else device.decode()

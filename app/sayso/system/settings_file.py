@@ -76,7 +76,7 @@ def _edited(text: str, keys: Sequence[str], value: object) -> str:
     for key in keys[:-1]:
         if not isinstance(table.get(key), dict):
             # WORKAROUND: among dotted keys, tomlkit writes a nested table's header where it takes
-            # their lines in. See https://github.com/python-poetry/tomlkit/pull/550 for its kind.
+            # their lines in. Related: https://github.com/python-poetry/tomlkit/pull/550
             table[key] = {} if table is document else tomlkit.inline_table()
         table = table[key]
     if value is None:

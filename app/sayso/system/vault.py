@@ -60,7 +60,7 @@ def _secure_keyring() -> "KeyringBackend":
 
     chosen = keyring.get_keyring()
     if isinstance(chosen, fail.Keyring):
-        # The package looks only once, and at login Sayso can be up before the keyring is.
+        # WORKAROUND: the package looks only once, and at login Sayso can start before the keyring.
         chosen = SecretService.Keyring()  # type: ignore[no-untyped-call]
     candidates: list[KeyringBackend] = getattr(chosen, "backends", [chosen])
     for candidate in candidates:

@@ -80,7 +80,7 @@ def test_columns_of_mostly_numbers_are_known():
     assert read_table("a;b;c\nx;1,5;\ny;n/a;\n7;3 €;1\n").numeric_columns() == {1, 2}
 
 
-@pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_COLUMNS", "MAX_ROW_CHARACTERS"])
+@pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_COLUMNS", "MAX_ROW_CHARS"])
 def test_limits_are_refused_by_name(monkeypatch, limit):
     monkeypatch.setattr(tables, limit, 2)
     with pytest.raises(TooLarge, match="more than 2 "):

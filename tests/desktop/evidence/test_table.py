@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 
 from sayso.core.formats.tables import read_table
-from sayso.desktop.evidence.readers.sorting import sort_rows
+from sayso.desktop.evidence.readers.tables import sort_rows
 from tests.desktop.evidence.looking import words
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from sayso.client.connection import Connection, segment
 from sayso.core.events import Event, EventKind, HistoryRow, Inbox, Item
+from sayso.core.formats.decoding import split_lines
 from sayso.core.ids import is_request_id
 from sayso.core.notices import Notice
 from sayso.core.phone import Channel, ChannelStatus, Invitation
@@ -40,13 +41,9 @@ class Approver:
         """Those after `after`, then each as it happens, until the hub goes. Skips unknown kinds."""
         options = {"params": {"after": after}, "timeout": _SILENCE_SECONDS}
         async with self.hub.stream("GET", "/v1/events", **options) as response:
-            pending = b""
-            # Not aiter_lines, which would also break at separators inside a bot's text.
-            async for chunk in response.aiter_bytes():
-                *lines, pending = (pending + chunk).split(b"\n")
-                for line in lines:
-                    if line.startswith(b"data:") and (event := _known_event(line[5:])):
-                        yield event
+            async for line in split_lines(response.aiter_bytes()):
+                if line.startswith(b"data:") and (event := _known_event(line[5:])):
+                    yield event
 
     async def requests(self, *, ended_too: bool = False) -> AsyncIterator[Request]:
         after = 0

@@ -1,6 +1,7 @@
 """Bytes to text, in the encodings that people save text in."""
 
 import re
+from collections.abc import AsyncIterable, AsyncIterator
 
 _SAMPLE_BYTES = 8192
 # With more to choose from, short Western text is taken for other code pages.
@@ -33,3 +34,14 @@ def is_text(data: bytes) -> bool:
     text = decode_text(data[:_SAMPLE_BYTES]).removesuffix("\ufffd")  # It may end in a cut one.
     noise = len(_NOISE.findall(text))
     return noise <= max(len(text) / 50, min(len(text) / 8, 4))  # A short text may hold a few.
+
+
+async def split_lines(chunks: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
+    """Yield each complete line of a stream."""
+    # WORKAROUND: httpx's aiter_lines also breaks at U+2028, which a bot's text may hold.
+    # https://github.com/florimondmanca/httpx-sse/issues/34
+    pending = b""
+    async for chunk in chunks:
+        *lines, pending = (pending + chunk).split(b"\n")
+        for line in lines:
+            yield line

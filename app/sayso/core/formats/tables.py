@@ -14,16 +14,16 @@ from sayso.core.errors import TooLarge
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
-MAX_ROW_CHARACTERS = 200_000
+MAX_ROW_CHARS = 200_000
 
 Cells: TypeAlias = list[str]
 
-_SAMPLE_CHARACTERS = 8_000
+_SAMPLE_CHARS = 8_000
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 30
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n|\Z)', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)  # as a model writes a table
-# CleverCSV refuses a null, and takes seconds over a long cell that looks like a URL.
+# WORKAROUND: CleverCSV refuses a null, and takes seconds over a long cell that looks like a URL.
 _UNFIT_FOR_DETECTION = re.compile(r'\0|(?<=[^,;\t|"\r\n]{30})[^,;\t|"\r\n]+')
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF)?"
 NUMBER = re.compile(
@@ -40,7 +40,7 @@ class _Dialect:
 
     def rows(self, text: str, start: int = 0) -> Iterator[tuple[int, int, Cells]]:
         """The start, end and cells of each row. Quotes that do not pair up stay as written."""
-        csv.field_size_limit(MAX_ROW_CHARACTERS)
+        csv.field_size_limit(MAX_ROW_CHARS)
         lines = io.StringIO(text, newline="")
         lines.seek(start)
         reader = csv.reader(
@@ -98,7 +98,8 @@ def read_table(text: str) -> Table:
     if declared := _DECLARED_DELIMITER.match(text):
         text = text[declared.end() :]
     delimiter = declared[1] if declared and declared[1] not in '"\r' else None
-    dialect = _detect_dialect(text[:_SAMPLE_CHARACTERS], delimiter)
+    sample = text[:_SAMPLE_CHARS]
+    dialect = _dialect(sample, delimiter or _detect_delimiter(sample))
 
     rows = dialect.rows(text)
     head = list(itertools.islice(rows, _SAMPLE_ROWS))
@@ -120,22 +121,25 @@ def read_table(text: str) -> Table:
         ends.append(end)
         if len(starts) > MAX_ROWS:
             raise TooLarge(f"This table has more than {MAX_ROWS:,} rows.")
-        if end - start > MAX_ROW_CHARACTERS:
-            raise TooLarge(f"This table has a row of more than {MAX_ROW_CHARACTERS:,} characters.")
+        if end - start > MAX_ROW_CHARS:
+            raise TooLarge(f"This table has a row of more than {MAX_ROW_CHARS:,} characters.")
     if width > MAX_COLUMNS:
         raise TooLarge(f"This table has more than {MAX_COLUMNS:,} columns.")
     return Table(titles, (header + [""] * width)[:width], blank_rows, text, dialect, starts, ends)
 
 
-def _detect_dialect(sample: str, declared: str | None) -> _Dialect:
-    import clevercsv
+def _detect_delimiter(sample: str) -> str:
+    present = [each for each in ",;\t|" if each in sample] or [","]
+    delimiter = present[0]
+    if len(present) > 1:
+        import clevercsv  # Late, since it takes 0.2 s.
 
-    found = clevercsv.Detector().detect(
-        _UNFIT_FOR_DETECTION.sub("", sample), delimiters=list(",;\t|")
-    )
-    delimiter = declared or (found and found.delimiter) or "\t"
-    if not declared and _is_one_column(sample, delimiter):
-        delimiter = "\t"
+        found = clevercsv.Detector().detect(_UNFIT_FOR_DETECTION.sub("", sample), present)
+        delimiter = (found and found.delimiter) or "\t"
+    return "\t" if _is_one_column(sample, delimiter) else delimiter
+
+
+def _dialect(sample: str, delimiter: str) -> _Dialect:
     is_spaced = delimiter != " " and sample.count(delimiter + " ") > 0.9 * sample.count(delimiter)
     return _Dialect(delimiter, is_spaced)
 

@@ -16,7 +16,7 @@ from sayso.system.vault import APPROVER_TOKEN, Vault
 logger = logging.getLogger(__name__)
 
 # A locked keyring may take as long as the person does; the hub starts without it.
-_KEYRING_PATIENCE = 2.0
+_KEYRING_TIMEOUT_SECONDS = 2.0
 
 
 class LocalTokens:
@@ -33,7 +33,7 @@ class LocalTokens:
     def provide(self) -> None:
         self._provide_agent_token()
         with suppress(TimeoutError):
-            start_daemon(self._provide_approver_token).result(_KEYRING_PATIENCE)
+            start_daemon(self._provide_approver_token).result(_KEYRING_TIMEOUT_SECONDS)
 
     def _provide_agent_token(self) -> None:
         token = ""

@@ -21,14 +21,14 @@ class Tokens:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def create(self, name: str, role: Role, life: timedelta | None = None) -> str:
+    def create(self, name: str, role: Role, lifetime: timedelta | None = None) -> str:
         person = parse(_Holder, {"name": name}).name
         if person.startswith(RESERVED_PREFIX):
             raise InvalidInput(f"names that begin with {RESERVED_PREFIX!r} are reserved")
         token = new_token()
         caller = Caller(person, role, hash_token(token))
         with self._ledger.change() as change:
-            expires_at = None if life is None else change.now + life
+            expires_at = None if lifetime is None else change.now + lifetime
             tokens.add(change.db, caller, change.now, expires_at=expires_at)
             token_id = caller.token_hash[:ID_LENGTH]
             change.audit("token.created", person, LOCAL_PERSON, role=role, token=token_id)
@@ -55,9 +55,9 @@ class Tokens:
         with self._ledger.read() as db:
             return tokens.listed(db)
 
-    def expire(self, token_id: str, life: timedelta) -> Grant:
+    def expire(self, token_id: str, lifetime: timedelta) -> Grant:
         with self._ledger.change() as change:
-            return _end(change, token_id, "token.expiry-set", "expires_at", life)
+            return _end(change, token_id, "token.expiry-set", "expires_at", lifetime)
 
     def revoke(self, token_id: str) -> Grant:
         with self._ledger.change() as change:

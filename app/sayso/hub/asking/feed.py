@@ -17,17 +17,17 @@ from sayso.store import history, journal, notices, requests, teams
 HEARTBEAT_SECONDS = 30
 
 _BATCH = 200
-_SHORTEST_SLEEP = 0.025
+_MIN_SLEEP_SECONDS = 0.025
 _STALE_NEWS = timedelta(hours=24)
 
 
 class Feed:
-    def __init__(self, ledger: Ledger, life: Requests) -> None:
+    def __init__(self, ledger: Ledger, request_service: Requests) -> None:
         self._ledger = ledger
-        self._life = life
+        self._requests = request_service
 
     def inbox(self, caller: Caller, after: int) -> Inbox:
-        self._life.expire_due()
+        self._requests.expire_due()
         with self._ledger.read() as db:
             return Inbox(
                 seq=journal.last_seq(db),
@@ -38,12 +38,12 @@ class Feed:
 
     def requests(self, caller: Caller, after: int, *, ended_too: bool) -> list[Request]:
         """Oldest first, a batch at a time."""
-        self._life.expire_due()
+        self._requests.expire_due()
         with self._ledger.read() as db:
             return requests.page(db, caller, after, _BATCH, ended_too=ended_too)
 
     def history(self, caller: Caller, text: str, before: int | None) -> list[HistoryRow]:
-        self._life.expire_due()
+        self._requests.expire_due()
         with self._ledger.read() as db:
             return history.search(db, caller, text, before, _BATCH)
 
@@ -60,7 +60,7 @@ class Feed:
     ) -> AsyncIterator[Event | None]:
         """Every event after `after`, until the hub stops. None is a heartbeat."""
         bus = self._ledger.bus
-        await asyncio.to_thread(self._life.expire_due)
+        await asyncio.to_thread(self._requests.expire_due)
         with bus.watch(*await asyncio.to_thread(self._subjects, caller)) as watch:
             while not bus.is_closed:
                 events, after = await asyncio.to_thread(self._batch, caller, after)
@@ -70,7 +70,7 @@ class Feed:
                         # What they may see has changed in ways that no event tells of.
                         raise Conflict("your teams have changed; read the inbox again")
                 if len(events) < _BATCH:
-                    await asyncio.sleep(_SHORTEST_SLEEP)  # A burst of changes costs one round.
+                    await asyncio.sleep(_MIN_SLEEP_SECONDS)  # A burst of changes costs one round.
                     if not await watch.wait(HEARTBEAT_SECONDS):
                         yield None
 

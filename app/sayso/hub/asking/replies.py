@@ -25,7 +25,7 @@ from sayso.hub.ledger import Ledger
 from sayso.store import requests, shown_requests
 
 _CLOCK_SKEW = timedelta(minutes=1)
-_MASKED_AT_MOST = 10_000  # Characters of a gist, of which only the first few are shown.
+_MAX_MASKED_CHARS = 10_000  # Characters of a gist, of which only the first few are shown.
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ class Writer:
 
 
 class Replies:
-    def __init__(self, ledger: Ledger, life: Requests) -> None:
+    def __init__(self, ledger: Ledger, request_service: Requests) -> None:
         self._ledger = ledger
-        self._life = life
+        self._requests = request_service
 
     def mark_shown(self, caller: Caller, shown: Shown) -> None:
         with self._ledger.change() as change:
@@ -80,7 +80,7 @@ class Replies:
 
     def _decide_named(self, writer: Writer, request_id: str, instruction: Instruction) -> Remark:
         try:
-            request = self._life.get(writer.caller, request_id)
+            request = self._requests.get(writer.caller, request_id)
         except NotFound:
             return _undecided(request_id, "there is no such request")
         if not request.is_open:
@@ -92,7 +92,7 @@ class Replies:
     def _decide_all(
         self, writer: Writer, instruction: Instruction, but: Collection[str | None]
     ) -> Iterator[Remark]:
-        self._life.expire_due()
+        self._requests.expire_due()
         with self._ledger.read() as db:
             waiting = [each for each in requests.waiting(db, writer.caller) if each.id not in but]
             is_mistyped = any(each and not requests.find(db, writer.caller, each) for each in but)
@@ -128,11 +128,11 @@ class Replies:
         if instruction.always:
             lasting = answer.model_copy(update={"remember": Remember()})
             try:
-                ended = self._life.answer(writer.caller, request.id, lasting)
+                ended = self._requests.answer(writer.caller, request.id, lasting)
                 return f"{ended.outcome}, and remembered"
             except (InvalidInput, Forbidden) as error:  # Whoever says "always" means this time too.
                 caveat = f" this once, and not remembered: {str(error).rstrip('.')}"
-        return self._life.answer(writer.caller, request.id, answer).outcome + caveat
+        return self._requests.answer(writer.caller, request.id, answer).outcome + caveat
 
 
 def _not_in_bulk(request: Request, writer: Writer) -> str | None:
@@ -156,5 +156,5 @@ def _state_of(request: Request) -> str:
 
 def _about(request: Request) -> str:
     """Masked, since an acknowledgement may go to a phone."""
-    parts = dict.fromkeys((request.bot, request.title, request.gist[:_MASKED_AT_MOST]))
+    parts = dict.fromkeys((request.bot, request.title, request.gist[:_MAX_MASKED_CHARS]))
     return f"({': '.join(one_line(mask_text(part), 60) for part in parts)})"

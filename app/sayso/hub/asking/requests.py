@@ -1,4 +1,4 @@
-"""A request's life. The first ending wins, and an overdue request has already expired."""
+"""Opening and ending requests. The first ending wins, and an overdue one counts as expired."""
 
 import asyncio
 from collections.abc import Mapping

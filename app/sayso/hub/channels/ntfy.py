@@ -6,12 +6,13 @@ can guess. It is derived from the seed in the keyring, and so is stored nowhere.
 
 import hmac
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import httpx
 
+from sayso.core.formats.decoding import split_lines
 from sayso.core.text import one_line
 from sayso.hub.channels.transport import (
     Account,
@@ -21,7 +22,7 @@ from sayso.hub.channels.transport import (
     OutgoingMessage,
     Refused,
 )
-from sayso.hub.channels.web import USUAL_SECONDS, client_for, reaching
+from sayso.hub.channels.web import TIMEOUT_SECONDS, client_for, reaching
 
 # Replies come back on the topic on which messages go out, so messages carry a mark.
 OWN_TAG = "robot"
@@ -69,13 +70,13 @@ class Ntfy:
     async def listen(self, pairing_ids: Sequence[str], after: str | None) -> Messages:
         senders = {self._topic(each): each for each in pairing_ids}
         url, since = f"{self._url}/{','.join(senders)}/json", {"since": after or "24h"}
-        timeout = httpx.Timeout(USUAL_SECONDS, read=_SILENCE_SECONDS)
+        timeout = httpx.Timeout(TIMEOUT_SECONDS, read=_SILENCE_SECONDS)
         with reaching(self._url):
             async with self._http.stream("GET", url, params=since, timeout=timeout) as response:
                 if not response.is_success:
                     await response.aread()
                     _check(response)
-                async for line in _lines(response):
+                async for line in split_lines(response.aiter_bytes()):
                     event = json.loads(line)
                     if event["event"] == "open":
                         yield None
@@ -100,15 +101,6 @@ class Ntfy:
             "body": button.reply,
             "clear": True,
         }
-
-
-async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
-    """Not aiter_lines, which would also break at separators inside a message."""
-    pending = b""
-    async for chunk in response.aiter_bytes():
-        *lines, pending = (pending + chunk).split(b"\n")
-        for line in lines:
-            yield line
 
 
 def _check(response: httpx.Response) -> httpx.Response:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sayso.core.text import one_line
 from sayso.hub.channels.transport import Account, Incoming, Messages, OutgoingMessage, Refused
-from sayso.hub.channels.web import USUAL_SECONDS, client_for, reaching
+from sayso.hub.channels.web import TIMEOUT_SECONDS, client_for, reaching
 
 _POLL_SECONDS = 50
 # A message with any of these holds words that its sender did not write.
@@ -86,7 +86,7 @@ class Telegram:
     async def _call(self, method: str, parameters: dict[str, Any], waits: float = 0) -> Any:
         url = f"{self._account.url}/bot{self._account.token}/{method}"
         with reaching(self._account.url):
-            response = await self._http.post(url, json=parameters, timeout=USUAL_SECONDS + waits)
+            response = await self._http.post(url, json=parameters, timeout=TIMEOUT_SECONDS + waits)
             answer = response.json()
             if answer["ok"]:
                 return answer["result"]

@@ -9,14 +9,14 @@ import httpx
 from sayso.core.errors import Unavailable
 from sayso.core.urls import is_loopback
 
-USUAL_SECONDS = 15
+TIMEOUT_SECONDS = 15
 
 
 def client_for(url: str, headers: dict[str, str] | None = None) -> httpx.AsyncClient:
     parts = urlsplit(url)
     return httpx.AsyncClient(
         headers=headers,
-        timeout=USUAL_SECONDS,
+        timeout=TIMEOUT_SECONDS,
         verify=parts.scheme == "https",
         trust_env=not is_loopback(parts.hostname),
     )

@@ -31,7 +31,7 @@ from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 
 _RECENT = timedelta(days=7)
-_KEYRING_PATIENCE = 1.0
+_KEYRING_TIMEOUT_SECONDS = 1.0
 _BACKENDS = (
     BackendChoice(name="embedded", title="Embedded, on this computer", takes_key=False),
     *(
@@ -148,7 +148,7 @@ class Model:
             facts["destination"] = candidates["key"].url
             named = {slot: each.variable for slot, each in candidates.items() if each.variable}
             facts["variables"] = {slot: name for slot, name in named.items() if os.getenv(name)}
-            async with asyncio.timeout(_KEYRING_PATIENCE):
+            async with asyncio.timeout(_KEYRING_TIMEOUT_SECONDS):
                 get = backends.credentials.get
                 facts["saved"] = {slot: bool(await get(each)) for slot, each in candidates.items()}
                 backend = await backends.hosted(settings, settings.backend)

@@ -47,9 +47,9 @@ _FIRST_STATUS = {
 
 
 class Actions:
-    def __init__(self, ledger: Ledger, life: requests.Requests, gate: Gate) -> None:
+    def __init__(self, ledger: Ledger, request_service: requests.Requests, gate: Gate) -> None:
         self._ledger = ledger
-        self._life = life
+        self._requests = request_service
         self._gate = gate
         self._started_at = ledger.now()
 
@@ -67,14 +67,14 @@ class Actions:
         return await to_thread(self._add, caller, proposal, clearance)
 
     def recent(self, caller: Caller, bot: str | None) -> list[QueuedAction]:
-        self._life.expire_due()
+        self._requests.expire_due()
         self.tend()
         with self._ledger.read() as db:
             found = actions.recent(db, caller, bot, self._ledger.now() - _RECENT)
         return [stored.action for stored in found]
 
     def get(self, caller: Caller, action_id: str) -> QueuedAction:
-        self._life.expire_due()
+        self._requests.expire_due()
         self.tend()
         with self._ledger.read() as db:
             return _found(actions.find(db, caller, action_id)).action
@@ -130,7 +130,7 @@ class Actions:
             return actions.next_lapse(change.db)
 
     def _proposed_before(self, caller: Caller, proposal: Proposal) -> QueuedAction | None:
-        self._life.expire_due()
+        self._requests.expire_due()
         with self._ledger.read() as db:
             return _first_try(db, caller, proposal)
 

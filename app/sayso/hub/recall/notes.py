@@ -23,7 +23,7 @@ MAX_SAVED_NOTES = 20_000
 MAX_RECALLED_NOTES = 4
 
 _PAGE = 200
-_MAX_SHELVES = 16
+_MAX_INDEXES = 16
 
 
 class Notes:
@@ -31,7 +31,7 @@ class Notes:
         self._ledger = ledger
         self._decider = decider
         self._settings = settings
-        self._shelf = functools.lru_cache(_MAX_SHELVES)(functools.partial(NoteIndex, ledger))
+        self._index_for = functools.lru_cache(_MAX_INDEXES)(functools.partial(NoteIndex, ledger))
 
     def save(self, caller: Caller, new: NewNote) -> tuple[Note, bool]:
         """The note, and whether it is new: the same text is kept once."""
@@ -76,8 +76,8 @@ class Notes:
     def candidates(self, caller: Caller, project: str, query: str) -> list[Note]:
         """The best keyword matches."""
         folders = note_folders(self._settings.current.folders, caller, project)
-        shelf = self._shelf(Caller(caller.person, caller.role), project)
-        found = shelf.search(query, folders, 4 * MAX_CANDIDATES)
+        index = self._index_for(Caller(caller.person, caller.role), project)
+        found = index.search(query, folders, 4 * MAX_CANDIDATES)
         if caller.run:  # A run's own token must not reveal what other bots asked.
             found = [note for note in found if note.source != "answer" or note.origin == caller.bot]
         distinct: dict[str, Note] = {}

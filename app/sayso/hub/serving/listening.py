@@ -10,7 +10,7 @@ from pathlib import Path
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.system.files import OWNER_ONLY
 
-USUAL_PORT = 7297
+DEFAULT_PORT = 7297
 
 _BACKLOG = 2_048
 _MAX_SOCKET_PATH_BYTES = 100
@@ -46,7 +46,7 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
 def listen_on_tcp(host: str, port: int | None) -> socket.socket:
     """With no port given: the usual one, or any free one if that is taken."""
     try:
-        return _bind(host, USUAL_PORT if port is None else port)
+        return _bind(host, DEFAULT_PORT if port is None else port)
     except OSError as error:
         if port is None:
             return listen_on_tcp(host, 0)

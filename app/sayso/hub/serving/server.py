@@ -145,7 +145,8 @@ class Server(uvicorn.Server):
             reviewing.cancel()
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
-        # uvicorn has one TLS setting for all its sockets, so it is started once for each setting.
+        # WORKAROUND: uvicorn has one TLS setting for all its sockets, so it is started once for
+        # each setting. https://github.com/Kludex/uvicorn/issues/571
         await super().startup(sockets)
         for listener, tls in self._secured.items():
             started, self.config.ssl = self.servers, tls

@@ -56,7 +56,7 @@ class Claims:
             wake = row.wake
             if not wake.status.is_open and wake.status is not WakeStatus.CONSUMED:
                 raise Conflict(f"too late: that wake was {wake.status}")
-            if row.claim is None or row.courier != DeliveryMethod.CLIENT:
+            if row.claim is None or row.method != DeliveryMethod.CLIENT:
                 raise Conflict("that wake has not been claimed by a client")
             if ack.claim not in (None, row.claim):
                 raise Conflict("the lease ran out, and that wake was claimed again")

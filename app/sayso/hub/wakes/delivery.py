@@ -58,7 +58,7 @@ class Delivery:
     async def _deliver(self, delivery: PendingDelivery) -> None:
         wake = delivery.wake
         try:
-            if delivery.courier is wakes.DeliveryMethod.COMMAND:
+            if delivery.method is wakes.DeliveryMethod.COMMAND:
                 failure: str | None = await _resume(wake, delivery.target)
             else:
                 resumed = await self._resumer.resume(wake.person, delivery.target, _words(delivery))

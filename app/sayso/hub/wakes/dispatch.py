@@ -18,7 +18,7 @@ from sayso.system.settings_file import SettingsFile
 
 # A client that waits, on whichever process of the hub, gets the first go.
 HEAD_START = timedelta(seconds=1)
-PATIENCE = timedelta(seconds=30)
+_WAIT_FOR_CLAIM = timedelta(seconds=30)
 
 _LEASES = {
     DeliveryMethod.COMMAND: timedelta(seconds=30),
@@ -38,7 +38,7 @@ class PendingDelivery:
     """A wake that the hub has claimed, and where it is to go."""
 
     wake: ClaimedWake
-    courier: DeliveryMethod
+    method: DeliveryMethod
     target: str  # The resume command, or the conversation's run.
 
 
@@ -80,7 +80,7 @@ class WakeDispatcher:
         if lifecycle.is_past_deadline(wake, now):
             return partial(_expire, wake)
         if wake.status is WakeStatus.UNDELIVERED:
-            return wake.deadline and max(wake.deadline, now + PATIENCE)
+            return wake.deadline and max(wake.deadline, now + _WAIT_FOR_CLAIM)
         if lifecycle.is_in_doubt(row):
             return partial(lifecycle.give_up, wake=wake, why=_IN_DOUBT)
         if row.claims >= lifecycle.MAX_CLAIMS:
@@ -107,8 +107,8 @@ class WakeDispatcher:
             return partial(_send, row, DeliveryMethod.COMMAND, command)
         if conversation:
             return partial(_send, row, DeliveryMethod.CONVERSATION, conversation.run)
-        if now < offered_at + PATIENCE:
-            return offered_at + PATIENCE
+        if now < offered_at + _WAIT_FOR_CLAIM:
+            return offered_at + _WAIT_FOR_CLAIM
         return partial(lifecycle.give_up, wake=wake, why=_NOBODY if is_ours else _NOBODY_ELSEWHERE)
 
 
@@ -117,8 +117,8 @@ def _offer(wake: Wake, since: datetime | None, change: Change) -> None:
     lifecycle.notify_waiters(change, wake)
 
 
-def _send(row: WakeRow, courier: DeliveryMethod, target: str, change: Change) -> PendingDelivery:
-    return PendingDelivery(lifecycle.claim(change, row, courier, _LEASES[courier]), courier, target)
+def _send(row: WakeRow, method: DeliveryMethod, target: str, change: Change) -> PendingDelivery:
+    return PendingDelivery(lifecycle.claim(change, row, method, _LEASES[method]), method, target)
 
 
 def _expire(wake: Wake, change: Change) -> None:

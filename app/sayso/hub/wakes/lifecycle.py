@@ -1,4 +1,4 @@
-"""The steps in the life of a task and of a wake. Each is a part of some change."""
+"""State changes of tasks and wakes. Each runs inside its caller's transaction."""
 
 from datetime import datetime, timedelta
 
@@ -92,7 +92,7 @@ def is_leased(row: WakeRow, now: datetime) -> bool:
 
 def is_in_doubt(row: WakeRow) -> bool:
     """Whether a hub died while handing it to a conversation, which may or may not have it."""
-    return row.wake.status is WakeStatus.CLAIMED and row.courier == DeliveryMethod.CONVERSATION
+    return row.wake.status is WakeStatus.CLAIMED and row.method == DeliveryMethod.CONVERSATION
 
 
 def conversation_of(db: sa.Connection, row: WakeRow) -> RunRecord | None:
@@ -130,7 +130,7 @@ def is_claimable(
     )
 
 
-def claim(change: Change, row: WakeRow, courier: DeliveryMethod, lease: timedelta) -> ClaimedWake:
+def claim(change: Change, row: WakeRow, method: DeliveryMethod, lease: timedelta) -> ClaimedWake:
     terms = {"claim": long_id(), "leased_until": change.now + lease}
     wake = wakes.update(
         change.db,
@@ -138,11 +138,11 @@ def claim(change: Change, row: WakeRow, courier: DeliveryMethod, lease: timedelt
         status=WakeStatus.CLAIMED,
         remark="",
         claims=row.claims + 1,
-        courier=courier,
+        courier=method,
         offered_at=None,
         **terms,
     )
-    record(change, wake, wake.bot if courier is DeliveryMethod.CLIENT else SAYSO)
+    record(change, wake, wake.bot if method is DeliveryMethod.CLIENT else SAYSO)
     return ClaimedWake.model_validate(dict(wake) | terms)
 
 

@@ -134,7 +134,7 @@ def _supersede(
 ) -> None:
     """End the task's wake. A bot that moves on from one that it has claimed has consumed it."""
     if row := wakes.open_on(change.db, person, task):
-        if row.wake.status is WakeStatus.CLAIMED and row.courier != wakes.DeliveryMethod.COMMAND:
+        if row.wake.status is WakeStatus.CLAIMED and row.method != wakes.DeliveryMethod.COMMAND:
             status, remark = WakeStatus.CONSUMED, ""
         lifecycle.end(change, row.wake, status, bot, remark)
 

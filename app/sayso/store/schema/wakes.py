@@ -40,6 +40,6 @@ wakes = sa.Table(
     sa.Column("offered_at", UtcTime),
     sa.Column("claim", sa.Text, unique=True),
     sa.Column("claims", sa.Integer, nullable=False),
-    sa.Column("courier", sa.Text),
+    sa.Column("courier", sa.Text),  # The delivery method of the latest claim.
     sa.Column("leased_until", UtcTime),
 )

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 SHOWN_PIXELS = 9_000_000
 
-_MAX_SIDE = 30_000  # QPainter's coordinates end at 32,767
+_MAX_SIDE_PX = 30_000  # QPainter's coordinates end at 32,767
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ def _read_svg(data: bytes, max_pixels: int) -> Picture:
 
 
 def _fitted(width: int, height: int, max_pixels: int, *, max_scale: float) -> tuple[int, int]:
-    scale = min(max_scale, math.sqrt(max_pixels / width / height), _MAX_SIDE / max(width, height))
+    scale = min(
+        max_scale, math.sqrt(max_pixels / width / height), _MAX_SIDE_PX / max(width, height)
+    )
     return max(int(width * scale), 1), max(int(height * scale), 1)
 
 

@@ -13,8 +13,7 @@ from sayso.core.text import one_line, plural
 from sayso.desktop.evidence.controls import Excerpt
 from sayso.desktop.evidence.files import File
 from sayso.desktop.evidence.readers.lines import excerpt, reveal_in_prose
-from sayso.desktop.evidence.readers.sorting import Order, sort_rows
-from sayso.desktop.evidence.readers.tables import read_rows
+from sayso.desktop.evidence.readers.tables import Order, read_rows, sort_rows
 from sayso.desktop.evidence.tasks import Steps, compute
 from sayso.desktop.evidence.views.base import View
 from sayso.desktop.evidence.views.cells import WRITTEN, CurrentCell, cell_text
