@@ -43,8 +43,8 @@ def test_every_control_of_the_other_windows_has_a_name(screen, hub):
     screen.until(lambda: screen.desktop.preferences.current.bots)
     screen.desktop.show_settings()
     settings = screen.desktop.settings
-    for index in range(settings.tabs.count()):
-        settings.tabs.setCurrentIndex(index)
+    for page in settings.pages:
+        settings.go_to(page.title)
         assert unnamed(settings) == []
     screen.desktop.show_welcome()
     assert unnamed(screen.desktop.welcome) == []

@@ -39,7 +39,7 @@ def team(team_home):
 
 
 def submit(screen, url, token):
-    screen.desktop.show_settings()
+    screen.desktop.show_settings("Team hub")
     page = screen.desktop.settings.hub
     page.url.setText(url)
     page.token.setText(token)

@@ -22,7 +22,8 @@ def test_the_first_start_welcomes_and_its_test_notification_arrives(home, deskto
     home.environment["PATH"] = os.pathsep.join([str(SCRIPTS), os.defpath])
     with closing(Tray(home)) as tray:
         window = desktop.window("Welcome to Sayso")
-        desktop.tool("xdotool", "windowactivate", "--sync", window)
+        desktop.click(window, 0.5, 0.05)  # It opened by itself, so it takes no key before this.
+        eventually(lambda: desktop.active_window == window, "the page to get the focus")
         # With no agent to connect, the first button is the notification's.
         desktop.tool("xdotool", "key", "Tab", "space")
         assert "attention" in desktop.popup().body

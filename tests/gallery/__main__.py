@@ -13,10 +13,23 @@ from sayso.desktop.style import apply_style
 from tests.gallery.pages import bots, insight, rules, wakes
 from tests.gallery.studio import new_gallery, use_picture_fonts
 from tests.gallery.waiting import many, notices, readme, requests
-from tests.gallery.windows import notes, settings, welcome
+from tests.gallery.windows import alerts, notes, settings, welcome
 from tests.support.desktops import SCREENSHOTS
 
-SCENES = (requests, notices, many, readme, bots, wakes, rules, insight, welcome, settings, notes)
+SCENES = (
+    requests,
+    notices,
+    many,
+    readme,
+    bots,
+    wakes,
+    rules,
+    insight,
+    welcome,
+    settings,
+    notes,
+    alerts,
+)
 
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"

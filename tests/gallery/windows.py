@@ -1,9 +1,9 @@
-"""Scenes of the welcome page and of Settings."""
+"""Scenes of the welcome page, Settings, the cards and the tray's menu."""
 
 import os
 from contextlib import closing
 
-from sayso.desktop.settings.notes_page import NotesPage
+from tests.support.homes import payload, reply_of
 from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
 from tests.support.telegram import TOKEN, TelegramServer
 from tests.support.turns import write_skills
@@ -13,23 +13,44 @@ def welcome(gallery):
     gallery.desktop.show_welcome()
     window = gallery.desktop.welcome
     gallery.take("welcome", window)
-    for step in (*list(window.agents.values())[:2], window.notification):
-        step.button.click()
-        gallery.settle()
+    for name in ("claude-code", "codex"):
+        window.agents.rows[name].connect_button.click()
+    window.notification.control.click()
+    gallery.settle(2_000)
+    reply_of(gallery.hub.home.hook(payload("UserPromptSubmit")))
+    gallery.settle(3_000)
     gallery.take("welcome-used", window)
-    gallery.desktop.cards.clear()
+    gallery.desktop.show_settings("Agents")
+    gallery.take("settings-agents-used", gallery.desktop.settings)
+
+
+def alerts(gallery):
+    desktop = gallery.desktop
+    desktop.inbox.hide()
+    gallery.force_push()
+    gallery.held(2, "Bash", {"command": "npm install left-pad"})
+    gallery.hub.notify("The export stopped: no space left on device.", kind="failed")
+    gallery.settle(2_000)
+    gallery.take("cards", desktop.cards)
+    gallery.take("tray-menu", desktop.tray.menu)
+    desktop.quit()
+    gallery.take("quit", desktop.quit_dialog)
 
 
 def settings(gallery):
+    for bot in ("Claude Code · shop-api", "Codex · infra", "nightly-report"):
+        gallery.hub.notify(bot=bot, kind="done")
+    gallery.hub.home.set("general.quiet_hours", "22:00-07:00")
     gallery.desktop.show_settings()
     window = gallery.desktop.settings
-    for index in range(window.tabs.count()):
-        window.tabs.setCurrentIndex(index)
-        gallery.take(f"settings-{window.tabs.tabText(index).lower().replace(' ', '-')}", window)
-    window.tabs.setCurrentWidget(window.model)
-    gallery.hub.home.set("decision_model.backend", "typesafe")
+    for page in window.pages:
+        window.go_to(page.title)
+        gallery.take(f"settings-{page.title.lower().replace(' ', '-')}", window)
+    window.go_to("Decision model")
+    backend = window.model.card.backend
+    backend.setCurrentIndex(backend.findData("typesafe"))
+    backend.activated.emit(backend.currentIndex())
     gallery.take("settings-hosted", window)
-    gallery.hub.home.set("decision_model.backend", "embedded")
     _phone(gallery, window)
 
 
@@ -43,9 +64,7 @@ def notes(gallery):
     home.set("folders.notes", {shop: [skills]})
     gallery.desktop.show_settings()
     window = gallery.desktop.settings
-    window.tabs.setCurrentWidget(page := window.findChild(NotesPage))
-    gallery.settle()
-    page.list.setCurrentRow(0)
+    window.go_to("Notes and skills")
     gallery.take("settings-notes-filled", window)
 
 
@@ -54,7 +73,7 @@ def _phone(gallery, window):
     with closing(NtfyServer()) as ntfy, closing(TelegramServer()) as telegram:
         telegram.pair(gallery.hub)
         gallery.hub.home.set("phone.ntfy", {"enabled": True, "url": ntfy.url})
-        window.tabs.setCurrentWidget(window.phone)
+        window.go_to("Phone")
         gallery.settle()
         window.phone.panels["ntfy"].pair.click()
         gallery.take("settings-pairing", window)

@@ -63,6 +63,13 @@ def connect(agent: Agent, paths: Paths) -> ConnectionStatus:
         return ConnectionStatus(agent, State.FAULTY, str(error))
 
 
+def disconnect(agent: Agent, paths: Paths) -> ConnectionStatus:
+    """Do as `sayso disconnect` does. Raises SaysoError."""
+    for change in agent.disconnect(Installation.here(paths)):
+        change.apply()
+    return ConnectionStatus(agent, *_status(agent, paths, heard=()))
+
+
 def _status(agent: Agent, paths: Paths, heard: Sequence[Heard] | None) -> tuple[State, str]:
     cure = f"run `sayso connect {agent.name}`"
     if not agent.is_installed():

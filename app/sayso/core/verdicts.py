@@ -21,6 +21,7 @@ class JobStatus(Value):
     does: str
     reads: str
     is_on: bool
+    lacks_runtime: bool = False  # It needs onnxruntime, which is not installed.
     recent_count: int = 0
     recent_latency_ms: float | None = None
 

@@ -81,14 +81,20 @@ class Desktop(QObject):
     def settings(self) -> "SettingsWindow":
         from sayso.desktop.settings.window import SettingsWindow
 
-        return SettingsWindow(self.hubs, self.native, self.preferences, self.memory)
+        return SettingsWindow(self.hubs, self.native, self.shortcut, self.preferences, self.memory)
 
     @cached_property
     def welcome(self) -> "WelcomeWindow":
         from sayso.desktop.welcome import WelcomeWindow
 
         return WelcomeWindow(
-            self.link, self.native, self.surfaces, self.preferences, self.memory, self.show_inbox
+            self.link,
+            self.native,
+            self.surfaces,
+            self.shortcut,
+            self.preferences,
+            self.memory,
+            self.show_inbox,
         )
 
     def show_inbox(self, key: str | None = None) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
+    QHBoxLayout,
     QLayout,
     QListWidget,
     QStyle,
@@ -39,7 +40,7 @@ def strong_label(text: str = "", tone: Tone = "plain") -> Label:
     return label
 
 
-def setting_row(name: str, explanation: str | QWidget, *controls: QWidget) -> QLayout:
+def setting_row(name: str, explanation: str | QWidget, *controls: QWidget) -> QHBoxLayout:
     """A row for a Card: a name over its explanation, and controls at the far end."""
     words = column(strong_label(name), spacing=2)
     if isinstance(explanation, QWidget):

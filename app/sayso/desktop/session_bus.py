@@ -32,8 +32,8 @@ class SessionBus:
     async def connect(cls) -> "SessionBus":
         try:
             return cls(await MessageBus().connect())
-        except (OSError, EOFError, ValueError) as error:
-            raise Unavailable(f"there is no D-Bus session: {error}") from None
+        except (OSError, EOFError, ValueError):
+            raise Unavailable("no D-Bus session can be reached") from None
 
     @property
     def is_connected(self) -> bool:

@@ -31,6 +31,7 @@ def asked(**fields):
         (bash("echo 'a   b'"), "echo 'a b'", PART),
         (bash("😀" * 200), "😀" * 119 + "…", PART),
         (bash("ls", options='{"dangerouslyDisableSandbox": true}'), "ls", PART),
+        (bash("ls") | {"leaves_sandbox": True}, "ls", PART),
         (bash("a.py", diff="+x"), "a.py", PART),
         (bash("ls") | {"title": "Run " * 30}, "ls", PART),
         ({"title": "```sh\nmake\n```"}, "make", PART),
@@ -41,7 +42,7 @@ def asked(**fields):
 )
 def test_allow_is_offered_only_with_the_whole_action(fields, body, choices):
     alert = asked(**fields)
-    assert (alert.body, alert.choices) == (body, choices)
+    assert (alert.body.removesuffix("\n— Codex"), alert.choices) == (body, choices)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_a_grave_request_leads_with_the_project_and_the_consequence(
     preview = preview and preview | {"headline": "Erase 2 commits?"}
     alert = asked(**bash("make ship"), risk=HIGH, preview=preview)
     assert (alert.title, alert.is_grave, alert.stays) == (f"▲ infra · {title}", True, True)
-    assert (alert.body, alert.choices) == ("make ship" + ending, choices)
+    assert (alert.body, alert.choices) == (f"make ship{ending}\n— Codex", choices)
 
 
 @pytest.mark.parametrize(

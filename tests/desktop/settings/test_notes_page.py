@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.support.desktops import SCREENSHOTS
 from tests.support.screens import texts
 from tests.support.turns import write_skills
 
@@ -10,7 +9,7 @@ from tests.support.turns import write_skills
 def page(screen):
     screen.desktop.show_settings()
     window = screen.desktop.settings
-    window.tabs.setCurrentWidget(window.notes)
+    window.go_to("Notes and skills")
     return window.notes
 
 
@@ -19,17 +18,15 @@ def test_notes_arrive_and_are_searched_and_deleted(screen, hub, page):
     for text in ("Staging needs the <b>VPN</b>.", "Releases go out on Tuesdays."):
         hub.bot.post("/v1/notes", json={"bot": "nightly", "project": "/code/shop", "text": text})
     hub.answer(hub.ask("Drop Python 3.10?", project="/code/shop"), "no", note="Not before May.")
-    screen.until(lambda: page.list.count() == 3)
-    assert [row.flag for row in page.list.rows] == ["Your answer", "", ""]
+    screen.until(lambda: len(page.rows) == 3)
+    assert ["your answer" in texts(row) for row in page.rows] == [True, False, False]
 
     page.search.setText("vpn")
-    screen.until(lambda: page.list.count() == 1)
-    page.list.setCurrentRow(0)
-    assert page.text.toPlainText().startswith("Staging needs the <b>VPN</b>.")
-    screen.press(page.delete)
-    screen.until(lambda: page.list.count() == 0)
+    screen.until(lambda: len(page.rows) == 1)
+    assert page.rows[0].text.toPlainText() == "Staging needs the <b>VPN</b>."
+    screen.press(page.rows[0].delete)
+    screen.until(lambda: not page.rows)
     assert len(hub.person.get("/v1/notes").json()) == 2
-    assert not page.delete.isEnabled()
 
 
 def test_folders_are_added_described_and_removed(screen, hub, page, monkeypatch):
@@ -43,13 +40,10 @@ def test_folders_are_added_described_and_removed(screen, hub, page, monkeypatch)
     screen.press(folders.add_notes)
     screen.press(folders.add_skills)
     hub.answer(hub.ask("Drop Python 3.10?", project=str(user)), "no", note="Not before May.")
-    screen.until(lambda: len(folders.lines) == 2 and page.list.count())
+    screen.until(lambda: len(folders.lines) == 2 and page.rows)
     assert f"1 Markdown file for {user}\nscan.md: not text" in texts(folders.lines[0])
     assert "3 skills" in texts(folders.lines[1])
     assert "Pick skills" in folders.advice.text()
-    page.list.setCurrentRow(0)
-    SCREENSHOTS.mkdir(exist_ok=True)
-    page.window().grab().save(str(SCREENSHOTS / "settings-notes.png"))
 
     search = {"project": str(user), "query": "VPN"}
     assert len(hub.bot.post("/v1/notes/search", json=search).json()) == 1

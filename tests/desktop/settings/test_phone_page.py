@@ -20,7 +20,7 @@ def keyring():
 def page(screen):
     screen.desktop.show_settings()
     window = screen.desktop.settings
-    window.tabs.setCurrentWidget(window.phone)
+    window.go_to("Phone")
     window.phone.delay.setValue(0)
     window.phone.delay.editingFinished.emit()
     return window.phone

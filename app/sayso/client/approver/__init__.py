@@ -109,18 +109,22 @@ class Approver:
     async def bots(self) -> list[str]:
         return list(await self._get("/v1/bots"))
 
-    async def model_status(self) -> ModelStatus:
-        return ModelStatus.model_validate(await self._get("/v1/model"))
+    async def model_status(self, backend: str = "") -> ModelStatus:
+        """Here and below, `backend` names one to try in place of the one in the settings."""
+        return ModelStatus.model_validate(await self._get("/v1/model", backend=backend))
 
-    async def test_model(self) -> None:
-        await self.hub.send("POST", "/v1/model/test", timeout=_DOWNLOAD_SECONDS)
+    async def test_model(self, backend: str = "") -> None:
+        params = {"backend": backend}
+        await self.hub.send("POST", "/v1/model/test", params=params, timeout=_DOWNLOAD_SECONDS)
 
-    async def save_credential(self, slot: str, secret: str) -> None:
-        path = f"/v1/model/credentials/{slot}"
-        await self.hub.send("PUT", path, json={"secret": secret}, timeout=_KEYRING_SECONDS)
+    async def save_credential(self, slot: str, secret: str, backend: str = "") -> None:
+        path, params = f"/v1/model/credentials/{slot}", {"backend": backend}
+        body = {"secret": secret}
+        await self.hub.send("PUT", path, json=body, params=params, timeout=_KEYRING_SECONDS)
 
-    async def remove_credential(self, slot: str) -> None:
-        await self.hub.send("DELETE", f"/v1/model/credentials/{slot}", timeout=_KEYRING_SECONDS)
+    async def remove_credential(self, slot: str, backend: str = "") -> None:
+        path, params = f"/v1/model/credentials/{slot}", {"backend": backend}
+        await self.hub.send("DELETE", path, params=params, timeout=_KEYRING_SECONDS)
 
     async def channels(self) -> list[ChannelStatus]:
         return [ChannelStatus.model_validate(each) for each in await self._get("/v1/channels")]

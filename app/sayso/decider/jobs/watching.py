@@ -70,7 +70,7 @@ class StuckCheck(Flagging):
 class TaskOutcome(Flagging):
     name = "taskOutcome"
     title = "Check “finished”"
-    does = "Turns a “done” that was not into “needs attention”."
+    does = "Tells you when a bot stopped before the work was done."
     reads = "the task and the end of the final reply"
     on_by_default = True
     budget = 5.0

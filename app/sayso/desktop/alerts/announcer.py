@@ -95,7 +95,9 @@ class Announcer(QObject):
         self._timer.start(_LULL_MS if self._is_burst() and may_wait else 0)
 
     def _on_updated(self, item: Item) -> None:
-        is_settled = not item.is_open if isinstance(item, Request) else item.opened_at is not None
+        is_settled = (
+            not item.is_open if isinstance(item, Request) else item.opened_at or item.read_at
+        )
         if not is_settled:
             return
         for known in (self._due, self._recent, self._summed_up):

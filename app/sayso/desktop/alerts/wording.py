@@ -84,6 +84,8 @@ def _for_request(entry: Listed, request: Request) -> Alert:
         title, lines = _title(entry, request.title), [action.text]
     else:
         title, lines = _title(entry, entry.agent), [entry.headline, _warning(request)]
+    if action and entry.agent:
+        lines.append("— " + " on ".join(filter(None, (entry.agent, entry.branch))))
     shown = [one_line(line, _MAX_LINE_CHARS) for line in lines]
     is_whole = shown[0] == (action.text if action else request.title) and (
         not action or bool(request.preview or request.is_high) or title.endswith(request.title)
@@ -108,7 +110,9 @@ def _choices(request: Request) -> tuple[Choice, ...]:
     """Allow is offered only where the alert shows all that would run."""
     preview = request.preview
     has_more = request.review or request.evidence or request.small_print
-    hides_work = _has_more(request.action) or (preview and preview.scripts)
+    hides_work = (
+        _has_more(request.action) or request.leaves_sandbox or (preview and preview.scripts)
+    )
     if request.kind is not Kind.APPROVAL or has_more or hides_work:
         return (Choice.REVIEW,)
     has_losses = preview and (preview.files or preview.branches or preview.diff)

@@ -3,74 +3,88 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from sayso.agents import AGENTS
 from sayso.core.text import one_line
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import Entry, Switch
-from sayso.desktop.widgets import Elided, Label, column, holding, row, scrolling
+from sayso.desktop.queue import names_of
+from sayso.desktop.settings.controls import Entry, Toggle
+from sayso.desktop.settings.page import Page
+from sayso.desktop.widgets import Elided, Label, column, emphasised, row
 
-_EXPLANATION = (
-    "A muted bot raises no notification. A hidden one is left off the lists of bots. "
-    "Either way it still asks, and its requests wait in the inbox."
+_ABOUT = (
+    "A muted bot raises no notification, and a hidden one is left off the inbox while it works. "
+    "Either way it still asks, and its requests wait for you."
 )
 _RESUMING = (
     "A resume command is run in a shell when a wake of that bot falls due and no client waits for "
-    "it. It gets the notes on standard input. Coding agents need none."
+    "it. It gets the notes on standard input."
 )
-_NONE_YET = "No bot has been seen yet. Connect one with “sayso connect claude-code”."
+_NONE_YET = "No bot has been seen yet. Connect one under Agents."
 _MAX_LISTED_ITEMS = 300
 
 
-class BotLine(QWidget):
+class BotRow(QWidget):
     def __init__(self, name: str, preferences: Preferences) -> None:
         super().__init__()
-        self.mute = Switch(
-            "Mute", preferences, ("bots", name, "muted"), lambda s: s.bot(name).muted
+        shown, (project, agent) = one_line(name), names_of(name)
+        self.mute = Toggle(
+            f"Mute {shown}", preferences, ("bots", name, "muted"), lambda s: s.bot(name).muted
         )
-        self.hidden = Switch(
-            "Hide", preferences, ("bots", name, "hidden"), lambda s: s.bot(name).hidden
+        self.hidden = Toggle(
+            f"Hide {shown}", preferences, ("bots", name, "hidden"), lambda s: s.bot(name).hidden
         )
-        for switch in (self.mute, self.hidden):
-            switch.setAccessibleName(f"{switch.text()} {one_line(name)}")
         self.resume_command = Entry(
+            f"Resume command of {shown}",
             preferences,
             lambda: ("bots", name, "resume_command"),
             lambda s: s.bot(name).resume_command,
             "Resume command",
         )
-        self.resume_command.setAccessibleName(f"Resume command of {one_line(name)}")
-        line = row(Elided(one_line(name, 200)), self.mute, self.hidden, spacing=18)
+        title = Elided(project)
+        title.setFont(emphasised(title.font()))
+        names = column(title, *[Elided(agent, "muted")] * bool(agent), spacing=2)
+        line = row(names, Label("Mute", "muted"), self.mute, Label("Hide", "muted"), self.hidden)
         line.setStretch(0, 1)
-        self.setLayout(column(line, self.resume_command, spacing=4))
+        line.insertSpacing(3, 10)
+        self.setLayout(column(line, self.resume_command, spacing=6))
+        is_coding_agent = any(agent == each.title for each in AGENTS.values())
+        if is_coding_agent and not self.resume_command.text():  # Sayso resumes those by itself.
+            self.resume_command.hide()
 
 
-class BotsPage(QWidget):
+class BotsPage(Page):
+    title = "Bots"
+
     def __init__(self, link: HubLink, preferences: Preferences) -> None:
         super().__init__()
         self._link = link
         self._preferences = preferences
-        self.lines: dict[str, BotLine] = {}
-        self._list = column(spacing=16)
-        self._none = Label(_NONE_YET, "muted", wrap=True)
+        self.rows: dict[str, BotRow] = {}
+        self._card = Card(padding=7)
+        self._note = Label(_NONE_YET, "muted", wrap=True)
         self.show_hidden = QCheckBox("Show hidden bots")
         self.show_hidden.toggled.connect(self._filter)
         preferences.changed.connect(self._filter)
-        listed = scrolling(column(self._none, holding(self._list), None))
-        explanation = Label(f"{_EXPLANATION}\n\n{_RESUMING}", "muted", wrap=True)
-        self.setLayout(column(explanation, listed, self.show_hidden, spacing=14, margin=18))
+        self.lay_out(_ABOUT, self._card, self._note, corner=self.show_hidden)
+        self._filter()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._link.background.run(self._link.approver.bots(), self._on_names, owner=self)
 
     def _on_names(self, seen: list[str]) -> None:
         for name in [*seen[:_MAX_LISTED_ITEMS], *self._preferences.current.bots]:
-            if name not in self.lines:
-                self.lines[name] = BotLine(name, self._preferences)
-                self._list.addWidget(self.lines[name])
+            if name not in self.rows:
+                self.rows[name] = BotRow(name, self._preferences)
+                self._card.add_row(self.rows[name])
         self._filter()
 
     def _filter(self) -> None:
-        self._none.setVisible(not self.lines)
-        settings = self._preferences.current
-        for name, line in self.lines.items():
-            line.setVisible(self.show_hidden.isChecked() or not settings.bot(name).hidden)
+        hidden = [self._preferences.current.bot(name).hidden for name in self.rows]
+        for holder, is_hidden in zip(self._card.rows, hidden, strict=True):
+            holder.setVisible(self.show_hidden.isChecked() or not is_hidden)
+        self._card.setVisible(any(not holder.isHidden() for holder in self._card.rows))
+        self.show_hidden.setVisible(any(hidden))
+        takes_command = any(not each.resume_command.isHidden() for each in self.rows.values())
+        self._note.say(_RESUMING * takes_command if self.rows else _NONE_YET)

@@ -6,13 +6,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from sayso.core.phone import CHANNELS, Channel, ChannelStatus, Invitation
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card, setting_row
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import Entry, Switch, explained
+from sayso.desktop.settings.controls import Entry, Toggle
 from sayso.desktop.settings.credential_row import CredentialRow
+from sayso.desktop.settings.page import sized
 from sayso.desktop.widgets import (
     Banner,
     Label,
@@ -20,7 +23,6 @@ from sayso.desktop.widgets import (
     Tone,
     column,
     emphasised,
-    holding,
     named,
     row,
 )
@@ -35,7 +37,7 @@ class InvitationView(QWidget):
         self.address = Paragraph("")
         self.address.setFont(emphasised(self.address.font()))
         self.advice = Paragraph("")
-        self.copy = QPushButton("Copy the address")
+        self.copy = Button("Copy the address", is_small=True)
         self.copy.clicked.connect(self._on_copy)
         words = column(self.address, self.advice, row(self.copy, None), None)
         self.setLayout(row(self.code, words, spacing=12))
@@ -64,12 +66,11 @@ class ChannelPanel(QWidget):
         self._link = link
         self._is_pairing = False
         approver, table = link.approver, ("phone", channel.value)
-        self.switch = Switch(
+        self.switch = Toggle(
             channel.label, preferences, (*table, "enabled"), lambda s: s.phone.of(channel).enabled
         )
-        self.switch.setFont(emphasised(self.switch.font()))
-        self.switch.setVisible(approver.hub.is_local)  # Another machine's hub has its own settings.
         self.server = Entry(
+            f"{channel.label} server",
             preferences,
             lambda: (*table, "url"),
             lambda settings: settings.phone.of(channel).url,
@@ -82,33 +83,36 @@ class ChannelPanel(QWidget):
         )
         self.token.work_wanted.connect(self._on_token_work)
         self.summary = Label(wrap=True)
-        self.pair = named(f"Pair a phone through {channel.label}", QPushButton("Pair a phone"))
+        self.pair = named(f"Pair a phone through {channel.label}", Button("Pair a phone"))
         self.pair.clicked.connect(self._on_pair)
-        self.unpair = named(f"Unpair {channel.label}", QPushButton("Unpair"))
+        self.unpair = named(f"Unpair {channel.label}", Button("Unpair"))
         self.unpair.clicked.connect(self._on_unpair)
         self.invitation = InvitationView()
         self.outcome = Banner()
 
-        pairing = row(self.summary, self.pair, self.unpair)
-        pairing.setStretch(0, 1)
-        form = QFormLayout()
-        if approver.hub.is_local:
-            form.addRow("Server", self.server)
-            form.addRow(CHANNELS[channel].token_name, self.token)
-        form.addRow("Phone" if approver.hub.is_local else channel.label, pairing)
-        self._details = holding(column(form, self.invitation, self.outcome))
-        self._details.hide()
-        about = Label(CHANNELS[channel].setup_advice, "muted", wrap=True)
-        about.setVisible(approver.hub.is_local)
-        self.setLayout(explained(self.switch, holding(column(about, self._details))))
+        card, is_local = Card(), approver.hub.is_local
+        name = "Phone" if is_local else channel.label
+        pairing = column(setting_row(name, self.summary, self.unpair, self.pair), self.invitation)
+        self._details: list[QWidget] = []
+        if is_local:
+            card.add_row(setting_row(channel.label, CHANNELS[channel].setup_advice, self.switch))
+            server = setting_row("Server", "", sized(self.server))
+            token = setting_row(CHANNELS[channel].token_name, "", sized(self.token))
+            self._details = [card.add_row(each) for each in (server, token, pairing)]
+        else:  # Another machine's hub has its own settings.
+            card.add_row(pairing)
+        for each in self._details:
+            each.hide()
+        self.setLayout(column(card, self.outcome))
 
     def show_status(self, status: ChannelStatus) -> None:
-        self._details.setVisible(status.is_on or not self._link.approver.hub.is_local)
+        for each in self._details:
+            each.setVisible(status.is_on)
         self.token.show_saved(status.has_token, status.token_variable)
         tone: Tone = "warning" if status.trouble else "good" if status.is_paired else "muted"
         self.summary.say(status.summary, tone)
         self.pair.setText("Pair another" if status.is_paired else "Pair a phone")
-        self.unpair.setEnabled(status.is_paired or status.is_pairing)
+        self.unpair.setVisible(status.is_paired or status.is_pairing)
         if self._is_pairing and not status.is_pairing:
             self.invitation.dismiss()
         self._is_pairing = status.is_pairing

@@ -3,28 +3,29 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sayso.client.notes import NotesClient, project_named
 from sayso.core.errors import SaysoError
 from sayso.core.recall.notes import FolderReport
 from sayso.core.text import one_line, reveal
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.widgets import Elided, Label, column, holding, named, row, scrolling, tooltip
+from sayso.desktop.widgets import Elided, Label, column, named, row, tooltip
 
 _NONE_YET = (
     "Add a folder of Markdown for a project's bots to recall from, "
     "or a folder of SKILL.md files to pick skills from."
 )
 _SKILLS_ARE_OFF = "Skills are not in use until you switch on “Pick skills” under Decision model."
-_TALLEST = 190
 
 
 class FolderLine(QWidget):
     def __init__(self, report: FolderReport) -> None:
         super().__init__()
-        self.remove = named(f"Remove {one_line(report.path)}", QPushButton("Remove"))
+        self.remove = named(f"Remove {one_line(report.path)}", Button("Remove", is_small=True))
         facts = column(
             Elided(reveal(report.path)), Elided(reveal(report.summary), "muted"), spacing=0
         )
@@ -43,13 +44,12 @@ class FolderList(QWidget):
         self._link = link
         self._preferences = preferences
         self.lines: list[FolderLine] = []
-        self._list = column(spacing=10)
-        self._area = scrolling(column(holding(self._list), None))
-        self._area.hide()
+        self._card = Card()
+        self._list = column(self._card)
         self.advice = Label(tone="muted", wrap=True)
-        self.add_notes = QPushButton("Add notes folder…")
-        self.add_skills = QPushButton("Add skills folder…")
-        self.setLayout(column(self._area, self.advice, row(self.add_notes, self.add_skills, None)))
+        self.add_notes = Button("Add notes folder…", is_small=True)
+        self.add_skills = Button("Add skills folder…", is_small=True)
+        self.setLayout(column(self._list, self.advice, row(self.add_notes, self.add_skills, None)))
         self.add_notes.clicked.connect(self._on_add_notes)
         self.add_skills.clicked.connect(self._on_add_skills)
         preferences.changed.connect(self._load)
@@ -63,17 +63,14 @@ class FolderList(QWidget):
             self._link.background.run(loading, self._on_reports, self._on_failed, owner=self)
 
     def _on_reports(self, reports: list[FolderReport]) -> None:
-        for line in self.lines:
-            self._list.removeWidget(line)
-            line.hide()
-            line.deleteLater()
         self.lines = [FolderLine(report) for report in reports]
         for line, report in zip(self.lines, reports, strict=True):
             line.remove.clicked.connect(partial(self._remove, report))
-            self._list.addWidget(line)
-        needed = sum(line.sizeHint().height() + self._list.spacing() for line in self.lines)
-        self._area.setFixedHeight(min(needed, _TALLEST))
-        self._area.setVisible(bool(reports))
+        earlier, self._card = self._card, Card(*self.lines)
+        self._list.replaceWidget(earlier, self._card)
+        earlier.hide()
+        earlier.deleteLater()
+        self._card.setVisible(bool(reports))
         settings = self._preferences.current
         model = settings.decision_model
         are_off = settings.folders.skills and not (model.enabled and model.jobs.get("skillPick"))

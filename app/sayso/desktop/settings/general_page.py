@@ -1,120 +1,102 @@
 """Settings → General."""
 
 from PySide6.QtCore import QTime
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QTimeEdit, QWidget
+from PySide6.QtGui import QShowEvent
 
-from sayso.core.errors import SaysoError
 from sayso.desktop.alerts.native import NativeAlerts
+from sayso.desktop.buttons import Switch
+from sayso.desktop.panels import Card, setting_row
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import Switch, explained, section
-from sayso.desktop.widgets import Label, Paragraph, column, named, row
-from sayso.system.autostart import autostart
+from sayso.desktop.settings.controls import Number, TimeOfDay, Toggle
+from sayso.desktop.settings.login_switch import LoginSwitch
+from sayso.desktop.settings.page import Page, section
+from sayso.desktop.settings.shortcut_row import ShortcutRow
+from sayso.desktop.shortcut import GlobalShortcut
+from sayso.desktop.widgets import Label, Paragraph, holding, row
 
 _NATIVE_ON = "The system shows Sayso's alerts."
 _NATIVE_OFF = "Sayso shows its own cards in the corner of the screen."
-_NATIVE_DROPPED = (
-    "The system is not showing Sayso's notifications, so it uses its own cards. "
-    "Allow them in the system's settings, or start a notification server."
-)
 
 
-class GeneralPage(QWidget):
-    def __init__(self, native: NativeAlerts, preferences: Preferences) -> None:
+class GeneralPage(Page):
+    title = "General"
+
+    def __init__(
+        self, native: NativeAlerts, shortcut: GlobalShortcut, preferences: Preferences
+    ) -> None:
         super().__init__()
         self._native = native
         self._preferences = preferences
-        self._is_delivering = False
+        self._problem: str | None = None
 
-        self.at_login = QCheckBox("Start Sayso at login")
-        self.at_login.setChecked(autostart().is_on())
-        self.at_login.clicked.connect(self._on_login_clicked)
-        self.native = QCheckBox("Use the system's notifications")
+        self.at_login = LoginSwitch()
+        self.at_login.failed.connect(preferences.refused)
+        self.shortcut = ShortcutRow(shortcut, preferences)
+        self.native = Switch("System notifications")
         self.native.clicked.connect(self._on_native_clicked)
         self.native_note = Label(tone="muted", wrap=True)
-        sounds = Switch(
-            "Play sounds", preferences, ("general", "sounds"), lambda s: s.general.sounds
-        )
-        self.quiet = QCheckBox("Quiet hours, from")
+        sounds = Toggle("Sounds", preferences, ("general", "sounds"))
+        self.quiet = Switch("Quiet hours")
         self.quiet.clicked.connect(self._save_quiet_hours)
-        self.quiet_from = named("Quiet from", QTimeEdit(QTime(22, 0)))
-        self.quiet_to = named("Quiet until", QTimeEdit(QTime(7, 0)))
-        for edit in (self.quiet_from, self.quiet_to):
-            edit.setDisplayFormat("HH:mm")
+        self._times = TimeOfDay("Quiet from", 22), TimeOfDay("Quiet until", 7)
+        for edit in self._times:
             edit.editingFinished.connect(self._save_quiet_hours)
-        self.wait = named("Waiting time", QSpinBox(minimum=1, maximum=720, suffix=" min"))
-        self.wait.editingFinished.connect(self._save_wait)
-        self.keep = named("Retention", QSpinBox(minimum=1, maximum=36_500, suffix=" days"))
-        self.keep.editingFinished.connect(
-            lambda: preferences.set(("general", "keep_evidence_days"), self.keep.value())
+        self._hours = holding(row(self._times[0], Label("to", "muted"), self._times[1]))
+        keep = Number(
+            "Keep evidence", preferences, ("general", "keep_evidence_days"), "days", (1, 36_500)
         )
-
-        quiet_row = row(self.quiet, self.quiet_from, Label("to"), self.quiet_to, None)
-        self.setLayout(
-            column(
-                self.at_login,
-                section("Alerts"),
-                explained(self.native, self.native_note),
-                sounds,
-                explained(quiet_row, Label("Alerts wait until the hours end.", "muted")),
-                section("Requests"),
-                row(Label("A coding agent waits for you for"), self.wait, None),
-                row(Label("Keep the files of ended requests for"), self.keep, None),
-                None,
-                Paragraph(f"You can also edit {preferences.paths.settings}", "muted"),
-                spacing=10,
-                margin=18,
-            )
+        login = setting_row("Start at login", "Sayso guards only while it runs.", self.at_login)
+        alerts = Card(
+            setting_row("System notifications", self.native_note, self.native),
+            setting_row("Sounds", "Routine news comes with no sound either way.", sounds),
+            setting_row("Quiet hours", "Alerts wait until they end.", self._hours, self.quiet),
+        )
+        storage = Card(
+            setting_row("Keep evidence", "The files that came with ended requests.", keep),
+            setting_row("Settings file", Paragraph(str(preferences.paths.settings), "muted")),
+        )
+        self.lay_out(
+            "Each change is saved at once.",
+            Card(login, self.shortcut),
+            section("Alerts", alerts),
+            section("Storage", storage),
         )
         preferences.changed.connect(self._follow)
         self._follow()
 
-    def check_notifications(self, *, ask_permission: bool = False) -> None:
-        self._native.check(self._on_checked, may_ask=ask_permission)
+    def showEvent(self, event: QShowEvent) -> None:
+        self.check_notifications()
+
+    def check_notifications(self, *, may_ask: bool = False) -> None:
+        self._native.check(self._on_checked, may_ask=may_ask)
 
     def _on_checked(self, problem: str | None) -> None:
-        self._is_delivering = not problem
+        self._problem = problem
         self._follow_native()
 
     def _on_native_clicked(self, checked: bool) -> None:
         self._preferences.set(("general", "native_notifications"), checked)
         self._follow_native()
         if checked:
-            self.check_notifications(ask_permission=True)
-
-    def _on_login_clicked(self, checked: bool) -> None:
-        try:
-            autostart().set(checked)
-        except SaysoError as error:
-            self._preferences.refused.emit(str(error))
-        self.at_login.setChecked(autostart().is_on())
+            self.check_notifications(may_ask=True)
 
     def _save_quiet_hours(self) -> None:
-        hours = "-".join(edit.time().toString("HH:mm") for edit in (self.quiet_from, self.quiet_to))
+        hours = "-".join(edit.time().toString("HH:mm") for edit in self._times)
         self._preferences.set(("general", "quiet_hours"), hours if self.quiet.isChecked() else None)
 
-    def _save_wait(self) -> None:
-        if self.wait.value() != self._minutes_to_wait():
-            self._preferences.set(("general", "agent_timeout"), f"{self.wait.value()}m")
-
-    def _minutes_to_wait(self) -> int:
-        return max(1, round(self._preferences.current.general.agent_timeout / 60))
-
     def _follow(self) -> None:
-        general = self._preferences.current.general
-        self.quiet.setChecked(general.quiet_span is not None)
-        for edit, at in zip(
-            (self.quiet_from, self.quiet_to), general.quiet_span or (), strict=False
-        ):
+        span = self._preferences.current.general.quiet_span
+        self.quiet.setChecked(span is not None)
+        self._hours.setVisible(span is not None)
+        for edit, at in zip(self._times, span or (), strict=False):
             edit.setTime(QTime(at.hour, at.minute))
-        self.wait.setValue(self._minutes_to_wait())
-        self.keep.setValue(general.keep_evidence_days)
         self._follow_native()
 
     def _follow_native(self) -> None:
-        """It shows what is true, which may be less than what is wished."""
+        """The switch shows what is true, which may be less than what is wished."""
         is_wished = self._preferences.current.general.native_notifications
-        self.native.setChecked(is_wished and self._is_delivering)
-        if is_wished and not self._is_delivering:
-            self.native_note.say(_NATIVE_DROPPED, "warning")
+        self.native.setChecked(is_wished and not self._problem)
+        if is_wished and self._problem:
+            self.native_note.say(f"Sayso shows its own cards: {self._problem}.", "warning")
         else:
             self.native_note.say(_NATIVE_ON if is_wished else _NATIVE_OFF, "muted")

@@ -1,48 +1,48 @@
-"""Settings → Hub."""
+"""Settings → Team hub."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from sayso.client.team_hub import TeamHubLogin
 from sayso.core.errors import SaysoError
+from sayso.desktop.buttons import Button
 from sayso.desktop.hubs import Hubs
+from sayso.desktop.panels import Card, setting_row
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import section
-from sayso.desktop.widgets import Banner, Label, column, row
+from sayso.desktop.settings.page import Page, sized
+from sayso.desktop.widgets import Banner, Label, named
 
 _EXPLANATION = (
     "Bots on your team's servers ask through a hub that the team runs. Connect to it, and their "
     "requests arrive in the same inbox as those from this computer."
 )
 _ABOUT_TOKENS = (
-    "Whoever runs the hub makes your token with “sayso token create YOUR-NAME --role approver”. "
-    "It is kept in the keyring."
+    "Whoever runs the hub makes your token with “sayso token create YOUR-NAME --role approver”."
 )
 _URL = ("team_hub", "url")
 
 
-class HubPage(QWidget):
+class HubPage(Page):
+    title = "Team hub"
+
     def __init__(self, hubs: Hubs, preferences: Preferences) -> None:
         super().__init__()
         self._hubs = hubs
         self._preferences = preferences
         self._is_busy = False
-        self.url = QLineEdit(preferences.current.team_hub.url)
+        self.url = named("Address", QLineEdit(preferences.current.team_hub.url))
         self.url.setPlaceholderText("https://sayso.example.com")
-        self.token = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        self.join, self.leave = QPushButton("&Connect"), QPushButton("&Disconnect")
+        self.token = named("Token", QLineEdit(echoMode=QLineEdit.EchoMode.Password))
+        self.join, self.leave = Button("Connect", "primary"), Button("Disconnect")
         self.status = Label(wrap=True)
         self.banner = Banner()
-        fields = QFormLayout()
-        fields.addRow("&Address", self.url)
-        fields.addRow("&Token", self.token)
-        fields.addRow("", Label(_ABOUT_TOKENS, "muted", wrap=True))
-        fields.addRow("", row(self.join, self.leave, None))
-        about = (section("Team hub"), Label(_EXPLANATION, "muted", wrap=True))
-        self.setLayout(
-            column(*about, self.status, fields, self.banner, None, spacing=12, margin=18)
+        card = Card(
+            setting_row("Address", "", sized(self.url)),
+            setting_row("Token", "Kept in the keyring.", sized(self.token)),
+            setting_row("Status", self.status, self.leave, self.join),
         )
+        self.lay_out(_EXPLANATION, card, self.banner, Label(_ABOUT_TOKENS, "muted", wrap=True))
         for field in (self.url, self.token):
             field.textChanged.connect(self._refresh)
             field.returnPressed.connect(self.join.click)
@@ -55,10 +55,11 @@ class HubPage(QWidget):
         team = self._hubs.team
         is_filled = bool(self.url.text().strip() and self.token.text().strip())
         self.join.setEnabled(is_filled and not self._is_busy)
-        self.leave.setEnabled(team is not None and not self._is_busy)
+        self.leave.setEnabled(not self._is_busy)
+        self.leave.setVisible(team is not None)
         self.token.setPlaceholderText("Paste another to replace it" if team else "")
         if team is None:
-            self.status.say("Not connected.", "plain")
+            self.status.say("Not connected.", "muted")
         elif team.trouble:
             self.status.say(f"Offline, and trying again: {team.trouble}", "danger")
         elif team.is_online:

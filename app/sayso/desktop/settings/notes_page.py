@@ -4,96 +4,119 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sayso.client.notes import NotesClient
 from sayso.core.errors import SaysoError
 from sayso.core.events import Event, EventKind
 from sayso.core.recall.notes import Note
 from sayso.core.text import one_line, reveal
-from sayso.desktop.inbox.rows import Row, RowList
+from sayso.desktop.buttons import Button
+from sayso.desktop.headlines import project_name
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.settings.controls import section
+from sayso.desktop.queue import names_of
 from sayso.desktop.settings.folder_list import FolderList
-from sayso.desktop.widgets import Label, Paragraph, column, named, row, scrolling
+from sayso.desktop.settings.page import Page, section
+from sayso.desktop.widgets import Elided, Label, Paragraph, column, named, row
 
-_NONE_YET = (
-    "No notes yet. Bots save them as they work, and your answers to their questions are kept "
-    "here too. Add one yourself with “sayso notes add”."
+_ABOUT = (
+    "Bots save notes as they work, and your answers to their questions are kept as notes too. "
+    "A few that fit a message are put in front of it, for bots in the same project."
 )
-_HOW = "A few that fit a message are put in front of it, for bots in the same project."
+_NONE_YET = "No notes yet. Add one yourself with “sayso notes add”."
 _CHANGES = (EventKind.NOTES_CHANGED, EventKind.REQUEST_ENDED)
+_NOTES_PER_STEP = 20
+_MAX_FOLDED_CHARS = 200
 
 
-class NotesPage(QWidget):
+class NoteRow(QWidget):
+    def __init__(self, note: Note) -> None:
+        super().__init__()
+        self._note = note
+        self.text = Paragraph(folded := one_line(note.text, _MAX_FOLDED_CHARS))
+        self.unfold = Button("Show all", "quiet", is_small=True)
+        self.unfold.clicked.connect(self._unfold)
+        self.delete = named(f"Delete {one_line(note.text, 60)}", Button("Delete", is_small=True))
+        project, agent = names_of(note.origin, note.project)
+        source = f"your answer to {agent or project}" if note.source == "answer" else agent
+        day = f"{note.created_at.astimezone():%Y-%m-%d}"
+        facts = filter(None, (one_line(project_name(note.project)), source, day))
+        words = column(self.text, Elided(" · ".join(facts), "muted"), spacing=2)
+        self.setLayout(line := row(words, self.unfold, self.delete))
+        line.setStretch(0, 1)
+        self.unfold.setVisible(folded != note.text)
+
+    def _unfold(self) -> None:
+        self.text.setPlainText(reveal(self._note.text))
+        self.unfold.hide()
+
+
+class NotesPage(Page):
+    title = "Notes and skills"
+
     def __init__(self, link: HubLink, preferences: Preferences) -> None:
         super().__init__()
         self._link = link
         self._client = NotesClient(link.approver.hub)
-        self._notes: dict[str, Note] = {}
+        self._wanted = _NOTES_PER_STEP
+        self.rows: list[NoteRow] = []
         self.folders = FolderList(link, preferences)
-        self.search = named("Search notes", QLineEdit(placeholderText="Search"))
-        self.search.setClearButtonEnabled(True)
-        self.list = RowList("Notes")
-        self.list.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
-        self.text = Paragraph("")
+        self.search = named("Search notes", QLineEdit(placeholderText="Search…"))
+        self._card = Card()
+        self._list = column(self._card)
         self.status = Label(tone="muted", wrap=True)
-        self.delete = QPushButton("Delete")
-        self.delete.setEnabled(False)
-        panes, bottom = (
-            row(self.list, scrolling(column(self.text, None))),
-            row(self.status, self.delete),
-        )
-        panes.setStretch(0, 1)
-        panes.setStretch(1, 1)
-        bottom.setStretch(0, 1)
-        parts = (section("Folders"), self.folders, section("Notes"), self.search, panes, bottom)
-        self.setLayout(layout := column(*parts, margin=18))
-        layout.setStretchFactor(panes, 1)
+        self.more = Button("Show more", is_small=True)
+        notes = section("Notes", self.search, self._list, self.status, row(self.more, None))
+        self.lay_out(_ABOUT, section("Folders", self.folders), notes)
+        self.more.hide()
 
         self._reload = QTimer(self, singleShot=True, interval=150)
         self._reload.timeout.connect(self._load)
         self.search.textChanged.connect(lambda: self._reload.start())
-        self.list.itemSelectionChanged.connect(self._show_selected)
-        self.list.verticalScrollBar().valueChanged.connect(self._on_scrolled)
-        self.delete.clicked.connect(self._on_delete)
+        self.more.clicked.connect(self._on_more)
         link.event_seen.connect(self._on_event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
 
-    def _load(self, before: int | None = None) -> None:
+    def _load(self) -> None:
         text = self.search.text()
-        then = partial(self._on_page, text, before)
-        loading = self._client.page(text, before=before)
-        self._link.background.run(loading, then, self._on_failed, owner=self)
+        then = partial(self._on_loaded, text)
+        self._link.background.run(self._fetch(text), then, self._on_failed, owner=self)
 
-    def _on_page(self, text: str, before: int | None, page: list[Note]) -> None:
+    async def _fetch(self, text: str) -> list[Note]:
+        """More than are wanted, if there are more."""
+        notes: list[Note] = []
+        while len(notes) <= self._wanted:
+            before = min((note.seq for note in notes), default=None)
+            if not (page := await self._client.page(text, before=before)):
+                break
+            notes += page
+        return notes
+
+    def _on_loaded(self, text: str, notes: list[Note]) -> None:
         if text != self.search.text():
             return
-        self._notes = (self._notes if before else {}) | {note.id: note for note in page}
-        self.list.show_rows([_row(note) for note in self._notes.values()])
-        if_none = "No note has all of those words." if text else _NONE_YET
-        self.status.say(_HOW if self._notes else if_none, "muted")
-        self._show_selected()
+        self.rows = [NoteRow(note) for note in notes[: self._wanted]]
+        for note_row, note in zip(self.rows, notes, strict=False):
+            note_row.delete.clicked.connect(partial(self._delete, note))
+        earlier, self._card = self._card, Card(*self.rows)
+        self._list.replaceWidget(earlier, self._card)
+        earlier.hide()
+        earlier.deleteLater()
+        self._card.setVisible(bool(notes))
+        self.more.setVisible(len(notes) > self._wanted)
+        self.status.say("No note has all of those words." if text else _NONE_YET, "muted")
+        self.status.setVisible(not notes)
 
-    def _on_scrolled(self, position: int) -> None:
-        if self._notes and position and position == self.list.verticalScrollBar().maximum():
-            self._load(min(note.seq for note in self._notes.values()))
+    def _on_more(self) -> None:
+        self._wanted += _NOTES_PER_STEP
+        self._load()
 
-    def _show_selected(self) -> None:
-        chosen = [self._notes[each] for each in self.list.selected_ids if each in self._notes]
-        self.delete.setEnabled(bool(chosen))
-        shown = (
-            f"{chosen[0].text}\n\n{one_line(chosen[0].heading, 500)}" if len(chosen) == 1 else ""
-        )
-        self.text.setPlainText(reveal(shown))
-
-    def _on_delete(self) -> None:
-        self.delete.setEnabled(False)
-        deleting = self._client.delete(*self.list.selected_ids)
-        self._link.background.run(deleting, failed=self._on_failed, owner=self)
+    def _delete(self, note: Note) -> None:
+        self._link.background.run(self._client.delete(note.id), failed=self._on_failed, owner=self)
 
     def _on_event(self, event: Event) -> None:
         if event.kind in _CHANGES and self.isVisible() and not self._reload.isActive():
@@ -101,11 +124,4 @@ class NotesPage(QWidget):
 
     def _on_failed(self, error: SaysoError) -> None:
         self.status.say(f"That did not work: {error}", "danger")
-        self._show_selected()
-
-
-def _row(note: Note) -> Row:
-    project = note.project.replace("\\", "/").rstrip("/").rpartition("/")[2]
-    bot = note.origin.partition(" · ")[0]
-    flag = "Your answer" if note.source == "answer" else ""
-    return Row(note.id, f"{bot} · {project}", note.created_at, note.text, flag)
+        self.status.show()

@@ -3,39 +3,36 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSpinBox, QWidget
 
 from sayso.core.events import Event, EventKind
 from sayso.core.phone import Channel, ChannelStatus
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card, setting_row
 from sayso.desktop.preferences import Preferences
 from sayso.desktop.settings.channel_panel import ChannelPanel
-from sayso.desktop.widgets import Banner, Label, column, named, row, scrolling
+from sayso.desktop.settings.controls import Number
+from sayso.desktop.settings.page import Page
+from sayso.desktop.widgets import Banner
 
 _WHAT_IS_SENT = (
     "The channel's server can read what is sent: the bot's name, its question and its command, "
-    "with credentials masked. Secrets, diffs and evidence stay here. "
-    "Pause and quiet hours hold on the phone too."
+    "with credentials masked. Secrets, diffs and evidence stay here."
 )
+_DELAY = "A request goes to your phone once it has waited this long. Pause and quiet hours apply."
 
 
-class PhonePage(QWidget):
+class PhonePage(Page):
+    title = "Phone"
+
     def __init__(self, link: HubLink, preferences: Preferences) -> None:
         super().__init__()
         self._link = link
-        self._preferences = preferences
         self._refreshes = 0
-        self.delay = named("Delay", QSpinBox(minimum=0, maximum=1_440, suffix=" min"))
-        self.delay.editingFinished.connect(self._save_delay)
+        self.delay = Number("Delay", preferences, ("phone", "delay"), "min", (0, 1_440))
         self.trouble = Banner()
         self.panels = {channel: ChannelPanel(channel, link, preferences) for channel in Channel}
-        intro = column(
-            row(Label("Send a request to your phone once it has waited for"), self.delay, None),
-            Label(_WHAT_IS_SENT, "muted", wrap=True),
-            self.trouble,
-        )
-        body = column(intro, *self.panels.values(), None, spacing=16, margin=18)
-        self.setLayout(column(scrolling(body)))
+        delay = Card(setting_row("Delay", _DELAY, self.delay))
+        self.lay_out(_WHAT_IS_SENT, self.trouble, delay, *self.panels.values())
         preferences.changed.connect(self._refresh)
         link.caught_up.connect(self._refresh)
         link.event_seen.connect(self._on_event)
@@ -50,8 +47,6 @@ class PhonePage(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        if not self.delay.hasFocus():
-            self.delay.setValue(self._minutes())
         self._refreshes += 1
         self._link.background.run(
             self._link.approver.channels(),
@@ -66,10 +61,3 @@ class PhonePage(QWidget):
         self.trouble.say(None)
         for status in statuses:
             self.panels[status.channel].show_status(status)
-
-    def _minutes(self) -> int:
-        return min(round(self._preferences.current.phone.delay / 60), self.delay.maximum())
-
-    def _save_delay(self) -> None:
-        if self.delay.value() != self._minutes():
-            self._preferences.set(("phone", "delay"), f"{self.delay.value()}m")

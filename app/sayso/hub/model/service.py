@@ -4,11 +4,12 @@ import asyncio
 import os
 from contextlib import suppress
 from datetime import timedelta
+from importlib.util import find_spec
 
 from sayso.core.callers import LOCAL_PERSON
 from sayso.core.errors import InvalidInput, Unavailable
 from sayso.core.events import EventKind
-from sayso.core.settings import ModelSettings
+from sayso.core.settings import BackendName, ModelSettings
 from sayso.core.text import clip
 from sayso.core.values import digest_of
 from sayso.core.verdicts import BackendChoice, JobStatus, ModelStatus
@@ -33,7 +34,7 @@ from sayso.system.settings_file import SettingsFile
 _RECENT = timedelta(days=7)
 _KEYRING_TIMEOUT_SECONDS = 1.0
 _BACKENDS = (
-    BackendChoice(name="embedded", title="Embedded, on this computer", takes_key=False),
+    BackendChoice(name="embedded", title="This computer", takes_key=False),
     *(
         BackendChoice(name=name, title=provider.title, takes_key=provider.key_variable is not None)
         for name, provider in PROVIDERS.items()
@@ -71,8 +72,9 @@ class Model:
             with suppress(BackendFailure):
                 await (await backends.hosted(settings, settings.backend)).prepare()
 
-    async def status(self) -> ModelStatus:
-        settings = self.settings
+    async def status(self, backend: BackendName | None = None) -> ModelStatus:
+        settings = self._settings_with(backend)
+        lacks_runtime = settings.backend == "embedded" and not find_spec("onnxruntime")
         usage = await asyncio.to_thread(self._usage)
         jobs = tuple(
             JobStatus(
@@ -81,6 +83,7 @@ class Model:
                 does=job.does,
                 reads=job.reads,
                 is_on=settings.jobs.get(name, job.on_by_default),
+                lacks_runtime=lacks_runtime and name not in BuiltIn.jobs,
                 recent_count=usage.get(name, (0, None))[0],
                 recent_latency_ms=usage.get(name, (0, None))[1],
             )
@@ -106,9 +109,11 @@ class Model:
             facts["trouble"] = None
         return status.model_copy(update=facts)
 
-    async def save_credential(self, slot: Slot, secret: str) -> None:
+    async def save_credential(
+        self, slot: Slot, secret: str, backend: BackendName | None = None
+    ) -> None:
         """Make one test call, and keep the credential only if that is answered."""
-        route = Route(self._destination(slot), check_credential(secret))
+        route = Route(self._destination(slot, backend), check_credential(secret))
         try:
             await self.decider.backends.check(route)
         except BackendFailure as failure:
@@ -116,12 +121,12 @@ class Model:
         await self.decider.backends.credentials.save(route.destination, secret.strip())
         self._announce_change()
 
-    async def remove_credential(self, slot: Slot) -> None:
-        await self.decider.backends.credentials.remove(self._destination(slot))
+    async def remove_credential(self, slot: Slot, backend: BackendName | None = None) -> None:
+        await self.decider.backends.credentials.remove(self._destination(slot, backend))
         self._announce_change()
 
-    async def test(self) -> None:
-        settings = self.settings
+    async def test(self, name: BackendName | None = None) -> None:
+        settings = self._settings_with(name)
         try:
             if settings.backend == "embedded":
                 await self.decider.backends.language(settings).prepare()
@@ -160,8 +165,12 @@ class Model:
             facts["trouble"] = f"{error}, so its checks are skipped"
         return facts
 
-    def _destination(self, slot: Slot) -> Destination:
-        settings = self.settings
+    def _settings_with(self, backend: BackendName | None) -> ModelSettings:
+        """The settings as they would be with another backend, so that it can be tried first."""
+        return self.settings.model_copy(update={"backend": backend or self.settings.backend})
+
+    def _destination(self, slot: Slot, backend: BackendName | None) -> Destination:
+        settings = self._settings_with(backend)
         if settings.backend == "embedded" or not PROVIDERS[settings.backend].key_variable:
             raise InvalidInput(f"the {settings.backend} backend takes no key")
         if slot == "relay" and settings.backend != "typesafe":
