@@ -35,6 +35,7 @@ from sayso.hub.permits.actions import Actions
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.calls import Calls
 from sayso.hub.permits.gate import Gate
+from sayso.hub.permits.retries import Retries
 from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.retention import Retention
 from sayso.hub.runs.records import RunRecords
@@ -80,6 +81,7 @@ class Hub:
         self.resumer = ConversationResumer(ledger, background, records)
         mailbox = Mailbox(ledger, records)
         self.sender = Sender(ledger, background, records, mailbox, decider, self.resumer)
+        self.retries = Retries(self.requests, self.rules, records, self.sender)
         self.rooms = Rooms(ledger, decider, self.sender)
         self.roster = Roster(ledger, records, self.sender)
         self.bot_turns = BotTurns(

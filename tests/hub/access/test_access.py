@@ -23,6 +23,7 @@ ROLES = {
     "GET /v1/requests/{request}": "agent approver: owner maintainer run agent",
     "POST /v1/requests/{request}/answer": "approver: owner maintainer",
     "POST /v1/requests/{request}/withdraw": "agent approver: owner maintainer run agent",
+    "POST /v1/requests/{request}/retry": "approver",
     "GET /v1/requests/{request}/audit": "approver: owner maintainer",
     "POST /v1/files": "agent approver",
     "GET /v1/requests/{request}/files/{file}": "approver: owner maintainer",

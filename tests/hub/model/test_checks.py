@@ -129,8 +129,9 @@ def test_a_loop_is_one_stuck_notice_a_turn(hub, claude):
             claude.send(
                 "PostToolUseFailure", "npm test", f"call-{turn}-{step}", error=FAILING["result"]
             )
-        assert [row["kind"] for row in hub.person.get("/v1/history").json()] == ["stuck"] * turn
-        assert len(notices(hub)) == 1  # The person's next prompt closed the first.
+        assert len(hub.person.get("/v1/history").json()) == turn
+        # The person's second prompt closed the first notice.
+        assert [notice["kind"] for notice in notices(hub)] == ["stuck"]
     assert {step["input"] for step in notices(hub)[0]["steps"]} == {"npm test"}
 
 

@@ -10,6 +10,7 @@ from sayso.core.events import Event, EventKind, HistoryRow, Inbox, Item
 from sayso.core.formats.decoding import split_lines
 from sayso.core.ids import is_request_id
 from sayso.core.notices import Notice
+from sayso.core.permits.rules import Rule
 from sayso.core.phone import Channel, ChannelStatus, Invitation
 from sayso.core.questions import check_answers
 from sayso.core.reminders import PauseState
@@ -93,6 +94,10 @@ class Approver:
 
     async def item(self, item_id: str) -> Item:
         return await (self.request(item_id) if is_request_id(item_id) else self.notice(item_id))
+
+    async def let_retry(self, request_id: str) -> Rule:
+        response = await self.hub.send("POST", f"/v1/requests/{segment(request_id)}/retry")
+        return Rule.model_validate(response.json())
 
     async def mark_read(self, notice_id: str) -> Notice:
         response = await self.hub.send("POST", f"/v1/notices/{segment(notice_id)}/read")

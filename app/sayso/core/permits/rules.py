@@ -15,6 +15,7 @@ from sayso.core.values import Flag, LongText, Name, Seconds, Text, Value
 
 SHELL = "shell:"
 EDIT = "edit:"
+RETRY = "retry:"  # Then a digest of the call, a space and its text.
 
 _KEY = re.compile(r"[^\s:]{1,200}:.*\S.*", re.DOTALL)
 _SUBJECTS = {
@@ -127,6 +128,8 @@ class Terms(Value):
         kind, _, rest = self.key.partition(":")
         if self.is_prefix:
             return f"commands that begin with “{rest}”"
+        if self.key.startswith(RETRY):
+            return f"one retry of “{rest.partition(' ')[2]}”"
         if self.key.startswith(kinds.KIND):
             with suppress(InvalidInput):  # A bot may have called its own type of action "kind".
                 return kinds.name_of(self.key)

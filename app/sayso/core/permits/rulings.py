@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sayso.core.permits import kinds, prefixes
 from sayso.core.permits.bounds import NO_PROJECT, Bounds, normal_path
-from sayso.core.permits.rules import EDIT, Effect, Permission, Rule, Tier, command_of
+from sayso.core.permits.rules import EDIT, RETRY, Effect, Permission, Rule, Tier, command_of
 
 
 def denying(rules: Sequence[Rule], key: str) -> Rule | None:
@@ -30,7 +30,7 @@ def allowing(
 ) -> list[Rule]:
     """The rules that together allow all of the call; none if the person has to be asked."""
     key = permission.key
-    if permission.tier is Tier.HIGH or key.startswith(kinds.KIND) or denying(rules, key):
+    if permission.tier is Tier.HIGH or key.startswith((kinds.KIND, RETRY)) or denying(rules, key):
         return []
     grants = [rule for rule in rules if rule.effect is Effect.ALLOW]
     if exact := _with_key(grants, key):

@@ -15,13 +15,14 @@ from sayso.core.errors import (
     Unauthorized,
 )
 from sayso.core.events import EventKind
+from sayso.core.permits.rules import Rule
 from sayso.core.questions import UNCERTAIN, Answers, check_answers, score_positions
 from sayso.core.requests import MAX_OPEN_PER_BOT, Answer, Ask, Decision, Request, Status
 from sayso.core.text import clip
 from sayso.hub.access.teams import with_team
 from sayso.hub.asking.action_states import follow_request
 from sayso.hub.asking.evidence import attach_files
-from sayso.hub.asking.rules import remember
+from sayso.hub.asking.rules import remember, use_retry
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.store import leases, requests, runs, tokens
@@ -29,6 +30,7 @@ from sayso.store.requests import Owned
 
 SECRET_GIVEN = "(secret)"
 _RAN_ANYWAY = "The terminal answered first, and the call ran."
+_RETRIED = "Allowed beforehand, as a retry."
 _SETTLED_THERE = "Answered in the terminal."
 
 
@@ -61,6 +63,8 @@ class Requests:
                 return _settled(change, first), False
             request = add(change, caller.person, ask.model_copy(update={"run": run}), hooked)
             attach_files(change, request, uploads)
+            if rule := use_retry(change, request):
+                return _allow_by(change, request, rule), True
             if hooked:
                 leases.grant(db, "request", request.id, change.now + LEASE)
         return request, True
@@ -196,6 +200,13 @@ def _record_answer(change: Change, owned: Owned, caller: Caller, answer: Answer)
     request = _end(change, owned, Status.ANSWERED, decision.by, answers=answers, decision=decision)
     remember(change, caller, owned.person, request)
     return request
+
+
+def _allow_by(change: Change, request: Request, rule: Rule) -> Request:
+    decision = Decision(by=rule.made_by, at=change.now, via="api")
+    answers = {question.id: ["yes"] for question in request.questions}
+    ending = {"answers": answers, "decision": decision, "remark": _RETRIED}
+    return _end(change, Owned(request, request.person), Status.ANSWERED, decision.by, **ending)
 
 
 def _end(change: Change, owned: Owned, status: Status, actor: str, **fields: object) -> Request:

@@ -8,7 +8,7 @@ from sayso.core.credentials import mask_text
 from sayso.core.errors import Forbidden, InvalidInput, NotFound
 from sayso.core.events import EventKind
 from sayso.core.harms import Harm
-from sayso.core.permits import kinds, remembering, rulings
+from sayso.core.permits import kinds, remembering, retries, rulings
 from sayso.core.permits.rules import Effect, NewRule, Place, Rule, RuleUse, Scope, Terms, command_of
 from sayso.core.requests import Request
 from sayso.core.text import clip, clip_middle
@@ -56,6 +56,13 @@ class Rules:
             _announce(change, rule, person)
         return rule.model_copy(update=changes)
 
+    def allow_retry(self, caller: Caller, expired: Request) -> Rule:
+        terms = retries.checked_terms(expired)
+        with self._ledger.change() as change:
+            rule = _make(change, caller, expired.person, terms, retries.LASTS_SECONDS)
+            change.audit("request.retry-allowed", expired.id, caller.shown_name, rule=rule.id)
+        return rule
+
     def in_force(self, caller: Caller) -> list[Rule]:
         with self._ledger.read() as db:
             return rules.in_force(db, caller, self._ledger.now())
@@ -85,6 +92,17 @@ def record_use(change: Change, person: str, place: Place, key: str, used: Sequen
         call = {"bot": place.bot, "run": place.run, "key": shown, "effect": rule.effect}
         change.audit(rules.USED, rule.id, deciders([rule]), **call)
         change.announce(EventKind.RULES_CHANGED, rule.id, person)
+
+
+def use_retry(change: Change, request: Request) -> Rule | None:
+    """Use up the rule that lets this held call run once, if there is one."""
+    terms, person = retries.terms_for(request), request.person
+    rule = rules.saying(change.db, person, terms, change.now) if terms else None
+    if rule:
+        record_use(change, person, Place(request.bot, request.run), rule.key, [rule])
+        rules.update(change.db, rule.id, revoked_at=change.now)
+        _announce(change, rule, person)
+    return rule
 
 
 def deciders(used: Sequence[Rule]) -> str:

@@ -54,8 +54,13 @@ class Sender:
     def __post_init__(self) -> None:
         self._lines: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
-    async def send(self, caller: Caller, outgoing: Outgoing, room: str | None = None) -> Message:
-        """In a room, `to` is a bot, which need not have been seen yet."""
+    async def send(
+        self, caller: Caller, outgoing: Outgoing, room: str | None = None, *, is_hint: bool = False
+    ) -> Message:
+        """In a room, `to` is a bot, which need not have been seen yet.
+
+        With `is_hint`, the message is known to be about the bot's own task.
+        """
         to = await self._records.when_stored(
             partial(self._recipient, caller, outgoing.to, bool(room))
         )
@@ -64,7 +69,7 @@ class Sender:
         # One at a time, or a quick verdict would overtake a slow one.
         async with self._lines.setdefault((to.person, to.run or to.bot), asyncio.Lock()):
             found = await asyncio.to_thread(self._snapshot, to)
-            handling, probability = await self._split(found, outgoing.text)
+            handling, probability = await self._split(found, outgoing.text, is_hint)
             message = Message(
                 id=long_id(),
                 bot=to.bot,
@@ -118,10 +123,12 @@ class Sender:
             as_it_was = {name: getattr(before, name) for name in restored}
             self._records.update(ref, lambda record: record.replace(**as_it_was))
 
-    async def _split(self, found: RunSnapshot | None, text: str) -> tuple[Handling, float | None]:
+    async def _split(
+        self, found: RunSnapshot | None, text: str, is_hint: bool
+    ) -> tuple[Handling, float | None]:
         if found is None or not found.is_busy:
             return Handling.TURN, None
-        if not found.record.task:
+        if is_hint or not found.record.task:
             return Handling.STEER, None
         case = STEER_SPLIT.case({"running_task": found.record.task, "new_message": text})
         verdict = await self._decider.decide(STEER_SPLIT, case)

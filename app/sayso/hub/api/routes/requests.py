@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from sayso.core.errors import InvalidInput
 from sayso.core.evidence import MAX_FILE_BYTES
+from sayso.core.permits.rules import Rule
 from sayso.core.requests import Answer, Ask, Request
 from sayso.core.values import parse
 from sayso.hub.api.routing import BOTS_AND_PEOPLE, PEOPLE, RequestContext, Routes, respond
@@ -69,6 +70,12 @@ async def withdraw_request(context: RequestContext) -> Request:
     return await to_thread(
         context.hub.requests.withdraw, context.caller, context.path("request"), why
     )
+
+
+@routes.add("POST", "/v1/requests/{request}/retry", PEOPLE)
+async def allow_retry(context: RequestContext) -> Rule:
+    """Let the bot repeat a held call that expired: once, and within an hour. It is told so."""
+    return await context.hub.retries.allow(context.caller, context.path("request"))
 
 
 @routes.add("GET", "/v1/requests/{request}/audit", PEOPLE)
