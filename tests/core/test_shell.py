@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayso.core.shell import Redirect, parse
-from sayso.core.shell.skim import skim_windows
+from sayso.core.shell.skim import skim_powershell
 
 
 def words(source: str) -> list[list[str]]:
@@ -79,7 +79,7 @@ def test_says_when_commands_were_left_out() -> None:
 
 
 def test_windows_lines_keep_backslashes_and_open_blocks() -> None:
-    script = skim_windows(r"dir C:\a\ | % { del 'C:\b c' }")
+    script = skim_powershell(r"dir C:\a\ | % { del 'C:\b c' }")
     assert [c.words for c in script.commands] == [["dir", "C:\\a\\"], ["%"], ["del", r"C:\b c"]]
 
 
@@ -87,4 +87,4 @@ def test_windows_lines_keep_backslashes_and_open_blocks() -> None:
 @given(st.text("ab $(){}<>|&;'\"`\\\n=#E\0é", max_size=40))
 def test_never_raises(source: str) -> None:
     parse(source)
-    skim_windows(source)
+    skim_powershell(source)

@@ -15,6 +15,7 @@ POWERSHELL = {
     ],
     "npm test && git push || echo no": ["npm|test", "git|push", "echo|no"],
     "git checkout -- a.txt # why": ["git|checkout|--|a.txt"],
+    "git log -5 HEAD~2...HEAD": ["git|log|-5|HEAD~2...HEAD"],
     "git stash drop stash@{0}": ["git|stash|drop|stash@{0}"],
     'npx @scope/tool --name="a b" -m\'c d\'': ["npx|@scope/tool|--name=a b|-mc d"],
     r'& "C:\Program Files\Git\git.exe" push -f': [r"C:\Program Files\Git\git.exe|push|-f"],

@@ -35,6 +35,7 @@ class Agent(Protocol):
     program: str
     mcp_client: str  # The name that it gives an MCP server.
     first_step: str  # What the person must do after `connect`, for Sayso to hear from it.
+    uses_powershell: bool = False  # On Windows, whatever its shell tool is called.
 
     def read(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """None for an event that is unknown, or of no use."""

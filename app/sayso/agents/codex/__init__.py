@@ -13,6 +13,7 @@ class Codex(Agent):
     title = "Codex"
     program = "codex"
     mcp_client = "codex-mcp-client"
+    uses_powershell = True
     first_step = (
         "start `codex` and trust Sayso's hooks where it says “Hooks need review”, or under "
         "/hooks; until then it skips them without a word"

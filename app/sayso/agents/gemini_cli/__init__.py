@@ -15,6 +15,7 @@ class GeminiCli(Agent):
     title = "Gemini CLI"
     program = "gemini"
     mcp_client = "gemini-cli-mcp-client"
+    uses_powershell = True
     first_step = "start `gemini` in a folder that you have trusted"
 
     read = staticmethod(payloads.read)

@@ -2,7 +2,6 @@
 
 from sayso.core.shell.commands import Command, Condition, Redirect, Script
 from sayso.core.shell.parser import parse
-from sayso.core.shell.skim import skim_windows
 from sayso.core.shell.windows.cmd import parse_cmd
 from sayso.core.shell.windows.powershell import parse_powershell
 from sayso.core.shell.windows.words import means_the_same_in_bash
@@ -16,5 +15,4 @@ __all__ = [
     "parse",
     "parse_cmd",
     "parse_powershell",
-    "skim_windows",
 ]

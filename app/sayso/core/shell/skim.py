@@ -1,6 +1,6 @@
 """Split a command line without a grammar, in linear time.
 
-This reads what tree-sitter cannot: broken or enormous Bash, PowerShell and cmd. It respects
+This reads what tree-sitter cannot: broken or enormous Bash and PowerShell. It respects
 quotes, heredocs and pipes, and flattens all other structure.
 """
 
@@ -38,8 +38,8 @@ def skim(source: str) -> Script:
     return _script(_BASH_SEGMENT.findall(text.replace("\\\n", "")), heredocs)
 
 
-def skim_windows(source: str) -> Script:
-    """Split PowerShell or cmd, where a backslash is no escape and braces hold commands."""
+def skim_powershell(source: str) -> Script:
+    """Split PowerShell, where a backslash is no escape and braces hold commands."""
     return _script(_WINDOWS_SEGMENT.findall(source.replace("`\n", " ")), {})
 
 

@@ -5,6 +5,9 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import Literal
+
+Language = Literal["bash", "powershell", "cmd"]
 
 _WINDOWS_SUFFIX = re.compile(r"\.(?:exe|cmd|bat|com)$")
 
@@ -41,6 +44,8 @@ class Location:
     """Inside a container made for this command."""
     in_container: bool = False
     """Inside any container, whose paths are not this machine's."""
+    project: str = ""
+    """The project's root, if the call gives it. On Windows it may be on any drive."""
     source: ScriptLine | None = None
     """Where it is written, if not in the call itself."""
 
@@ -135,7 +140,7 @@ class Shell:
 
     source: str
     place: Location
-    windows: bool = False
+    language: Language = "bash"
     arguments: Sequence[str] | None = None
     """For a script from the disk, its name and arguments: `$0`, `$1` and so on."""
     stdin: str | None = None

@@ -8,11 +8,13 @@ from sayso.decider.risk.actions import (
     Action,
     Code,
     FileUse,
+    Language,
     Location,
     Shell,
     ToolUse,
     Touch,
     Unread,
+    program_name,
 )
 from sayso.decider.risk.vocabulary import terms, words_of
 
@@ -36,8 +38,8 @@ _TOUCHES = {
 }
 _PATCH_FILE = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$", re.MULTILINE)
 _PATCH_TOUCHES = {"Update File": Touch.EDIT, "Delete File": Touch.DELETE}
-# Codex and Gemini CLI run PowerShell on Windows under their usual tool names. Before any quote,
-# it shows by a cmdlet, an assignment with spaces, or a path with backslashes.
+# For a bot whose platform is not known. Before any quote, PowerShell shows by a cmdlet, an
+# assignment with spaces, or a path with backslashes.
 _POWERSHELL = re.compile(
     r"(?:[^\n'\"]{0,200}?[;|])?\s*+(?:[A-Z][a-z]++-[A-Z]\w++|\$env:|\$\w++ = )"
     r"|[^\n'\"]{0,200}?\s(?:[A-Z]:|\.\.?|~|\w++)\\(?:[\w.]{2}|(?<=:\\))"
@@ -54,6 +56,7 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
         folder=_first(arguments, "workdir", "cwd", "dir_path"),
         host=_first(arguments, "host", "hostname", "server", "pod"),
         hints=" ".join(_first(arguments, key) for key in ("host", "namespace", "environment")),
+        project=_first(arguments, "project"),
     )
     command = _command_line(tool_input) or _first(arguments, *_COMMAND_KEYS, "script", "input")
     is_plain_text = not isinstance(tool_input, Mapping)
@@ -63,10 +66,13 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
     if "patch" in name and (patch := _patch_in(arguments)):
         yield from patched_files(patch, place)
     elif code and language in _SHELL_LANGUAGES and _RUNNING_WORDS.intersection(name):
-        yield Shell(code, place, windows=language in ("powershell", "pwsh"))
+        yield Shell(code, place, _language_of([language], code))
     elif command and (_SHELL_WORDS.intersection(name) or (is_plain_text and not name)):
-        is_windows = "powershell" in name or "pwsh" in name or "PowerShell" in tool
-        yield Shell(command, place, windows=is_windows or bool(_POWERSHELL.match(command)))
+        named = [*name, tool.lower(), program_name(_first(arguments, "shell"))]
+        # A list of words is given to its program as it is, with no shell between.
+        yield Shell(
+            command, place, "bash" if _command_line(tool_input) else _language_of(named, command)
+        )
     elif code and _runs_code(name, language):
         yield Code(code, place)
     elif uses := _file_uses(tool, name, arguments, place):
@@ -77,6 +83,12 @@ def opening_actions(tool: str, tool_input: object) -> Iterator[Action]:
             yield Shell(_command_line(tool_input) or line, place)
     if not complete:
         yield Unread()
+
+
+def _language_of(names: list[str], command: str) -> Language:
+    """By the shell that the tool or its arguments name, else by the look of the command."""
+    is_named = any("powershell" in name or name == "pwsh" for name in names)
+    return "powershell" if is_named or _POWERSHELL.match(command) else "bash"
 
 
 def _runs_code(name: list[str], language: str) -> bool:

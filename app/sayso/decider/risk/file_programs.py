@@ -13,13 +13,14 @@ _DELETERS = terms("rm unlink shred srm rimraf del erase rd remove-item ri")
 _VIEWERS = terms("cat less more head tail bat strings xxd base64 get-content gc type od")
 _COPIERS = terms("cp install ln copy copy-item xcopy ditto")
 _MOVERS = terms("mv move move-item rename-item ren trash trash-put")
-_WRITERS = terms("tee sponge truncate set-content out-file add-content clear-content")
+_WRITERS = terms("tee sponge truncate set-content out-file tee-object add-content clear-content")
 _PERMITTERS = terms("chmod chown chgrp chattr setfacl icacls takeown")
 _EDITORS = terms("vi vim nvim nano ed ex emacs patch touch")
-_LISTERS = terms("find fd ls get-childitem gci dir echo")
+_LISTERS = terms("find fd ls get-item get-childitem gci dir echo")
 FILE_PROGRAMS = _DELETERS | _VIEWERS | _COPIERS | _MOVERS | _WRITERS | _PERMITTERS | _EDITORS
 
 _CMD_SWITCH = re.compile(r"/[a-zA-Z]")
+_MAKES_NO_FILE = re.compile(r"-(?:Item)?Type[= ](?!f)", re.IGNORECASE)
 _NAME_TESTS = ("-name", "-iname", "-path", "-regex", "-filter", "-Filter", "-Include")
 _POWERSHELL_VALUES = terms("-value -erroraction -encoding -filter -include -exclude")
 
@@ -40,6 +41,8 @@ def files_used(run: Invocation) -> Iterator[FileUse]:
         touch = Touch.EDIT if appends else Touch.REPLACE
         added = "" if program in ("truncate", "clear-content") else run.stdin
         yield from (FileUse(touch, path, place, added=added) for path in _paths(run))
+    elif program == "new-item" and run.has("-Force") and not _MAKES_NO_FILE.search(run.line):
+        yield from (FileUse(Touch.REPLACE, path, place, added=run.stdin) for path in _paths(run))
     elif program in _PERMITTERS:
         recursive = run.has_letter("R") or run.has("--recursive")
         paths = run.operands[1:] if program.startswith("ch") else run.operands
@@ -76,7 +79,8 @@ def _deletions(run: Invocation) -> Iterator[FileUse]:
     recursive = run.program == "rimraf" or bool(switches & {"--recursive", "-recurse", "/s"})
     recursive = recursive or (run.has_letter("rR") and "-Force" not in run.options)
     for path in _paths(run) or ["{}"]:
-        use = FileUse(Touch.DELETE, path, run.place, recursive)
+        matching = " ".join(run.values("-Filter", "-Include"))
+        use = FileUse(Touch.DELETE, path, run.place, recursive, matching=matching)
         lister = next((feeder for feeder in run.feeders if feeder.program in _LISTERS), None)
         if lister and path.startswith(("{}", "$(", "`", "$_")):
             yield from _found(lister, replace(use, recursive=True))
@@ -123,6 +127,11 @@ def _outputs(run: Invocation) -> Iterator[FileUse]:
             paths = run.values("-o", "--output")
         case "wget":
             paths = run.values("-O", "--output-document")
+        case "invoke-webrequest" | "invoke-restmethod" | "iwr" | "irm":
+            paths = run.values("-OutFile", "-outfile")
+        case "robocopy" if {"/mir", "/purge"}.intersection(run.line.lower().split()):
+            yield from (FileUse(Touch.DELETE, path, run.place, True) for path in run.args[1:2])
+            return
         case "tar" | "unzip" if not run.has_letter("ct"):
             paths = run.values("-C", "-d", "--directory")
         case "rsync" | "scp":

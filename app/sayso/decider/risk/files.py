@@ -34,7 +34,7 @@ def judge_file(use: FileUse) -> Finding:
         return high(f"reads the secrets in {name}", Harm.LEAK_SECRET) if is_secret(path) else READS
     if path.startswith(("/dev/tcp/", "/dev/udp/")):
         return high(f"opens a raw connection to {path[9:]}", Harm.WEAKEN_SECURITY)
-    worth = worth_of(path)
+    worth = worth_of(path, use.place.project)
     if worth is Worth.SCRATCH or use.place.throwaway:
         return low("only touches temporary or generated files")
     if worth is Worth.DEVICE and use.touch is not Touch.PERMIT:

@@ -7,10 +7,22 @@ from enum import Enum, auto
 from sayso.decider.risk.vocabulary import nouns, terms, words_of
 
 _MAX_PATH = 1_000
-_HOME_VARIABLE = re.compile(r"\$\{?HOME\b\}?|\$env:USERPROFILE|%USERPROFILE%", re.IGNORECASE)
+_HOME_VARIABLE = re.compile(r"\$\{?HOME\b\}?", re.IGNORECASE)
 _HERE = re.compile(r"\$\{?PWD\b\}?|\$\(pwd\)|`pwd`")
 _HOME_FOLDER = re.compile(r"(?:(?:[a-z]:)?/(?:home|users)/[^/]+|/root|~\w*)(?=/|$)")
 _DRIVE = re.compile(r"[A-Za-z]:")
+_GIT_BASH_DRIVE = re.compile(r"^(?:/cygdrive)?/([a-z])(?:/|$)")
+_WINDOWS_VARIABLE = re.compile(r"(?:\$env:|\$\{?|%)(\w++)[}%]?", re.IGNORECASE)
+_WINDOWS_FOLDERS = {
+    "APPDATA": "~/AppData/Roaming",
+    "LOCALAPPDATA": "~/AppData/Local",
+    "ONEDRIVE": "~/OneDrive",
+    "PROGRAMDATA": "C:/ProgramData",
+    "PROGRAMFILES": "C:/Program Files",
+    "SYSTEMDRIVE": "C:",
+    **dict.fromkeys(("SYSTEMROOT", "WINDIR"), "C:/Windows"),
+    **dict.fromkeys(("USERPROFILE", "HOMEPATH"), "~"),
+}
 _TEMPORARY = re.compile(
     r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev/shm)(?:/|$)"
     r"|(?:\$\{?|\$env:|%)(?:\w{0,20}_)?te?mp(?:dir|file|d|f|\d*+(?![a-z]))|/dev/(?:null|std|tty|fd/|zero)|nul$|\$null$"
@@ -67,6 +79,7 @@ def resolve(path: str, folder: str) -> str:
     path = path[:_MAX_PATH].replace("\\", "/")
     if "$" in path or "%" in path or "`" in path:
         path = _HERE.sub(".", _HOME_VARIABLE.sub("~", path))
+        path = _WINDOWS_VARIABLE.sub(lambda m: _WINDOWS_FOLDERS.get(m[1].upper(), m[0]), path)
     if not (path.startswith(("/", "~", "$", "%")) or _DRIVE.match(path)):
         path = posixpath.join(folder, path)
     return path if path.startswith("~/..") else posixpath.normpath(path)
@@ -103,8 +116,10 @@ def is_rebuilt(text: str) -> bool:
     return False
 
 
-def worth_of(resolved: str) -> Worth:
-    path = resolved.lower()
+def worth_of(resolved: str, project: str = "") -> Worth:
+    path = _with_drive(resolved.lower())
+    if _DRIVE.match(path) and (worth := _worth_on_drive(path, project.lower())):
+        return worth
     if _DEVICE.match(path):
         return Worth.DEVICE
     if _TEMPORARY.match(path):
@@ -122,6 +137,24 @@ def worth_of(resolved: str) -> Worth:
     if len(parts) == 2 and parts[0] == ".." and not is_rebuilt(parts[1]):
         return Worth.WHOLE_PROJECT  # a neighbour of this one
     return _worth_in_project([part for part in parts if part != ".."])
+
+
+def _with_drive(path: str) -> str:
+    """Git Bash's `/d/photos` as `d:/photos`."""
+    return _GIT_BASH_DRIVE.sub(r"\1:/", path.replace("\\", "/"))
+
+
+def _worth_on_drive(path: str, project: str) -> Worth | None:
+    """None where the name decides, as it does on any system."""
+    root = _with_drive(project).rstrip("/")
+    is_known = bool(_DRIVE.match(root))
+    if is_known and f"{path}/".startswith(f"{root}/"):
+        return _worth_in_project(_parts(path[len(root) :]))
+    parts = _parts(path[2:])
+    is_named = not parts or parts[0] in _SYSTEM_ROOTS or parts[0].startswith("program files")
+    if is_named or (path.startswith("c:") and not is_known):
+        return None
+    return Worth.SCRATCH if _is_cache(parts) else Worth.PERSONAL
 
 
 def _parts(path: str) -> list[str]:
@@ -143,7 +176,7 @@ def _worth_in_home(parts: list[str]) -> Worth:
         return Worth.PERSONAL
     if _is_cache(parts) or parts[0] in (".npm", ".m2", ".gradle"):
         return Worth.SCRATCH
-    if parts[0].startswith("."):
+    if parts[0].startswith(".") or (parts[0] == "appdata" and len(parts) > 2):
         return Worth.HOME
     within = _worth_in_project(parts[2:])
     if parts[0] in _PERSONAL:

@@ -31,7 +31,7 @@ INERT = FILE_PROGRAMS | terms("""echo printf grep egrep fgrep rg ag ack ls ll di
     return wait popd alias pgrep dd apply_patch fi done esac for case write-host write-output
     select-string findstr where-object foreach-object select-object sort-object format-table
     format-list clear notify-send say hexdump fold paste rev tac xmllint journalctl dmesg
-    new-item""")
+    new-item test-path join-path split-path resolve-path get-item get-childitem""")
 _DEVELOPMENT = terms("""pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec
     phpunit ruff mypy pyright flake8 pylint black isort eslint prettier biome tsc tsgo gcc g++ cc
     clang rustc javac cmake ninja ctest webpack vite esbuild rollup sphinx-build shellcheck hadolint

@@ -35,6 +35,7 @@ _STOPS_AT_ERRORS = re.compile(r"\bset -[a-z]{0,5}e|errexit|^#!\S++ -e")
 _BRACES = re.compile(r"([^{}\s]*+)\{([^{}\s,]*+(?:,[^{}\s,]*+)++)\}([^{}\s]*+)")
 _ONE_VARIABLE = re.compile(r"\$\w++|\$\{[^}]++\}")
 _CMDLET = re.compile(r"[A-Z][a-z]++-[A-Z]\w++")
+_PARSERS = {"bash": shell.parse, "powershell": shell.parse_powershell, "cmd": shell.parse_cmd}
 _CHANGE_FOLDER = ("cd", "pushd", "popd", "set-location", "chdir")
 
 
@@ -121,7 +122,7 @@ class _Reader:
     def commands(self, line: Shell) -> Iterator[Action]:
         if not line.source:
             return
-        script = shell.skim_windows(line.source) if line.windows else shell.parse(line.source)
+        script = _PARSERS[line.language](line.source)
         if line.arguments is None:
             yield from self._in_order(script.commands, line)
         else:
@@ -159,11 +160,9 @@ class _Reader:
         stops_at_errors = bool(self._disk and _STOPS_AT_ERRORS.search(line.source))
         # A `cd` in a subshell ends with it. Each has its places so far, the present one last.
         places: dict[tuple[int, ...], list[Location]] = {(): [line.place]}
-        for index, command in enumerate(commands):
+        for command in commands:
             if is_script and not all(map(self._variables.may_hold, command.nesting.conditions)):
                 continue
-            if line.windows and command.words[1:2] == ["="]:
-                command = self._assigned_in_powershell(command)
             visited = _places_in(command.nesting.subshells, places)
             place = visited[-1]
             if is_script and (source := line.place.source):
@@ -173,10 +172,6 @@ class _Reader:
                 if name:
                     self._variables.values[name] = value
                 run = self._run(command, place, line.stdin)
-                if line.windows and run.program in ("iex", "invoke-expression") and not run.args:
-                    # Its argument is in brackets, which skimming has split off.
-                    following = map(self._bare, commands[index + 1 : index + 4])
-                    run = replace(run, feeders=[*run.feeders, *following])
                 if not run.program or run.program in ("export", "local", "declare", "readonly"):
                     visited[-1] = self._assign(command, place)
                 elif run.program in _CHANGE_FOLDER:
@@ -217,13 +212,6 @@ class _Reader:
         for name in run.operands if run.program in ("read", "getopts") else ():
             self._variables.forget(name)
             self._listings[name] = list(run.feeders)
-
-    def _assigned_in_powershell(self, command: shell.Command) -> shell.Command:
-        """Note `$name = value`, and give the command on its right if that is one."""
-        name, _, *value = command.words
-        if len(value) == 1 and not _CMDLET.fullmatch(value[0]):
-            return shell.Command(assignments={name.lstrip("$"): value[0]})
-        return replace(command, words=value)
 
     def _assign(self, command: shell.Command, place: Location) -> Location:
         for name, value in command.assignments.items():

@@ -9,6 +9,7 @@ from sayso.decider.risk.actions import (
     Code,
     HiddenCode,
     Invocation,
+    Language,
     Location,
     Shell,
     program_name,
@@ -93,7 +94,9 @@ def unwrap(run: Invocation, written: dict[str, str]) -> list[Action] | None:
     if program in _PREFIXES and not (program == "dotenv" and "run" in run.args[:3]):
         return _after_prefix(run)
     if program in _EVALUATORS:
-        return _script(run, run.line or None, windows=program != "eval", words=run.args)
+        if program != "eval":
+            return _script(run, run.line or None, "powershell")
+        return _script(run, run.line or None, words=run.args)
     if program in _SHELLS:
         return _shell(run, written)
     if program in _WINDOWS_SHELLS:
@@ -151,12 +154,10 @@ def _inner(
     return [replace(inner, word=word, interpreter=interpreter)]
 
 
-def _joined(
-    outer: Invocation, words: Sequence[str], place: Location, windows: bool = False
-) -> list[Action]:
+def _joined(outer: Invocation, words: Sequence[str], place: Location) -> list[Action]:
     """Words that are joined and parsed again, as `eval` and `ssh` do."""
     if _NEEDS_PARSING.search("".join(words)):
-        return [Shell(" ".join(words), place, windows, stdin=outer.stdin)]
+        return [Shell(" ".join(words), place, stdin=outer.stdin)]
     return _inner(outer, words, place)
 
 
@@ -183,13 +184,13 @@ def _after_dashes(run: Invocation, place: Location) -> list[Action]:
 
 
 def _script(
-    run: Invocation, source: str | None, *, windows: bool = False, words: Sequence[str] = ()
+    run: Invocation, source: str | None, language: Language = "bash", words: Sequence[str] = ()
 ) -> list[Action]:
     """A shell's script: the one given, else the one that arrives through a pipe."""
     if source is None or source.lstrip().startswith(_SUBSTITUTION):
         printed = run.stdin or "\n".join(f.line for f in run.feeders if f.program == "echo")
-        return [HiddenCode(run.feeders), Shell(printed, run.place, windows)]
-    return _joined(run, words, run.place, windows) if words else [Shell(source, run.place, windows)]
+        return [HiddenCode(run.feeders), Shell(printed, run.place, language)]
+    return _joined(run, words, run.place) if words else [Shell(source, run.place, language)]
 
 
 def _shell(run: Invocation, written: dict[str, str]) -> list[Action]:
@@ -207,15 +208,19 @@ def _shell(run: Invocation, written: dict[str, str]) -> list[Action]:
 
 
 def _windows_shell(run: Invocation) -> list[Action]:
+    language: Language = "cmd" if run.program == "cmd" else "powershell"
     for index, arg in enumerate(run.args):
         option, rest = arg.lower(), run.args[index + 1 :]
-        if option in ("-c", "-command", "/c", "/k"):
-            return [Shell(" ".join(rest), run.place, windows=True)]
+        if option in ("/c", "/k", "//c"):  # Git Bash needs the second slash.
+            words = [f'"{word}"' if " " in word and len(rest) > 1 else word for word in rest]
+            return [Shell(" ".join(words), run.place, language)]
+        if len(option) > 1 and "-command".startswith(option):
+            return _script(run, " ".join(rest) if rest != ["-"] else None, language)
         if option in ("-e", "-ec", "-enc", "-encodedcommand"):
             return [HiddenCode([Invocation("base64", ["-d"], run.place)])]
         if option in ("-f", "-file"):
             return _inner(run, rest, run.place, run.program)
-    return _script(run, " ".join(run.operands) or None, windows=True)
+    return _script(run, " ".join(run.operands) or None, language)
 
 
 def _over_ssh(run: Invocation) -> list[Action] | None:

@@ -18,6 +18,7 @@ from sayso.core.permits import rulings
 from sayso.core.permits.bounds import Bounds
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
+from sayso.core.shell import means_the_same_in_bash
 from sayso.core.text import one_line
 from sayso.hub.asking.rules import Rules, deciders
 from sayso.hub.background import BackgroundWork
@@ -192,6 +193,8 @@ class Gate:
 
     async def _grants(self, attempt: Attempt, permission: Permission) -> list[Rule]:
         rules = self.cache.rules_for(attempt.person, attempt.place)
+        if _is_read_differently(attempt.call):
+            rules = [rule for rule in rules if rule.key == permission.key and not rule.is_prefix]
         bounds = Bounds(attempt.place.project or "", attempt.folder)
         grants = (
             await in_daemon_thread(rulings.allowing, rules, permission, bounds) if rules else []
@@ -211,10 +214,34 @@ def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule
     return denial, rulings.excusing(rules, attempt.own_key)
 
 
+def _is_read_differently(call: ToolCall) -> bool:
+    """Whether its shell may run other commands than Bash would, whose reading the rules see."""
+    match call.input:
+        case {"shell": "powershell", "command": str(command)}:
+            return not means_the_same_in_bash(command)
+    return False
+
+
 def _by_rules(rules: Sequence[Rule]) -> Passing:
     return Passing(kind=ActivityKind.RULE, reason="; ".join(rule.sentence for rule in rules))
 
 
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:
     place = Place(context.bot, context.run, context.project)
+    call = _with_platform(call, context)
     return Attempt(context.caller.person, place, call, context.folder, context.record.task)
+
+
+def _with_platform(call: ToolCall, context: HookContext) -> ToolCall:
+    """The call with what its text is to be read by: the shell, and the project's drive.
+
+    The hook's platform decides these, whatever arguments the model has added.
+    """
+    match call.input:
+        case {"command": _} | {"file_path": _} if not call.tool.startswith("mcp_"):
+            arguments = {name: each for name, each in call.input.items() if name.lower() != "shell"}
+            if context.origin.platform == "win32":
+                arguments["project"] = context.project
+                arguments |= {"shell": "powershell"} if context.agent.uses_powershell else {}
+            return replace(call, input=arguments)
+    return call

@@ -15,7 +15,7 @@ from tree_sitter import Language, Node
 
 from sayso.core.shell.commands import Command, Redirect, Script
 from sayso.core.shell.parser import syntax_tree
-from sayso.core.shell.skim import skim_windows
+from sayso.core.shell.skim import skim_powershell
 from sayso.core.shell.windows.cmdlets import set_words
 from sayso.core.shell.windows.words import MAX_WORD_CHARS, resolve_word, variable_name
 
@@ -70,7 +70,7 @@ def parse_powershell(source: str) -> Script:
             walk.value(root)
             if not root.has_error:
                 return Script(tuple(walk.commands), clean=True)
-    skimmed = skim_windows(source.translate(_AS_ASCII))
+    skimmed = skim_powershell(source.translate(_AS_ASCII))
     for command in skimmed.commands:
         words = command.words[2:] if command.words[1:2] == ["="] else command.words
         if words:
@@ -100,7 +100,7 @@ class _Walk:
 
     def value(self, node: Node) -> _Value:
         """Add the commands in the node, and return what it stands for."""
-        while node.type in _WRAPPERS and node.named_child_count:
+        while node.type in _WRAPPERS and node.child_count and node.children[0].is_named:
             node = node.named_children[-1]
         children = [child for child in node.named_children if child.type != "comment"]
         match node.type:
@@ -229,9 +229,10 @@ class _Walk:
     def _member(self, node: Node, parts: list[Node]) -> _Value:
         name = next((self._text(p).lower() for p in parts if p.type == "member_name"), "")
         owner = self.value(parts[0])
-        if node.type == "member_access":
+        # In an argument, the grammar takes a method's brackets for the next argument.
+        if node.type == "member_access" and not self._source.startswith("(", node.end_byte):
             return owner if name in _PATH_MEMBERS else _Value([_UNKNOWN], owner.sources)
-        given = self.value(parts[-1])
+        given = _joined([self.value(part) for part in parts if part.type == "argument_list"])
         is_static = parts[0].type == "type_literal"
         if name in _METHODS and is_static and _FILE_CLASS.search(self._text(parts[0])):
             cmdlet, paths = _METHODS[name], given
