@@ -32,9 +32,9 @@ def create(
     database: DatabaseUrl = None,
 ) -> None:
     """Print a new token. Only its hash is kept, so it cannot be shown again."""
-    life = None if expires is None else _duration(expires)
+    lifetime = None if expires is None else _duration(expires)
     with _tokens(database) as tokens:
-        say(tokens.create(name, role, life))
+        say(tokens.create(name, role, lifetime))
 
 
 @commands.command("list")
@@ -55,9 +55,9 @@ def expire(
     database: DatabaseUrl = None,
 ) -> None:
     """Set when a token expires, to leave time for its replacement. With no --in: now."""
-    life = _duration(after)
+    lifetime = _duration(after)
     with _tokens(database) as tokens:
-        grant = tokens.expire(token_id, life)
+        grant = tokens.expire(token_id, lifetime)
     _tell_local_hub()
     say(_line(grant))
 

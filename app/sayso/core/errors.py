@@ -9,6 +9,8 @@ class SaysoError(Exception):
 
 
 class InvalidInput(SaysoError, ValueError):
+    """An argument or a field is wrong. The message says which."""
+
     code = "invalid"
     status = 422
 
@@ -56,6 +58,8 @@ class Unavailable(SaysoError):
 
 
 class HubUnreachable(Unavailable):
+    """No hub is running, or none answers at its address."""
+
     code = "no-hub"
 
 

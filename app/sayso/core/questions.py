@@ -26,7 +26,7 @@ class QuestionType(StrEnum):
 
 
 class Option(Value):
-    """Something to choose. `starts` tells the person what choosing it sets going."""
+    """Something to choose. `starts` tells the person what choosing it will start."""
 
     value: Line
     label: Line | None = None

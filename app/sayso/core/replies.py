@@ -66,6 +66,8 @@ class Remark(Value):
 
 
 class Acknowledgement(Value):
+    """What a reply in words decided, with a remark on each request."""
+
     understood: bool = True  # False for what is not a reply at all.
     remarks: tuple[Remark, ...]
 

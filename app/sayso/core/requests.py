@@ -1,4 +1,4 @@
-"""A request and its life: open, then answered, expired or withdrawn."""
+"""A request and its states: open, then answered, expired or withdrawn."""
 
 from datetime import datetime
 from enum import StrEnum

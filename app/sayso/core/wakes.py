@@ -86,6 +86,8 @@ class Handover(Value):
 
 
 class Wake(Value):
+    """A one-shot timer that brings `bot` back to `task` at `at`, with its `notes`."""
+
     id: str
     person: str
     bot: str
@@ -109,7 +111,7 @@ class Wake(Value):
 
 
 class ClaimedWake(Wake):
-    """Its claimer's alone until `leased_until`; unless consumed by then, it is offered again."""
+    """A wake reserved for one client. Unless consumed by `leased_until`, it is offered again."""
 
     claim: str
     leased_until: datetime

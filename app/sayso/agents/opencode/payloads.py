@@ -23,7 +23,7 @@ _READ_ONLY = {
 }
 _EDITING_TOOLS = ("edit", "write", "apply_patch")  # All ask for the permission `edit`.
 # As the other agents name them, which is what rules go by.
-_USUAL_NAMES = {
+_COMMON_NAMES = {
     "filePath": "file_path",
     "oldString": "old_string",
     "newString": "new_string",
@@ -97,8 +97,8 @@ def _call(source: Payload, arguments: object, subagent: str | None) -> ToolCall 
             arguments = patches.as_input(patch)
         case (("read" | "write" | "edit"), dict(given)):
             # A stray `file_path`, which OpenCode would ignore, must not stand for the real one.
-            renamed = {new: given[old] for old, new in _USUAL_NAMES.items() if old in given}
-            arguments = {key: given[key] for key in given if key not in _USUAL_NAMES} | renamed
+            renamed = {new: given[old] for old, new in _COMMON_NAMES.items() if old in given}
+            arguments = {key: given[key] for key in given if key not in _COMMON_NAMES} | renamed
     return ToolCall(tool, arguments, name_in(source, "callID"), subagent)
 
 

@@ -39,6 +39,8 @@ class Outgoing(Value):
 
 
 class Message(Value):
+    """A message to a bot. `for_model` is its text, with who wrote it."""
+
     id: str
     bot: str  # To whom.
     run: str | None = None  # None until a run of that bot turns up.

@@ -17,6 +17,8 @@ _ALL = ("all", "everyone")
 
 
 class Room(Value):
+    """A group of bots with roles. `lead` gets the posts that fit no role."""
+
     name: Name
     roles: Annotated[dict[Name, Line], Field(min_length=1, max_length=MAX_MEMBERS)]  # By bot.
     lead: Name

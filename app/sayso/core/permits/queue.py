@@ -47,6 +47,8 @@ class Proposal(Value):
 
 
 class QueuedAction(Value):
+    """An action that a bot proposed, with its status and, once it has run, its result."""
+
     id: str
     bot: str
     type: str

@@ -35,7 +35,10 @@ _workplace: ContextVar[Workplace | None] = ContextVar("workplace", default=None)
 
 
 def current_place() -> Workplace:
-    """Within a tool: where this turn works, and the connection to it."""
+    """Return this turn's place and its connection. Call it inside a tool.
+
+    Raises `Unavailable` unless the agent has a `TurnPlanner` with places.
+    """
     if (workplace := _workplace.get()) is None:
         raise Unavailable("only a tool whose agent has a TurnPlanner with places has a place")
     return workplace

@@ -42,7 +42,10 @@ class Hints(AgentMiddleware[Any, Any]):
 
 
 def as_input(message: Message) -> HumanMessage:
-    """The model is told whose words they are, and the jobs judge the words alone."""
+    """Turn a message from `client.messages.next()` into a turn's input.
+
+    The model is told who wrote it. The decision model's jobs see only its text.
+    """
     return HumanMessage(message.for_model, response_metadata={_WORDS: message.text})
 
 
