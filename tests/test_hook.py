@@ -9,9 +9,12 @@ from pathlib import Path
 import pytest
 
 from sayso import hook as hook_module
+from sayso.agents import AGENTS
+from sayso.agents.events import CallProposed, PromptShown
+from sayso.agents.self_test import dangerous_call
 from sayso.system.address import Address
 from sayso.system.paths import Paths
-from tests.support.homes import payload, reply_of
+from tests.support.homes import PAYLOADS, payload, reply_of
 from tests.support.waiting import PATIENCE
 
 RISKY = payload("PreToolUse", tool_input={"command": "git push --force origin main"})
@@ -50,12 +53,46 @@ def test_it_imports_next_to_nothing(home, hub):
     assert extra <= {"sayso", "sayso.hook", "_socket"}
 
 
-@pytest.mark.parametrize("name", ["XDG_DATA_HOME", "SAYSO_HOME"])
+@pytest.mark.parametrize("name", ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "SAYSO_HOME"])
 @pytest.mark.parametrize("value", ["", " ", "/somewhere/else", "relative", "~/tilde"])
 def test_it_looks_where_the_hub_writes(home, monkeypatch, name, value):
     monkeypatch.delenv("SAYSO_HOME")
     monkeypatch.setenv(name, value)
     assert Path(hook_module.data_folder()).absolute() == Paths.from_environment().data
+    assert Path(hook_module.config_folder()).absolute() == Paths.from_environment().config
+
+
+@pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
+def test_it_knows_each_agent_s_calls_and_how_to_deny_them(agent):
+    sample = dangerous_call(agent)
+    asked = agent.read(sample, {}).what
+    assert isinstance(asked, CallProposed)
+    for reason in (hook_module.NO_HUB, hook_module.TOO_LARGE, hook_module.TOO_SLOW):
+        assert json.loads(hook_module.denial(agent.name, reason)) == agent.deny(asked, reason)
+    for file in (PAYLOADS / agent.name).glob("*.json"):
+        added_by_plugin = {"type": file.stem.partition("-")[0]} if agent.name == "opencode" else {}
+        sent = added_by_plugin | json.loads(file.read_text()) | {"quoted": json.dumps(sample)}
+        what = (event := agent.read(sent, {})) and event.what
+        if not isinstance(what, PromptShown):  # Codex puts its questions as calls.
+            is_call = hook_module.is_call(agent.name, json.dumps(sent, indent=1).encode())
+            assert is_call == isinstance(what, CallProposed), file
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("text", "denies"),
+    [
+        ('[general]\r\nwhen_unchecked = "deny"  # safer\r\n', True),
+        ("general.when_unchecked='deny'", True),
+        ('general = { sounds = false, "when_unchecked" = "deny" }', True),
+        ('[general\nwhen_unchecked = "deny"', True),
+        ('[general]\nwhen_unchecked = "run"  # or when_unchecked = "deny"', False),
+        ('[general]\n# when_unchecked = "deny"', False),
+    ],
+)
+def test_it_reads_its_one_setting_however_that_is_written(home, text, denies, encoding):
+    home.paths.settings.write_text(text, encoding)
+    assert hook_module.denies_unchecked(None) == denies
 
 
 @pytest.mark.parametrize("address", [None, "", "http://127.0.0.1:port\n\n", "x\n{home}/gone\n"])
@@ -87,8 +124,29 @@ def test_it_forwards_its_input_unparsed_and_ignores_a_broken_hub(home, listener,
     assert reply_of(hook) is None
 
 
-def test_a_hung_hub_does_not_block_the_agent(home, listener):
+def test_a_hung_hub_does_not_block_the_agent_and_is_noted(home, listener):
     assert reply_of(home.hook(RISKY)) is None
+    assert home.paths.unchecked_calls.read_text().split()[1:] == ["claude-code", "silent", "ran"]
+
+
+@pytest.mark.parametrize("saying", [HEAD + b"wait 0.1\n", b"HTTP/1.1 413 Too Large\r\n\r\n"])
+def test_a_call_that_a_live_hub_does_not_finish_reading_is_denied(home, listener, saying):
+    hook = home.hook(RISKY)
+    with accept(listener, saying)[0]:
+        assert decision_of(hook) == "deny"
+    assert not home.paths.unchecked_calls.exists()
+
+
+def test_a_socket_that_nobody_listens_on_is_no_reason_to_try_the_port(home, listener):
+    with socket.socket(socket.AF_UNIX) as left_behind:
+        left_behind.bind(str(home.paths.socket))
+    Address(Address.published(home.paths).url, str(home.paths.socket)).publish(home.paths)
+    assert reply_of(home.hook(RISKY)) is None
+    assert "absent" in home.paths.unchecked_calls.read_text()
+    home.paths.socket.unlink()
+    hook = home.hook(RISKY)
+    with accept(listener, HEAD + b'reply "heard"\n')[0]:
+        assert reply_of(hook) == "heard"
 
 
 @pytest.mark.parametrize("then", ["hangs", "goes", "refuses"])

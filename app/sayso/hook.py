@@ -1,18 +1,23 @@
 """`sayso-hook AGENT`: hands a coding agent's hook payload to the hub, and prints the reply.
 
 It runs before every tool call, so it imports only what the interpreter has already loaded and
-never parses the payload. It stands alone: copied to another machine, it works with Python 3.8.
+parses no payload of a usual size. It stands alone: copied to another machine, it works with
+Python 3.8.
 
 The hub answers in lines:
 
+    wait SECONDS                      the call is being checked; allow this long for the next line
     hold SECONDS PATIENCE FALLBACK    wait: a person is being asked, or a wake may come
     reply TEXT                        print TEXT, which may be empty, and end
     wake HEX                          print these bytes as an error, and exit with 2
 
-Until a `hold`, any failure prints nothing, and the agent goes on as it would without Sayso.
-After it, any failure prints FALLBACK, as does the agent's end, the passing of SECONDS, or of
-PATIENCE seconds with no hub to reconnect to. Agents read the exit status 2 as a denial, so it is
-0 but for a `wake`, which is sent only to a hook that was started with `--idle`.
+With no hub to answer, it notes the call as unchecked and prints nothing, so the agent goes on as
+it would without Sayso; or it denies the call, if `general.when_unchecked` says so. It also denies
+a call that is too large to send, or whose hub falls silent after a `wait`.
+
+After a `hold`, any failure prints FALLBACK, as does the agent's end, the passing of SECONDS, or
+of PATIENCE seconds with no hub to reconnect to. Agents read the exit status 2 as a denial, so it
+is 0 but for a `wake`, which is sent only to a hook that was started with `--idle`.
 """
 
 import _socket
@@ -20,27 +25,62 @@ import os
 import sys
 import time
 
-# The hub's own checks take up to 1.5 s; one that is silent for longer has hung.
+# A hub sends `wait` before it checks a call, so one that is silent for longer has hung.
 FIRST_LINE_SECONDS = 4.0
 RECONNECT_SECONDS = 0.2
 GLANCE_SECONDS = 2.0  # How often a waiting hook looks whether its agent is still there.
+MAX_PAYLOAD_BYTES = 32 * 2**20
+MAX_UNCUT_BYTES = 2**20  # In a larger payload, the results of finished calls are cut.
+MAX_RESULT_CHARS = 64_000
+MAX_NOTES_BYTES = 4 * 2**20  # About 100,000 unchecked calls.
+
+_PRE_TOOL_USE = (
+    "hook_event_name",
+    "PreToolUse",
+    '{"hookSpecificOutput": {"hookEventName": "PreToolUse", '
+    '"permissionDecision": "deny", "permissionDecisionReason": "%s"}}',
+)
+# For each agent: the field and value that mark a call about to run, and the reply that denies it.
+CALLS = {
+    "claude-code": _PRE_TOOL_USE,
+    "codex": _PRE_TOOL_USE,
+    "gemini-cli": ("hook_event_name", "BeforeTool", '{"decision": "deny", "reason": "%s"}'),
+    "opencode": ("type", "tool.execute.before", '{"deny": "%s"}'),
+}
+RESULT_FIELDS = ("tool_response", "error", "output")
+
+TOO_LARGE = "This call is too large for Sayso to check, so it was not run. Make it in parts."
+TOO_SLOW = "Sayso could not check this call in time, so it was not run. Try it once more."
+NO_HUB = (
+    "Sayso is not answering, and the person has chosen that no call runs unchecked, so this one "
+    "was not run. Try nothing else: tell them to start Sayso, and end your turn."
+)
 
 # What an agent tells its hooks through the environment instead of the payload.
 FORWARDED = (
     *("CLAUDE_CODE_ENTRYPOINT", "DISPLAY", "WINDOWID", "TMUX", "TMUX_PANE", "TERM_PROGRAM"),
     *("ITERM_SESSION_ID", "__CFBundleIdentifier", "WT_SESSION", "SAYSO_TEAM", "SAYSO_TO_TEAM"),
+    "SAYSO_SELF_TEST",
 )
 
 
 def data_folder(home: "str | None" = None) -> str:
+    return user_folder(home, "XDG_DATA_HOME", "~/.local/share")
+
+
+def config_folder(home: "str | None" = None) -> str:
+    return user_folder(home, "XDG_CONFIG_HOME", "~/.config")
+
+
+def user_folder(home: "str | None", variable: str, on_linux: str) -> str:
     """What platformdirs would say, which is too slow to import here."""
     if home := home or os.environ.get("SAYSO_HOME"):
         return os.path.expanduser(home)
-    base = os.environ.get("XDG_DATA_HOME", "").strip()
+    base = os.environ.get(variable, "").strip()
     if sys.platform == "win32":
         base = os.environ["LOCALAPPDATA"]
     elif not os.path.isabs(base):
-        usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+        usual = "~/Library/Application Support" if sys.platform == "darwin" else on_linux
         base = os.path.expanduser(usual)
     return os.path.join(base, "sayso")
 
@@ -50,8 +90,62 @@ def read(folder: str, name: str) -> str:
         return file.read().decode(errors="surrogateescape")
 
 
+def is_call(agent: str, payload: bytes) -> bool:
+    """Whether a payload is of a call about to run. It need not be JSON that can be parsed."""
+    if agent not in CALLS:
+        return False
+    field, event, _ = CALLS[agent]
+    # Within a JSON string the quotes would be escaped, so no text of the model's can match.
+    *befores, _ = payload.split(f'"{event}"'.encode(), 100)
+    key = f'"{field}":'.encode()
+    return any(b"".join(before[-100:].split()).endswith(key) for before in befores)
+
+
+def denial(agent: str, reason: str) -> bytes:
+    """`reason` must need no escaping in JSON."""
+    return (CALLS[agent][2] % reason).encode()
+
+
+def denies_unchecked(home: "str | None") -> bool:
+    """Whether the settings say `when_unchecked = "deny"`, even if the rest of them is broken."""
+    try:
+        lines = read(config_folder(home), "settings.toml").splitlines()
+    except OSError:
+        return False
+    ignored = dict.fromkeys(b" \t\"'\0")  # NUL, for a file that was saved as UTF-16.
+    return any("when_unchecked=deny" in line.partition("#")[0].translate(ignored) for line in lines)
+
+
+def with_results_cut(payload: bytes) -> bytes:
+    """Shorten what finished calls gave, so that the hub spends no other agent's time on it."""
+    import json
+
+    def cut(value: object, levels: int = 3) -> object:
+        if levels and isinstance(value, dict) and len(value) <= 50:
+            return {name: cut(each, levels - 1) for name, each in value.items()}
+        if levels and isinstance(value, list) and len(value) <= 50:
+            return [cut(each, levels - 1) for each in value]
+        text, half = value if isinstance(value, str) else json.dumps(value), MAX_RESULT_CHARS // 2
+        return value if len(text) <= MAX_RESULT_CHARS else f"{text[:half]}\n...\n{text[-half:]}"
+
+    try:
+        event = json.loads(payload.decode("utf-8-sig", "replace"))
+        for call in (event, *event.get("tool_calls", ())):
+            call.update({name: cut(call[name]) for name in RESULT_FIELDS if name in call})
+        return json.dumps(event).encode()
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return payload
+
+
+def append_notes(path: str, notes: bytes) -> None:
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    with open(path, "ab", buffering=0) as file:
+        if file.tell() < MAX_NOTES_BYTES:
+            file.write(notes)
+
+
 def agent_pid() -> int:
-    """The hook's parent, past any `sh -c`. With no /proc, the shell is one that steps aside."""
+    """The hook's parent, past any `sh -c`. With no /proc, the hub looks past the shell."""
     pid = os.getppid()
     try:
         while True:
@@ -87,7 +181,11 @@ def git_branch(root: str) -> str:
 
 def connect(url: str, socket_path: str) -> _socket.socket:
     if sys.platform != "win32" and socket_path:
-        return connect_to(_socket.AF_UNIX, socket_path)
+        try:
+            return connect_to(_socket.AF_UNIX, socket_path)
+        except FileNotFoundError:
+            # Only then: a hub that died leaves its socket, and its port may be another's by now.
+            pass
     scheme, _, rest = url.partition("://")
     host, colon, port = rest.partition("/")[0].rpartition(":")
     if not colon or port.endswith("]"):
@@ -126,13 +224,30 @@ def secured(connection: _socket.socket, host: str) -> _socket.socket:
     return ssl.create_default_context().wrap_socket(plain, server_hostname=host)
 
 
+def send(connection: _socket.socket, data: bytes) -> None:
+    """Unlike with `sendall`, the timeout applies to each part and not to the whole."""
+    rest = memoryview(data)
+    try:
+        while rest:
+            rest = rest[connection.send(rest[: 2**18]) :]
+    except ConnectionError:
+        pass  # The reply may say why.
+
+
 class Invocation:
     def __init__(self, agent: str, home: "str | None", is_idle: bool, payload: bytes) -> None:
         self.agent = agent
         self.pid = agent_pid()
         self.is_idle = is_idle
+        self.home = home
         self.folder = data_folder(home)
-        self.payload = payload
+        self.is_remote = bool(os.environ.get("SAYSO_URL"))
+        # This machine's hub reads the second file itself. The first is sent to the hub it is for.
+        name = "unchecked-remote.log" if self.is_remote else "unchecked.log"
+        self.notes_path = os.path.join(self.folder, name)
+        is_cut = len(payload) > MAX_UNCUT_BYTES and not is_call(agent, payload)
+        self.payload = with_results_cut(payload) if is_cut else payload
+        self.failure: str | None = "absent"  # Why no hub has answered, until one has.
         self.key = os.urandom(12).hex()
         self.output = b""
         self.wake = b""
@@ -148,6 +263,10 @@ class Invocation:
             try:
                 if self.exchange():
                     return
+            except _socket.timeout:
+                if self.failure == "checking":
+                    self.deny(TOO_SLOW)
+                self.failure = self.failure and "silent"
             except OSError:
                 pass
             now = time.time()
@@ -157,37 +276,78 @@ class Invocation:
                 return
             time.sleep(min(max(RECONNECT_SECONDS, (now - last_contact) / 20), GLANCE_SECONDS))
 
+    def deny(self, reason: str) -> None:
+        if is_call(self.agent, self.payload):
+            self.output, self.failure = denial(self.agent, reason), None
+
+    def finish(self) -> None:
+        """Note a call that went unchecked, or pass earlier notes on to a remote hub."""
+        if self.failure is None:
+            if self.is_remote and os.path.exists(self.notes_path):
+                self.send_notes()
+        elif is_call(self.agent, self.payload) and "SAYSO_SELF_TEST" not in os.environ:
+            cause = "failed" if self.failure == "checking" else self.failure
+            if denies_unchecked(self.home):
+                self.deny(NO_HUB)
+            # Nothing of the payload, which may hold a secret.
+            note = f"{time.time():.3f} {self.agent} {cause} {'denied' if self.output else 'ran'}\n"
+            append_notes(self.notes_path, note.encode())
+
+    def send_notes(self) -> None:
+        taken = f"{self.notes_path}.{self.key}"
+        os.rename(self.notes_path, taken)  # Of several hooks at once, one gets them.
+        with open(taken, "rb") as file:
+            notes = file.read()
+        os.unlink(taken)
+        status = [b"5"]
+        try:
+            connection = self.post("unchecked", notes)
+            status = connection.recv(64).split()[1:2] or status
+            connection.close()
+        finally:
+            if status[0].startswith(b"5"):
+                append_notes(self.notes_path, notes)
+
     def may_wait(self) -> bool:
         # An orphan gets a new parent.
         return self.deadline is not None and time.time() < self.deadline and agent_pid() == self.pid
 
     def exchange(self) -> bool:
         """One connection. Returns whether the hub had its last word."""
+        is_too_large = len(self.payload) > MAX_PAYLOAD_BYTES
+        connection = self.post(f"hooks/{self.agent}", b"" if is_too_large else self.payload)
+        self.failure = self.failure and "failed"
+        try:
+            if is_too_large:
+                self.deny(TOO_LARGE)
+            return is_too_large or self.listen(connection)
+        finally:
+            connection.close()
+
+    def post(self, route: str, body: bytes) -> _socket.socket:
         url, socket_path = os.environ.get("SAYSO_URL"), ""
         if not url:
             url, socket_path, _ = read(self.folder, "hub.address").split("\n")
         token = os.environ.get("SAYSO_TOKEN") or read(self.folder, "agent.token")
         connection = connect(url, socket_path)
-        try:
-            connection.sendall(self.head(url, token.strip()) + self.payload)
-            return self.listen(connection)
-        finally:
-            connection.close()
+        send(connection, self.head(url, route, token.strip(), len(body)) + body)
+        return connection
 
-    def head(self, url: str, token: str) -> bytes:
+    def head(self, url: str, route: str, token: str, length: int) -> bytes:
         host, slash, prefix = url.partition("://")[2].rstrip("/").partition("/")
-        may_be_remote = os.environ.get("SAYSO_URL") or os.environ.get("SAYSO_TOKEN")
+        may_be_remote = self.is_remote or os.environ.get("SAYSO_TOKEN")
         root = git_root() if may_be_remote else ""
         lines = [
             # HTTP/1.0, so that the reply never comes in chunks.
-            f"POST {slash}{prefix}/v1/hooks/{self.agent} HTTP/1.0",
+            f"POST {slash}{prefix}/v1/{route} HTTP/1.0",
             f"Host: {host}",
             f"Authorization: Bearer {token}",
-            f"Content-Length: {len(self.payload)}",
+            f"Content-Length: {length}",
             f"Sayso-Key: {self.key}",
             f"Sayso-Resume: {int(self.deadline is not None)}",
             f"Sayso-Idle: {int(self.is_idle)}",
-            f"Sayso-Remote: {int(bool(os.environ.get('SAYSO_URL')))}",
+            f"Sayso-Remote: {int(self.is_remote)}",
+            "Sayso-Waits: 1",
             f"Sayso-Machine: {os.environ.get('SAYSO_MACHINE') or _socket.gethostname()}",
             f"Sayso-Platform: {sys.platform}",
             f"Sayso-Root: {root}",
@@ -208,11 +368,17 @@ class Invocation:
                 word, _, rest = line.partition(b" ")
                 if not in_body:
                     if word.startswith(b"HTTP/") and rest.startswith(b"4"):
-                        return True  # Refused; trying again would change nothing.
+                        self.failure = self.failure and "refused"
+                        if rest.startswith(b"413"):  # As from a proxy with a lower limit.
+                            self.deny(TOO_LARGE)
+                        return True  # Trying again would change nothing.
                     in_body = line == b"\r"
                 elif word == b"reply":
-                    self.output = rest
+                    self.output, self.failure = rest, None
                     return True
+                elif word == b"wait":
+                    self.failure = self.failure and "checking"
+                    connection.settimeout(float(rest))
                 elif word == b"wake" and self.is_idle:
                     self.wake = bytes.fromhex(rest.decode())
                     return True
@@ -233,7 +399,7 @@ class Invocation:
         return b""
 
     def hold(self, seconds: bytes, patience: bytes, fallback: bytes) -> None:
-        self.output = fallback
+        self.output, self.failure = fallback, None
         self.held_just_now = True
         if self.deadline is None:
             import signal
@@ -253,7 +419,10 @@ def main() -> int:
     invocation = None
     try:
         invocation = Invocation(arguments[0], home, "--idle" in arguments, sys.stdin.buffer.read())
-        invocation.run()
+        try:
+            invocation.run()
+        finally:
+            invocation.finish()
     except (Exception, KeyboardInterrupt):
         pass  # Whatever went wrong, `output` is already the right thing to say.
     if invocation and invocation.wake:

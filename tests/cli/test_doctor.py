@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from sayso.agents import AGENTS, self_test
 from sayso.decider.language import ENCODER, LanguageModel
 from tests.support.systemone import SystemOneServer, refusing_url
 
@@ -47,6 +48,28 @@ def test_doctor_names_each_fault_and_its_cure(home, sayso):
 def line_of(done, part):
     [line] = (line for line in done.stdout.splitlines() if line[7:].startswith(f"{part}:"))
     return line
+
+
+@pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
+def test_doctor_proves_each_agent_s_guard_and_leaves_nothing_behind(hub, sayso, agent):
+    assert sayso("connect", agent.name, "--yes").returncode == 0
+    assert line_of(sayso("doctor"), f"{agent.title}'s guard").startswith("ok")
+    hub.settle()
+    for path in ("requests?all=1", "history", "agents", "bots"):
+        assert hub.person.get(f"/v1/{path}").json() == []
+
+
+def test_doctor_finds_a_hook_that_is_set_up_and_guards_nothing(hub, home, sayso):
+    sayso("connect", "claude-code", "--yes")
+    home.switch("riskCheck", False)
+    assert "lets a force push run" in line_of(sayso("doctor"), "Claude Code's guard")
+    home.switch("riskCheck", True)
+    home.set("general.when_unchecked", "deny")  # Its denial proves no check.
+    home.paths.address.unlink()
+    assert self_test.failure(AGENTS["claude-code"]) == "its hook gets no answer from the hub"
+    assert not home.paths.unchecked_calls.exists()
+    (home.paths.programs / "sayso-hook").unlink()
+    assert "its hook fails" in self_test.failure(AGENTS["claude-code"])
 
 
 def test_doctor_tells_a_wrong_address_from_a_wrong_token(hub, sayso, monkeypatch):

@@ -1,7 +1,9 @@
 """A full disk, a damaged or locked database, a slow reader: each is named, and nothing is lost."""
 
 import json
+import os
 import resource
+import shutil
 import socket
 from contextlib import closing
 
@@ -12,8 +14,8 @@ from sayso.hub.api import streaming
 from sayso.store import database as databases
 from sayso.store import sqlite
 from sayso.store.database import Database
-from tests.support.homes import reply_of
-from tests.support.hubs import Conversation
+from tests.support.homes import Home, payload, reply_of
+from tests.support.hubs import ProcessHub
 from tests.support.waiting import eventually
 
 
@@ -38,8 +40,11 @@ def test_a_full_disk_is_named_and_loses_nothing(served, home):
     limit_files_to(2**20)
     acknowledged, message = ask_until_refused(served)
     assert "disk is full" in message
+    limit_files_to(0)
+    assert "disk is full" in refusal(served.bot.get("/health"))
     assert served.waiting() == acknowledged != []
     limit_files_to(resource.RLIM_INFINITY)
+    assert served.bot.get("/health").is_success
     acknowledged.append(served.ask())
     served.kill()
     assert "disk is full" in served.process.stderr.read()
@@ -70,12 +75,9 @@ def impatient(monkeypatch):
 
 def test_a_locked_database_is_named_and_can_still_be_read(impatient, hub, home, caplog):
     request = hub.ask()
-    hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make deploy"})
     with closing(Database(home.database)) as other, other.write():
         assert "locked by another program" in refusal(hub.answer(request))
         assert hub.waiting() == [request]
-        said = reply_of(Conversation(hub).start("PreToolUse", "make deploy"))
-        assert said["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert hub.answer(request).status_code == 200
     hub.settle()
     caplog.clear()  # What could not be stored meanwhile is rightly logged as an error.
@@ -100,6 +102,72 @@ def test_a_damaged_database_is_named_and_a_backup_mends_it(served, home):
     assert "is now" in home.sayso("restore", "saved.db", "--replace").stdout
     served.start()
     assert served.waiting() == [request]
+
+
+def delete(file, _other):
+    file.unlink()
+
+
+def replace(file, other):
+    shutil.copy(other, f"{file}.new")
+    os.replace(f"{file}.new", file)
+
+
+def delete_log(file, _other):
+    os.unlink(f"{file}-wal")
+
+
+def truncate(file, _other):
+    os.truncate(file, 0)
+
+
+def overwrite(file, _other):
+    with file.open("r+b") as opened:
+        opened.write(b"\xff" * file.stat().st_size)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (delete, "deleted"),
+        (replace, "replaced"),
+        (delete_log, "-wal"),
+        (truncate, "damaged"),
+        (overwrite, "damaged"),
+    ],
+)
+def test_a_hub_that_has_lost_its_database_says_so_and_still_denies(home, migrated, harm, cause):
+    shutil.copy(migrated, home.database)
+    with closing(ProcessHub(home)) as hub:
+        hub.local_person().post("/v1/rules", json={"effect": "deny", "key": "shell:make deploy"})
+        with hub.person.stream("GET", "/v1/events") as events:
+            harm(home.database, migrated)
+            eventually(lambda: not hub.bot.get("/health").is_success)
+            assert cause in refusal(hub.bot.post("/v1/requests", json={"title": "Go?"}))
+            if harm is delete:
+                assert any(cause in line for line in events.iter_lines())
+                status = home.sayso("status")
+                assert (status.returncode, cause in status.stdout) == (4, True)
+                assert not home.database.exists()
+        said = reply_of(home.hook(payload("PreToolUse", tool_input={"command": "make deploy"})))
+        assert "rule against this" in str(said)
+        if harm is replace:
+            hub.stop()
+            assert home.database.read_bytes() == migrated.read_bytes()
+            assert not os.path.exists(f"{home.database}-wal")
+
+
+@pytest.mark.sqlite_only
+def test_no_other_home_can_restore_or_serve_a_file_that_a_hub_uses(home, migrated, tmp_path):
+    file, link = shutil.copy(migrated, home.folder / "elsewhere.db"), tmp_path / "link.db"
+    link.symlink_to(file)
+    home.database = home.environment["SAYSO_DB"] = str(file)
+    with closing(ProcessHub(home)) as hub, closing(Home(tmp_path)) as other:
+        request = hub.ask()
+        assert "quit it first" in other.sayso("restore", migrated, "--replace", "--db", link).stderr
+        assert "another hub uses" in other.sayso("serve", "--port", "0", "--db", file).stderr
+        assert hub.waiting() == [request]
 
 
 def test_a_slow_reader_delays_nobody_is_told_and_misses_nothing(hub, monkeypatch, caplog):

@@ -11,8 +11,10 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from sayso.core.callers import Role, new_token
+from sayso.hub.access.tokens import Tokens
 from sayso.hub.api.origins import Hosts
 from sayso.hub.hub import Hub
+from sayso.hub.ledger import Ledger
 from sayso.hub.serving.listening import listen_on_tcp, url_of
 from sayso.hub.serving.server import Server
 from sayso.store.database import Database
@@ -174,6 +176,12 @@ class ProcessHub(HubAccess):
         said = self.process.stderr.read()
         assert self.process.wait(PATIENCE) == 0, said
         return said
+
+    def local_person(self):
+        """A client of the person whom this machine's agents work for, as the tray would be."""
+        with closing(Database(self.home.database)) as database:
+            Tokens(Ledger(database)).adopt_local(token := new_token(), Role.APPROVER, "tray")
+        return self.client(token)
 
     def kill(self):
         self.process.kill()

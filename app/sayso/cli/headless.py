@@ -10,7 +10,7 @@ import typer
 
 from sayso.cli import forms, views
 from sayso.cli.output import say, warn
-from sayso.cli.probe import answers_at
+from sayso.cli.probe import probe_at
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
 from sayso.core.callers import new_token
@@ -33,7 +33,7 @@ _HOW = (
 
 def run_headless(paths: Paths, why: str) -> None:
     # Checked first, since `serve` would replace the token of the front end that runs that hub.
-    if (running := Address.published(paths)) and answers_at(running):
+    if (running := Address.published(paths)) and probe_at(running).is_running:
         raise AlreadyRunning(f"Sayso already runs at {running.url}; see `sayso list`")
     token = new_token()
 

@@ -79,12 +79,17 @@ def serve(
 
 @commands.command()
 def status(as_json: AsJson = False) -> None:
-    """Say whether a hub answers. Exits with 0 if one does."""
+    """Say whether a hub answers. Exits with 0 if one does, and can use its database."""
     from sayso.cli.probe import probe_hub
 
-    url, answers = probe_hub()
+    hub = probe_hub()
     if as_json:
-        say_json({"running": answers, "url": url})
+        trouble = {"trouble": hub.trouble} if hub.trouble else {}
+        say_json({"running": hub.is_running, "url": hub.url, **trouble})
+    elif hub.trouble:
+        say(f"The hub runs at {hub.url}, but {hub.trouble}.")
+    elif hub.is_running:
+        say(f"The hub answers at {hub.url}")
     else:
-        say(f"The hub answers at {url}" if answers else "No hub answers. Start one with `sayso`.")
-    raise typer.Exit(Exit.YES if answers else Exit.NO_HUB)
+        say("No hub answers. Start one with `sayso`.")
+    raise typer.Exit(Exit.YES if hub.is_well else Exit.NO_HUB)

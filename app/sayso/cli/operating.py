@@ -38,16 +38,22 @@ def restore(
     from sayso.hub.serving.local_instance import home_lock
     from sayso.store import backups
     from sayso.store.location import Location
+    from sayso.store.sqlite_file import user_lock
     from sayso.system.paths import Paths
 
     paths, target = Paths.from_environment(), chosen(database)
     paths.create()
     with ExitStack() as stack:
-        if Location.of(target).file:
+        if used := Location.of(target).file:
             try:
-                stack.enter_context(home_lock(paths))
+                if used.parent.is_dir():
+                    stack.enter_context(user_lock(used))
+                # A hub of an earlier release locks only its home.
+                for home in {paths.data.resolve(), used.resolve().parent}:
+                    if (home / "hub.lock").exists():
+                        stack.enter_context(home_lock(Paths.under(home)))
             except Timeout:
-                raise Conflict(f"a hub runs for {paths.data}; quit it first") from None
+                raise Conflict(f"a hub is running that may use {used}; quit it first") from None
         rows, kept = backups.restore(file, target, replace=replace)
     say(f"Restored {rows:,} rows to {Location.of(target).name}.")
     if kept:

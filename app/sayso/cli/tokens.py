@@ -81,12 +81,12 @@ def _tokens(url: str | None) -> Iterator["Tokens"]:
 
 def _tell_local_hub() -> None:
     """SQLite cannot signal, but a hub reviews its open calls whenever its health is asked."""
-    from sayso.cli.probe import answers_at
+    from sayso.cli.probe import probe_at
     from sayso.system.address import Address
     from sayso.system.paths import Paths
 
     if address := Address.published(Paths.from_environment()):
-        answers_at(address)
+        probe_at(address)
 
 
 def _duration(written: str) -> timedelta:

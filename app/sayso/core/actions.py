@@ -19,6 +19,7 @@ class ToolCall:
     input: Any
     id: str | None = None
     subagent: str | None = None
+    unread: str | None = None  # Why `input` does not show all that it will do. It is then held.
 
     @property
     def fingerprint(self) -> str:

@@ -11,17 +11,18 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
     ValidationError,
     ValidationInfo,
     model_validator,
 )
+from pydantic_core import CoreSchema
 
 from sayso.core.durations import parse_duration
 from sayso.core.errors import InvalidInput, Malformed
 from sayso.core.text import check_storable, one_line
 
 MAX_BODY_BYTES = 8 * 2**20
-MAX_DEPTH = 100
 MAX_SECONDS = 30 * 86_400
 
 _FROM_OUTSIDE = "from outside"
@@ -31,6 +32,11 @@ class Value(BaseModel):
     """Immutable. Unknown fields from a newer hub are skipped; those given to `parse` are typos."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        _stop_at_first_fault(schema := handler(source))
+        return schema
 
     @model_validator(mode="before")
     @classmethod
@@ -44,6 +50,17 @@ class Value(BaseModel):
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+
+def _stop_at_first_fault(schema: object) -> None:
+    """Make every collection in a schema fail fast. Else each bad entry costs a kilobyte."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "tuple", "set", "frozenset", "dict"):
+            schema["fail_fast"] = True
+        schema = [part for name, part in schema.items() if name not in ("default", "metadata")]
+    if isinstance(schema, list | tuple):
+        for part in schema:
+            _stop_at_first_fault(part)
 
 
 def _check_text(value: object) -> object:
@@ -111,17 +128,6 @@ def read_json(data: bytes | str) -> Any:
         raise InvalidInput("the JSON is nested too deeply") from None
     except ValueError as error:
         raise Malformed(f"not valid JSON: {error}") from None
-
-
-def check_depth(data: dict[str, Any]) -> None:
-    """Raise InvalidInput for JSON that could be parsed, but is too deep to be written again."""
-    level: list[Any] = [data]
-    for _ in range(MAX_DEPTH):
-        inside = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [each for values in inside for each in values if isinstance(each, dict | list)]
-        if not level:
-            return
-    raise InvalidInput(f"the JSON is nested too deeply: over {MAX_DEPTH} levels")
 
 
 def digest_of(data: object) -> str:

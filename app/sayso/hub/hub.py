@@ -36,6 +36,7 @@ from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.calls import Calls
 from sayso.hub.permits.gate import Gate
 from sayso.hub.permits.retries import Retries
+from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.retention import Retention
 from sayso.hub.runs.records import RunRecords
@@ -75,7 +76,8 @@ class Hub:
         decider = self.model.decider
         self.rules = Rules(self.ledger)
         self.rule_cache = RuleCache(self.ledger)
-        self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background)
+        self.unchecked = UncheckedCalls(self.ledger, paths)
+        self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background, self.unchecked)
         self.actions = Actions(self.ledger, self.requests, self.gate)
         self.calls = Calls(self.gate, self.requests, self.activity)
         self.resumer = ConversationResumer(ledger, background, records)

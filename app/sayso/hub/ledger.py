@@ -55,6 +55,7 @@ class Ledger:
         self.now = clock
         self.read_once = database.read_once
         self.is_shared = database.is_shared
+        self.check = database.check
         self._database = database
         self._quick_readers = ThreadPoolExecutor(max_workers=4, thread_name_prefix="reads")
 

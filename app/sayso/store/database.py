@@ -10,13 +10,19 @@ import sqlalchemy as sa
 
 from sayso.core.errors import SaysoError, Unavailable
 from sayso.store import migrations
-from sayso.store.dialect import BUSY_SECONDS, LOCKED, Dialect, Hear
+from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FAILING, FULL, LOCKED, Dialect, Hear
 from sayso.store.location import Location
 from sayso.store.sqlite import Sqlite, copy_before_upgrade
+from sayso.store.sqlite_file import MAX_INLINE_CHECK_BYTES, SqliteFile
 
 T = TypeVar("T")
 
 _MIGRATION_SECONDS = 600
+# Writes a page, and changes nothing in the end.
+_PROBE = (
+    "INSERT INTO alembic_version VALUES ('')",
+    "DELETE FROM alembic_version WHERE version_num = ''",
+)
 
 
 class Database:
@@ -34,6 +40,8 @@ class Database:
             raise Unavailable(f"cannot open the database {self.name}: {error}") from None
         # Threads that queue here are served fairly; in the database they would back off and starve.
         self._writer = threading.Lock()
+        self._watched: SqliteFile | None = None
+        self._is_full = False
         try:
             self._migrate(keep_copy)
         except BaseException:
@@ -62,10 +70,31 @@ class Database:
         if not self._writer.acquire(timeout=2 * seconds):
             raise self._unusable(LOCKED)
         try:
+            if self._watched:
+                self._watched.check_pages(MAX_INLINE_CHECK_BYTES)
             with self._transaction(lambda db: self._dialect.begin_writing(db, seconds)) as db:
                 yield db
+            self._is_full = False
+            self._require_file()  # It may have gone during the commit.
         finally:
             self._writer.release()
+
+    def watch_file(self) -> None:
+        """From now on, refuse to use a SQLite file that is deleted, replaced or damaged."""
+        if self.file:
+            with self.read() as db:
+                migrations.revision_of(db)  # Reading is what makes the log.
+                self._watched = SqliteFile(self.file)
+
+    def check(self) -> None:
+        """Raise Unavailable if what is written now could not be stored, or would be lost."""
+        if self._watched:
+            self._watched.check_pages()
+        self._require_file()
+        if self._is_full:
+            with self.write() as db:
+                for statement in _PROBE:
+                    db.exec_driver_sql(statement)
 
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
         """Have the other processes told of these, if and when the write `db` commits."""
@@ -77,9 +106,12 @@ class Database:
 
     def close(self) -> None:
         self._dialect.engine.dispose()
+        if self._watched:
+            self._watched.set_stale_log_aside()
 
     @contextmanager
     def _transaction(self, begin: Callable[[sa.Connection], None]) -> Iterator[sa.Connection]:
+        self._require_file()  # First, or a new connection would make an empty file in its place.
         try:
             with self._dialect.engine.connect() as db:
                 try:
@@ -96,7 +128,14 @@ class Database:
         except sa.exc.DBAPIError as error:
             if (cause := self._dialect.explain(error.orig or error)) is None:
                 raise
+            if self._watched and cause == DAMAGED:
+                self._watched.is_damaged = True
+            self._is_full |= cause in (FULL, FAILING)
             raise (cause if isinstance(cause, SaysoError) else self._unusable(cause)) from error
+
+    def _require_file(self) -> None:
+        if self._watched and (fault := self._watched.fault()):
+            raise self._unusable(fault)
 
     def _unusable(self, cause: str) -> Unavailable:
         return Unavailable(f"the database {self.name} cannot be used: {cause}")

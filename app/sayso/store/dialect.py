@@ -12,6 +12,7 @@ from sayso.core.errors import SaysoError
 BUSY_SECONDS = 5
 LOCKED = "it is locked by another program; try again when that has finished"
 FULL = "its disk is full; free some space, and try again"
+FAILING = "its disk is full or failing"
 DAMAGED = "it is damaged or not a database; put a backup in its place with `sayso restore`"
 
 # Told the subjects that another process changed, or None if any may have changed.

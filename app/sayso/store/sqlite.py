@@ -8,13 +8,13 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from sayso.core.errors import Unavailable
-from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FULL, LOCKED, Hear
+from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FAILING, FULL, LOCKED, Hear
 from sayso.system.files import OWNER_ONLY
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_FULL: FULL,
-    sqlite3.SQLITE_IOERR: "its disk is full or failing",
+    sqlite3.SQLITE_IOERR: FAILING,
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }

@@ -1,5 +1,6 @@
 """The file through which the local hub tells its clients where it listens."""
 
+import os
 from dataclasses import dataclass
 
 from sayso.system.files import OWNER_ONLY, write_atomically
@@ -22,4 +23,5 @@ class Address:
             url, socket, _ = paths.address.read_bytes().decode(errors="surrogateescape").split("\n")
         except (OSError, ValueError):
             return None
-        return cls(url, socket or None)
+        # Without its socket file, a hub can still be reached at its port.
+        return cls(url, socket if os.path.exists(socket) else None)

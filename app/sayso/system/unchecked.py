@@ -6,6 +6,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 
 from sayso.system.paths import Paths
 
@@ -16,12 +17,12 @@ def note_quit(paths: Paths) -> None:
         paths.quit_marker.touch()
 
 
-def take_quit(paths: Paths) -> float | None:
+def take_quit(paths: Paths) -> datetime | None:
     """When the person ended the last hub, if they did. The record is removed."""
     with suppress(OSError):
         quit_at = paths.quit_marker.stat().st_mtime
         paths.quit_marker.unlink()
-        return quit_at
+        return datetime.fromtimestamp(quit_at, UTC)
     return None
 
 

@@ -17,6 +17,7 @@ from tests.support.teams import OWNER, Company
 # The member, the stranger and the maintainer's own bot (`other-agent`) never do.
 ROLES = {
     "POST /v1/hooks/{agent}": "agent",
+    "POST /v1/unchecked": "agent",
     "GET /v1/agents": "agent approver",
     "POST /v1/requests": "agent approver",
     "GET /v1/requests": "approver: owner maintainer",

@@ -2,7 +2,9 @@
 
 import copy
 import json
+from pathlib import Path
 
+import psutil
 import pytest
 import sqlalchemy as sa
 
@@ -84,6 +86,41 @@ def test_a_bad_request_is_refused_with_its_cause(hub):
         assert (response.status_code, cause in message) == (status, True), message
     assert hub.bot.post("/v1/files", content=bytes(MAX_FILE_BYTES + 1)).status_code == 413
     assert stored(hub) == 0
+
+
+@pytest.mark.sqlite_only
+def test_a_body_that_is_wrong_in_300_000_places_costs_little(served):
+    def question(option, count=300_000):
+        return {"title": "Go?", "questions": [{"id": "q", "options": [option] * count}]}
+
+    def peak_bytes():
+        status = Path(f"/proc/{hub.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1_024
+
+    many = range(300_000)
+    served.answer(served.ask())
+    hub = psutil.Process(served.process.pid)
+    hub.rlimit(psutil.RLIMIT_DATA, (hub.memory_info().data + 256 * 2**20,) * 2)
+    before = peak_bytes()
+    for path, body in [
+        ("requests", question(1)),
+        ("requests", question("")),
+        ("requests", question({"value": 1})),
+        ("requests", question({"value": 1}, 99_000)),
+        ("requests", question({}, 2_000_000)),
+        ("requests", {"title": "Go?", "questions": [1] * 300_000}),
+        ("requests", {"title": "Go?", "evidence": {"files": [1] * 300_000}}),
+        ("requests", {f"f{number}": 1 for number in many}),
+        ("requests", {f"f{number}": 1 for number in many[:149_000]}),
+        (
+            "requests/a/answer",
+            {"digest": "d", "answers": {str(each): 1 for each in many[:149_000]}},
+        ),
+    ]:
+        content, started = json.dumps(body, separators=(",", ":")), sum(hub.cpu_times()[:2])
+        assert served.person.post(f"/v1/{path}", content=content).status_code in (413, 422)
+        assert sum(hub.cpu_times()[:2]) - started < 1, content[:80]
+        assert peak_bytes() - before < 50 * 2**20, content[:80]
 
 
 @pytest.mark.parametrize(

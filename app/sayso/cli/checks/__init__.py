@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 
+from sayso.agents import self_test
+from sayso.agents.agent import Agent
 from sayso.agents.connection_status import State, statuses
 from sayso.cli.checks.desktop import tray_and_notifications
 from sayso.cli.checks.finding import Finding, Health, fault, note, ok
 from sayso.cli.checks.hub import ask_hub
 from sayso.cli.checks.model import model
 from sayso.core.errors import SaysoError
+from sayso.core.settings import ModelSettings
+from sayso.decider.decider import is_on
+from sayso.decider.jobs import RISK_CHECK
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 from sayso.system.vault import APPROVER_TOKEN, Vault
@@ -33,6 +38,17 @@ def findings(paths: Paths) -> Iterator[Finding]:
     yield model(paths, file.current.decision_model, hub.model)
     for each in statuses(paths, hub.heard):
         yield Finding(each.agent.title, _AGENT_HEALTH.get(each.state, Health.NOTE), each.text)
+        if hub.heard is not None and each.state in (State.CONNECTED, State.UNHEARD):
+            yield _guard(each.agent, file.current.decision_model)
+
+
+def _guard(agent: Agent, settings: ModelSettings) -> Finding:
+    part = f"{agent.title}'s guard"
+    if (failure := self_test.failure(agent)) is None:
+        return ok(part, "a force push sent through its hook was held")
+    if not is_on(RISK_CHECK, settings):
+        return note(part, failure, cure="switch the risk check on in Settings → Decision model")
+    return fault(part, failure, cure=f"run `sayso connect {agent.name}`, and restart Sayso")
 
 
 def _settings(file: SettingsFile) -> Finding:

@@ -25,11 +25,13 @@ class HubReport:
 
 
 def ask_hub(keyring_token: str | None) -> HubReport:
-    url, answers = probe_hub()
-    if not answers and os.environ.get("SAYSO_URL"):
+    hub = probe_hub()
+    if hub.trouble:
+        return HubReport(fault("Hub", hub.trouble, cure="until then it can ask you nothing"))
+    if not hub.is_running and os.environ.get("SAYSO_URL"):
         cure = "start it, or correct or unset SAYSO_URL"
         return HubReport(fault("Hub", "none answers at SAYSO_URL", cure=cure))
-    if not answers:
+    if not hub.is_running:
         return HubReport(fault("Hub", "none answers", cure="start one with `sayso`"))
     try:
         heard, model = asyncio.run(_ask(keyring_token))
@@ -37,7 +39,7 @@ def ask_hub(keyring_token: str | None) -> HubReport:
         return HubReport(fault("Hub", str(error), cure=_TOKEN_CURE))
     except SaysoError as error:
         return HubReport(fault("Hub", str(error), cure="restart it; its log says more"))
-    return HubReport(ok("Hub", f"answers at {url}"), heard, model)
+    return HubReport(ok("Hub", f"answers at {hub.url}"), heard, model)
 
 
 async def _ask(keyring_token: str | None) -> tuple[list[Heard], ModelStatus | None]:

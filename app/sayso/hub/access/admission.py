@@ -1,21 +1,26 @@
 """Letting a token in, and ending its open calls once it is revoked or has expired."""
 
 import asyncio
+import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sayso.core.callers import Caller, Role, hash_token
 from sayso.core.errors import Unauthorized, Unavailable
+from sayso.hub.access.fairness import FairThreads
 from sayso.hub.access.tokens import TOKENS
 from sayso.hub.ledger import Ledger
 from sayso.store import tokens
 from sayso.store.tokens import Grant
 
+T = TypeVar("T")
+
 # Both matter only if word of a change is lost, as from `sayso token` to another home's SQLite hub.
 _TRUSTED_SECONDS = 1.0
 _REVIEW_SECONDS = 30.0
+_MAX_KNOWN_BOT_WAIT_SECONDS = 0.5
 
 
 class _Remembered(NamedTuple):
@@ -27,6 +32,7 @@ class Admission:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._remembered: dict[str, _Remembered] = {}
+        self._threads = FairThreads(2)  # Its own, which no blocked writer can fill.
         self._doubted_at = 0.0
         self._open: dict[asyncio.Timeout, str] = {}  # The hash of each open call's token.
 
@@ -55,7 +61,7 @@ class Admission:
         """Hold the open calls against the database."""
         self._doubted_at = time.monotonic()
         calls = dict(self._open)
-        grants = await asyncio.to_thread(self._read_all, set(calls.values()))
+        grants = await self._in_thread(self._read_all, set(calls.values()))
         for call, token_hash in calls.items():
             if call in self._open:
                 self._limit(call, grants.get(token_hash))
@@ -63,20 +69,35 @@ class Admission:
     async def keep_reviewing(self) -> None:
         bus = self._ledger.bus
         with bus.watch(TOKENS) as watch:
+            has_changed = True
             while not bus.is_closed:
-                if await watch.wait(_REVIEW_SECONDS) or self._open:
-                    with suppress(Unavailable):  # The bus tells when the database is back.
+                with suppress(Unavailable):  # The bus tells when the database is back.
+                    if has_changed or self._open:
                         await self.review()
+                    if has_changed:
+                        await self._learn_bots()
+                has_changed = await watch.wait(_REVIEW_SECONDS)
+
+    async def _learn_bots(self) -> None:
+        """Know every bot's token beforehand, in case its first call finds the database gone."""
+        for grant in await self._in_thread(self._read_listed):
+            if grant.caller.role is Role.AGENT:
+                self._remember(grant.caller.token_hash, grant, -math.inf)
+
+    async def _in_thread(self, read: Callable[..., T], *args: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, read, *args)
 
     async def _grant(self, token_hash: str) -> Grant:
         known, now = self._remembered.get(token_hash), time.monotonic()
         grant = known.grant if known else None
         if not (known and known.read_at > max(self._doubted_at, now - _TRUSTED_SECONDS)):
+            # A hook that is turned away lets its call run unchecked, so a known bot gets in.
+            is_known_bot = grant is not None and grant.caller.role is Role.AGENT
             try:
-                grant = await asyncio.to_thread(self._read, token_hash)
-            except Unavailable:
-                # A hook that is turned away lets its call run unchecked, so a known bot gets in.
-                if not (grant and grant.caller.role is Role.AGENT):
+                async with asyncio.timeout(_MAX_KNOWN_BOT_WAIT_SECONDS if is_known_bot else None):
+                    grant = await self._in_thread(self._read, token_hash)
+            except (Unavailable, TimeoutError):
+                if not is_known_bot:
                     raise
             else:
                 self._remember(token_hash, grant, now)
@@ -106,6 +127,10 @@ class Admission:
     def _read(self, token_hash: str) -> Grant | None:
         with self._ledger.read() as db:
             return tokens.grant_of(db, token_hash)
+
+    def _read_listed(self) -> list[Grant]:
+        with self._ledger.read() as db:
+            return tokens.listed(db)
 
     def _read_all(self, hashes: set[str]) -> dict[str, Grant]:
         with self._ledger.read() as db:

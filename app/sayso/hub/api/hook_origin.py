@@ -10,6 +10,8 @@ from sayso.core.text import one_line
 
 _MAX_PID = 2**31 - 1
 _WINDOWS_GO_BETWEENS = ("sayso-hook", "python", "cmd", "sh", "bash", "powershell", "pwsh")
+# With no /proc the hook names its parent, which for `sayso-hook ... || true` is a shell.
+_HOOK_REPORTS_SHELL = sys.platform not in ("linux", "win32")
 
 
 def origin_of(caller: Caller, headers: Mapping[str, str], environment: Mapping[str, str]) -> Origin:
@@ -18,6 +20,8 @@ def origin_of(caller: Caller, headers: Mapping[str, str], environment: Mapping[s
     pid = _pid(headers.get("sayso-pid", ""))
     if sys.platform == "win32" and machine is None:
         pid = _past_go_betweens(_pid(headers.get("sayso-parent", "")))
+    elif _HOOK_REPORTS_SHELL and machine is None:
+        pid = _past_shells(pid)
     platform = sys.platform if machine is None else _platform(headers)
     return Origin(machine=machine, pid=pid, platform=platform, terminal=terminal)
 
@@ -49,6 +53,18 @@ def _pid(written: str) -> int | None:
         if 0 < (pid := int(written)) <= _MAX_PID:
             return pid
     return None
+
+
+def _past_shells(pid: int | None) -> int | None:
+    import psutil
+
+    with suppress(psutil.Error, ValueError):
+        while pid:
+            program, *words = (process := psutil.Process(pid)).cmdline()
+            if not (program.endswith("sh") and {"-c", "-lc"}.intersection(words[:2])):
+                break
+            pid = process.ppid()
+    return pid
 
 
 def _past_go_betweens(parent: int | None) -> int | None:

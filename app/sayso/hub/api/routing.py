@@ -11,7 +11,8 @@ from starlette.responses import Response
 
 from sayso.core.callers import Caller, Role
 from sayso.core.errors import InvalidInput, Malformed, NotFound, TooLarge
-from sayso.core.values import MAX_BODY_BYTES, V, Value, check_depth, parse, read_json
+from sayso.core.json_limits import check_depth, check_size
+from sayso.core.values import MAX_BODY_BYTES, V, Value, parse, read_json
 from sayso.hub.access.admission import Admission
 from sayso.hub.access.fairness import Lane, current_lane
 from sayso.hub.access.rates import BURST_SECONDS, RateLimit
@@ -87,7 +88,8 @@ class RequestContext:
     async def json(self, limit: int = MAX_BODY_BYTES) -> dict[str, Any]:
         data = None
         try:
-            data = read_json(await self._read(limit))
+            check_size(body := await self._read(limit))
+            data = read_json(body)
         finally:  # What cannot be read counts too.
             self.enter_lane(data.get("bot") if isinstance(data, dict) else None)
         if not isinstance(data, dict):

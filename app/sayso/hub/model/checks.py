@@ -36,6 +36,10 @@ class Checks:
         self._protected = protected
         self._agent_settings = [file for each in AGENTS.values() for file in each.settings_files()]
 
+    @property
+    def is_risk_check_on(self) -> bool:
+        return is_on(RISK_CHECK, self._settings.current.decision_model)
+
     async def risk_of(self, call: ToolCall, task: str | None, folder: str | None) -> Risk | None:
         """None when nothing is known. A call that touches Sayso is held whatever the switches."""
         action = {"tool": call.tool, "input": call.input}

@@ -25,6 +25,7 @@ from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.denials import denial_of
+from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.runs.context import HookContext
 from sayso.system.threads import in_daemon_thread
 
@@ -118,6 +119,7 @@ class Gate:
     rules: Rules
     checks: Checks
     background: BackgroundWork
+    unchecked: UncheckedCalls
 
     def stop_refusal(self, person: str, run: str) -> str | None:
         """What to tell a run that the person has stopped, or None if they have not."""
@@ -128,7 +130,17 @@ class Gate:
         attempt = _attempt(context, call)
         if self._is_stopped(attempt):
             return Judgement(is_stopped=True)
-        return await self._judge(attempt, only_reads=only_reads)
+        judgement = await self._judge(attempt, only_reads=only_reads)
+        risk = judgement.risk
+        if judgement.denial or not self.checks.is_risk_check_on:
+            return judgement
+        if call.unread and risk is not _EXCUSED and not (risk and risk.held):
+            return Judgement(Risk(level="high", reason=call.unread, held=True))
+        if risk:
+            self.unchecked.note_checked()
+        elif not only_reads:
+            self.unchecked.note_unchecked(attempt.person, context.agent.title)
+        return judgement
 
     async def allows(
         self, context: HookContext, call: ToolCall, risk: Risk | None

@@ -12,9 +12,10 @@ from pathlib import Path
 from socket import socket
 
 import uvicorn
+from filelock import Timeout
 
 from sayso.core.callers import Role
-from sayso.core.errors import InvalidInput
+from sayso.core.errors import Conflict, InvalidInput
 from sayso.core.urls import is_loopback
 from sayso.hub.access.fairness import FairThreads
 from sayso.hub.access.local_tokens import LocalTokens
@@ -22,13 +23,17 @@ from sayso.hub.access.rates import CALLS_PER_SECOND
 from sayso.hub.api import create_app
 from sayso.hub.api.origins import Hosts
 from sayso.hub.api.routing import ApiState
+from sayso.hub.bus import run_until
 from sayso.hub.hub import Hub
 from sayso.hub.serving.listening import allow_many_connections, listen_on_tcp, tls_context, url_of
 from sayso.hub.serving.local_instance import AlreadyRunning, LocalInstance
+from sayso.hub.serving.upkeep import keep_up
 from sayso.store.database import Database
+from sayso.store.sqlite_file import user_lock
 from sayso.system.address import Address
 from sayso.system.paths import Paths
 from sayso.system.threads import start_daemon
+from sayso.system.unchecked import note_quit
 
 __all__ = ["AlreadyRunning", "Options", "Server", "serve"]
 
@@ -72,16 +77,24 @@ def serve(
         instance = stack.enter_context(closing(LocalInstance(paths, local_tokens)))
         if not database.is_shared or options.session_token:
             instance.claim()
+        if database.file:
+            try:
+                stack.enter_context(user_lock(database.file))
+            except Timeout:  # Each would go by its own memory of the rules.
+                raise Conflict(f"another hub uses {database.name}; quit it first") from None
         tcp = stack.enter_context(listen_on_tcp(options.host, options.port))
         # No certificate names 127.0.0.1, so beside TLS this machine's clients get a plain port.
         plain = stack.enter_context(listen_on_tcp("127.0.0.1", 0)) if tls else tcp
         listeners = [plain, *instance.publish_address(url_of(plain))]
+        database.watch_file()  # Only now, as a hub with a damaged page can still check calls.
         address = Address(url_of(tcp, "https" if tls else "http"))
         hosts = Hosts(options.host, options.allowed_hosts)
-        server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second)
+        server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second, instance)
         logger.info("serving %s at %s", database.name, address.url)
         gc.freeze()  # Else each full collection stops every call to walk the imported modules.
         asyncio.run(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
+        if server.was_interrupted and instance.owns_home:
+            note_quit(paths)
     logger.info("stopped")
 
 
@@ -107,6 +120,7 @@ class Server(uvicorn.Server):
         hosts: Hosts,
         on_ready: Callable[[], None],
         calls_per_second: int = CALLS_PER_SECOND,
+        instance: LocalInstance | None = None,
     ) -> None:
         self._front = ApiState(hub.ledger, calls_per_second)
         config = uvicorn.Config(
@@ -121,7 +135,9 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
+        self.was_interrupted = False  # By Ctrl-C. Anything may send the other signal.
         self._hub = hub
+        self._instance = instance
         self._on_ready = on_ready
         self._stop = asyncio.Event()
         self._secured: Mapping[socket, ssl.SSLContext] = {}
@@ -149,13 +165,16 @@ class Server(uvicorn.Server):
         # each setting. https://github.com/Kludex/uvicorn/issues/571
         await super().startup(sockets)
         for listener, tls in self._secured.items():
-            started, self.config.ssl = self.servers, tls
-            await super().startup([listener])
-            self.servers += started
+            await self._serve_on(listener, tls)
+
+    async def _serve_on(self, listener: socket, tls: ssl.SSLContext | None = None) -> None:
+        started, self.config.ssl = self.servers, tls
+        await super().startup([listener])
+        self.servers += started
 
     async def main_loop(self) -> None:
         self._on_ready()
-        await self._stop.wait()
+        await run_until(self._stop.wait(), keep_up(self._hub, self._instance, self._serve_on))
         self._hub.ledger.bus.close()
 
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
@@ -168,14 +187,18 @@ class Server(uvicorn.Server):
             if connection.transport.is_closing():
                 connection.transport.abort()
 
+    def _on_signal(self, number: int) -> None:
+        self.was_interrupted = number == signal.SIGINT
+        self._stop.set()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             try:
-                loop.add_signal_handler(number, self._stop.set)
+                loop.add_signal_handler(number, self._on_signal, number)
             except NotImplementedError:  # Windows.
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stop.set))
+                signal.signal(number, lambda n, _: loop.call_soon_threadsafe(self._on_signal, n))
             except RuntimeError:  # Not the main thread, so `until` is what stops it.
                 break
         yield

@@ -8,13 +8,15 @@ from starlette.responses import Response
 
 from sayso.core.callers import Role
 from sayso.hub.api.routing import ANYONE, RequestContext, Routes
+from sayso.system.threads import in_daemon_thread
 
 routes = Routes()
 
 
 @routes.add("GET", "/health", ANYONE)
 async def health(context: RequestContext) -> dict[str, str]:
-    """Answers once the hub is ready, and for as long as its database answers."""
+    """Answers once the hub is ready, and for as long as its database can store things."""
+    await in_daemon_thread(context.hub.ledger.check)
     # A read like any other, and also how `sayso token` gets word to a hub on SQLite.
     await context.state.admission.review()
     return {"status": "ok"}

@@ -1,0 +1,110 @@
+"""Calls that ran with no check are noted by the hook, and the person gets one notice."""
+
+import signal
+from contextlib import closing
+
+import pytest
+
+from sayso.hub.serving import upkeep
+from sayso.system.unchecked import note_quit
+from tests.support.homes import payload, reply_of
+from tests.support.hubs import ThreadHub
+from tests.support.systemone import refusing_url
+
+SECRET = "ghp_" + "a" * 36
+RISKY = payload("PreToolUse", tool_input={"command": f"T={SECRET} git push --force origin main"})
+HARMLESS = payload("PreToolUse", tool_input={"command": "ls"})
+
+
+@pytest.fixture(autouse=True)
+def no_upkeep_after_the_first(monkeypatch):
+    monkeypatch.setattr(upkeep, "UPKEEP_SECONDS", 3_600)
+
+
+def notices_after_upkeep(hub):
+    hub.core.unchecked.report_due(with_files=True)
+    return hub.person.get("/v1/inbox").json()["notices"]
+
+
+def test_a_stretch_with_no_hub_gets_one_notice_when_it_is_back(home):
+    for sent, agent in [
+        (RISKY, "claude-code"),
+        (HARMLESS, "claude-code"),
+        (payload("PostToolUse"), "claude-code"),
+        (payload("BeforeTool", "gemini-cli"), "gemini-cli"),
+    ]:
+        assert reply_of(home.hook(sent, agent)) is None
+    assert SECRET not in home.paths.unchecked_calls.read_text()
+    with home.paths.unchecked_calls.open("ab") as notes:
+        notes.write(b"\xff half a li")
+    with closing(ThreadHub(home)) as hub:
+        notice = hub.posted()
+        assert (notice["kind"], notice["loudness"]) == ("needs-attention", "normal")
+        assert notice["body"].startswith("3 calls ran unchecked ")
+        assert "2 of Claude Code, 1 of Gemini CLI. Sayso was not running" in notice["body"]
+        assert notices_after_upkeep(hub) == [notice]
+        assert "3 calls ran unchecked" in hub.person.get("/v1/activity").text
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(("ending", "loudness"), [("SIGINT", "unshown"), ("SIGTERM", "normal")])
+def test_the_notice_is_silent_only_after_the_person_s_own_quit(home, served, ending, loudness):
+    served.process.send_signal(getattr(signal, ending))
+    served.process.wait()
+    assert reply_of(home.hook(RISKY)) is None
+    served.start()
+    assert served.posted()["loudness"] == loudness
+    assert not home.paths.quit_marker.exists()
+
+
+@pytest.mark.sqlite_only
+def test_a_quit_does_not_silence_what_went_unchecked_before_it(home):
+    reply_of(home.hook(RISKY))
+    note_quit(home.paths)
+    with closing(ThreadHub(home)) as hub:
+        assert hub.posted()["loudness"] == "normal"
+
+
+@pytest.mark.sqlite_only
+def test_the_person_can_have_unchecked_calls_denied(home):
+    home.set("general.when_unchecked", "deny")
+    said = reply_of(home.hook(HARMLESS))["hookSpecificOutput"]
+    assert said["permissionDecision"] == "deny"
+    assert reply_of(home.hook(payload("Stop"))) is None
+    with closing(ThreadHub(home)) as hub:
+        assert hub.posted()["body"].startswith("1 unchecked call was denied")
+        assert reply_of(home.hook(HARMLESS)) is None
+
+
+@pytest.mark.sqlite_only
+def test_a_fault_that_lasts_is_not_reported_at_every_call(home, hub):
+    for _ in range(3):
+        reply_of(home.hook(RISKY, env={"SAYSO_TOKEN": "wrong"}))
+        reply_of(home.hook(HARMLESS))
+        [notice] = notices_after_upkeep(hub)
+    assert "wrong or revoked token" in notice["body"]
+    hub.clock.skip(minutes=30)
+    assert "2 calls ran unchecked" in str(notices_after_upkeep(hub))
+
+
+@pytest.mark.sqlite_only
+def test_a_backend_that_is_down_with_nothing_behind_it_is_reported(home, hub):
+    home.set("decision_model.backend", "ollama")
+    home.set("decision_model.urls.ollama", refusing_url())
+    reply_of(home.hook(HARMLESS))
+    assert notices_after_upkeep(hub) == []
+    home.set("decision_model.built_in_fallback", False)
+    assert reply_of(home.hook(RISKY)) is None
+    [notice] = notices_after_upkeep(hub)
+    assert "1 of Claude Code. The decision model's backend did not answer" in notice["body"]
+
+
+def test_a_hook_on_another_machine_reports_to_its_hub_when_that_is_back(home, hub):
+    remote = {"SAYSO_TOKEN": home.paths.agent_token.read_text(), "SAYSO_MACHINE": "build-box"}
+    for _ in range(2):
+        reply_of(home.hook(RISKY, env=remote | {"SAYSO_URL": refusing_url()}))
+    assert notices_after_upkeep(hub) == []
+    for _ in range(2):
+        reply_of(home.hook(HARMLESS, env=remote | {"SAYSO_URL": hub.url}))
+    [notice] = notices_after_upkeep(hub)
+    assert notice["body"].startswith("2 calls ran unchecked on build-box")
