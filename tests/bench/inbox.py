@@ -35,12 +35,13 @@ def main():
     desktop.show_inbox()
     window = desktop.inbox
     opened = seconds_until(
-        lambda: window.windowHandle().isExposed() and window.waiting.detail.entry, started
+        lambda: window.windowHandle().isExposed() and window.queue.detail.shown, started
     )
-    started, history = time.perf_counter(), window.history
-    window.tabs.setCurrentWidget(history)
-    listed = seconds_until(history.list.model().rowCount, started)
-    charted = seconds_until(lambda: history.insight.rule_buttons, started)
+    started, activity = time.perf_counter(), window.activity
+    window.turn_to(activity)
+    listed = seconds_until(activity.table.count, started)
+    activity.show_insight()
+    charted = seconds_until(lambda: activity.insight.rule_buttons, started)
     times = {"Inbox window open": opened, "History listed": listed, "Insight drawn": charted}
     print(json.dumps(times))
     desktop.close()

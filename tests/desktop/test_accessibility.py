@@ -31,10 +31,17 @@ def test_every_control_of_the_inbox_has_a_name(screen, hub):
     screen.open(hub.ask(questions=questions))
     assert unnamed(inbox) == []
     screen.open(check(hub, "npm test")["request"]).remembering.always.setChecked(True)
-    for index in range(inbox.tabs.count()):
-        inbox.tabs.setCurrentIndex(index)
-        screen.until(inbox.tabs.currentWidget().list.count)
-        assert unnamed(inbox) == []
+    assert unnamed(inbox) == []
+    screen.choose("conversation")
+    assert unnamed(inbox) == []
+    screen.until(screen.turn_to("activity").table.count)
+    assert unnamed(inbox) == []
+    screen.until(screen.turn_to("wakes").list.count)
+    assert unnamed(inbox) == []
+    rules = screen.turn_to("rules")
+    screen.until(lambda: rules.edit_buttons)
+    rules.add.click()
+    assert unnamed(inbox) == []
 
 
 def test_every_control_of_the_other_windows_has_a_name(screen, hub):

@@ -64,16 +64,15 @@ def test_both_hubs_share_one_inbox_and_each_gets_its_own_answers(team, screen, h
 
     screen.desktop.show_inbox(key)
     screen.until(lambda: [row.gist for row in screen.page.list.rows] == ["Here", "There"])
-    assert screen.desktop.inbox.tabs.tabText(0) == "Waiting 2"
+    assert screen.desktop.inbox.bar.tabs.tabText(0) == "Inbox 2"
     screen.press(screen.view.no)
     assert team.ended(there)["answers"] == {"approve": ["no"]}
     screen.until(lambda: list(screen.cards) == [here["id"]])
     assert hub.get(here)["status"] == "open"
 
     screen.desktop.show_inbox(key)
-    history = screen.desktop.inbox.history
-    screen.until(lambda: [row.gist for row in history.list.rows] == ["There"])
-    assert screen.desktop.inbox.hub_choice.currentText() == "Team hub"
+    screen.until(lambda: "Denied by" in texts(screen.desktop.inbox.activity))
+    assert screen.desktop.inbox.bar.hub_choice.currentText() == "Team hub"
 
 
 def test_the_token_is_only_in_the_keyring_and_only_for_that_address(team, screen, hub):
@@ -108,7 +107,7 @@ def test_disconnecting_takes_the_teams_requests_and_token_away(team, screen, hub
     request = team.ask()
     screen.until(lambda: screen.cards)
     screen.desktop.show_inbox()
-    screen.desktop.inbox.hub_choice.setCurrentIndex(1)
+    screen.desktop.inbox.bar.hub_choice.setCurrentIndex(1)
     screen.press(page.leave)
     screen.until(lambda: not screen.page.list.rows)
     assert (screen.cards, page.status.text()) == ({}, "Not connected.")

@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.desktops import Desktop, Tray
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -16,3 +17,18 @@ def desktop(home, request):
 def tray(home, desktop):
     with closing(Tray(home)) as tray:
         yield tray
+
+
+@pytest.fixture
+def xterm(home, desktop, monkeypatch):
+    """Opens one, and gives its process and its window once that has the focus."""
+    for name in ("DISPLAY", "XAUTHORITY"):
+        monkeypatch.setenv(name, home.environment[name])
+
+    def start(title, *command):
+        process = home.start("xterm", "-fa", "Monospace", "-T", title, "-e", *command)
+        window = desktop.window(title)
+        eventually(lambda: desktop.active_window == window)
+        return process, window
+
+    return start

@@ -14,24 +14,9 @@ from tests.support.mock_models import shell
 from tests.support.waiting import eventually
 
 
-@pytest.fixture
-def xterm(home, desktop, monkeypatch):
-    """Opens one, and gives its process and its window once that has the focus."""
-    for name in ("DISPLAY", "XAUTHORITY"):
-        monkeypatch.setenv(name, home.environment[name])
-
-    def start(title, *command):
-        process = home.start("xterm", "-fa", "Monospace", "-T", title, "-e", *command)
-        window = desktop.window(title)
-        eventually(lambda: desktop.active_window == window)
-        return process, window
-
-    return start
-
-
 def test_the_button_raises_the_window_and_the_pane_of_claude_code(home, desktop, xterm, screen):
-    server = ("tmux", "-S", home.folder / "tmux")
     with closing(Claude(home, shell("touch made"))) as claude:
+        server = ("tmux", "-S", claude.tmux_socket)
         claude.connect()
         claude.terminal(*MANUAL)
         button = screen.open(screen.hub.opened()).terminal

@@ -10,25 +10,15 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from sayso.desktop.style import apply_style
-from tests.gallery.pages import bots, insight, rules, wakes
+from tests.gallery.inbox import blocked, day, losses, many, prompts, readme, requests
+from tests.gallery.pages import activity, insight, rooms, rules, wakes
 from tests.gallery.studio import new_gallery, use_picture_fonts
-from tests.gallery.waiting import many, notices, readme, requests
 from tests.gallery.windows import alerts, notes, settings, welcome
 from tests.support.desktops import SCREENSHOTS
 
 SCENES = (
-    requests,
-    notices,
-    many,
-    readme,
-    bots,
-    wakes,
-    rules,
-    insight,
-    welcome,
-    settings,
-    notes,
-    alerts,
+    *(day, losses, prompts, blocked, requests, many, readme),
+    *(rooms, activity, insight, rules, wakes, welcome, settings, notes, alerts),
 )
 
 if __name__ == "__main__":

@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
+from sayso.desktop.queue import run_key
+from sayso.desktop.theme import fixed_font
 from tests.support.desktops import SCREENSHOTS
-from tests.support.homes import ROOT, Home, payload
+from tests.support.homes import ROOT, Home
 from tests.support.hubs import ThreadHub
 
 
@@ -30,6 +32,7 @@ def use_picture_fonts():
     font = QFont("Inter", 10)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     QApplication.setFont(font)
+    QFont.insertSubstitution(fixed_font().family(), "JetBrains Mono NL")
 
 
 class Gallery:
@@ -39,7 +42,7 @@ class Gallery:
         self.seen = set()
         self.desktop.link.arrived.connect(lambda item: self.seen.add(item.id))
         self.desktop.show_inbox()
-        self.desktop.inbox.resize(960, 640)
+        self.desktop.inbox.resize(1000, 640)
         self.palettes = {
             "light": palette("#f5f6f7", "#ffffff", "#1b1d21", "#6b7079", "#2563d9"),
             "dark": palette("#2a2c30", "#1e2024", "#eceef1", "#9a9fa8", "#4d8df6"),
@@ -63,14 +66,16 @@ class Gallery:
         self.desktop.show_inbox(item["id"])
         self.take(name)
 
-    def held(self, nth, tool, arguments, event="PermissionRequest"):
-        changes = {"tool_name": tool, "tool_input": arguments, "cwd": "/home/me/code/shop-api"}
-        self.hub.home.hook(payload(event, **changes))
-        return self.hub.opened(nth)
+    def turn_to(self, name):
+        inbox = self.desktop.inbox
+        inbox.turn_to(inbox.queue)
+        inbox.turn_to(page := getattr(inbox, name))
+        return page
 
-    def force_push(self):
-        call = {"command": "git push --force origin main", "description": "Tidy the history"}
-        return self.held(1, "Bash", call, "PreToolUse")
+    def choose(self, run):
+        self.settle()
+        owner = run_key(self.desktop.link, run)
+        self.desktop.show_inbox(next(e.key for e in self.desktop.hubs.queue if e.run_key == owner))
 
 
 @contextmanager

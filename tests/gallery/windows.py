@@ -7,6 +7,7 @@ from tests.support.homes import payload, reply_of
 from tests.support.ntfy import PAIRING_ENVIRONMENT, NtfyServer
 from tests.support.telegram import TOKEN, TelegramServer
 from tests.support.turns import write_skills
+from tests.support.workdays import Agent, force_push
 
 
 def welcome(gallery):
@@ -27,8 +28,9 @@ def welcome(gallery):
 def alerts(gallery):
     desktop = gallery.desktop
     desktop.inbox.hide()
-    gallery.force_push()
-    gallery.held(2, "Bash", {"command": "npm install left-pad"})
+    force_push(gallery.hub)
+    web = Agent(gallery.hub, "web-app", "cart-fix", "Fix the cart's total.").begin()
+    web.ask("PermissionRequest", command="npm install left-pad")
     gallery.hub.notify("The export stopped: no space left on device.", kind="failed")
     gallery.settle(2_000)
     gallery.take("cards", desktop.cards)

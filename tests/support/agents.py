@@ -28,11 +28,12 @@ class CodingAgent:
     UNASKED = ()  # The flags with which it runs every call without a prompt,
     ASKING = ()  # and those with which it asks.
 
-    def __init__(self, home, *steps):
+    def __init__(self, home, *steps, project="shop-api"):
         self.path = PROGRAMS / self.program
         assert self.path.exists(), f"{self.path} is missing; the test command installs it"
         self.home = home
-        self.project = home.user / "shop-api"
+        self.project = home.user / project
+        self.tmux_socket = home.folder / f"tmux-{project}"
         self.project.mkdir(exist_ok=True)
         self._cleanup = ExitStack()
         self.model = self._cleanup.enter_context(MockModel(steps))
@@ -234,7 +235,7 @@ class Terminal:
     def _tmux(self, *words):
         home = self._agent.home
         return subprocess.run(
-            ["tmux", "-f", "/dev/null", "-S", home.folder / "tmux", *words],
+            ["tmux", "-f", "/dev/null", "-S", self._agent.tmux_socket, *words],
             env=home.environment | self._agent.environment,
             cwd=self._agent.project,
             stdin=subprocess.DEVNULL,

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QTextEdit
 
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
+from sayso.desktop.queue import run_key
 from tests.support.waiting import PATIENCE
 
 
@@ -25,7 +26,7 @@ class Screen:
 
     @property
     def page(self):
-        return self.desktop.inbox.waiting
+        return self.desktop.inbox.queue
 
     @property
     def view(self):
@@ -43,6 +44,21 @@ class Screen:
         self.desktop.show_inbox(self.receive(item)["id"])
         self.until(lambda: self.page.list.current_id == item["id"])
         return self.view
+
+    def choose(self, run):
+        """Select an agent's row, as the person would, and return its view."""
+        owner, rows = run_key(self.desktop.link, run), self.page.list
+        self.desktop.inbox.show()
+        self.until(lambda: owner in [row.owner for row in rows.rows])
+        rows.select(key := next(row.id for row in rows.rows if row.owner == owner))
+        rows.picked.emit(key)
+        return self.view
+
+    def turn_to(self, name):
+        """Open the main window at the page of this name."""
+        self.desktop.show_inbox()
+        self.desktop.inbox.turn_to(page := getattr(self.desktop.inbox, name))
+        return page
 
     def press(self, button):
         self.until(button.isEnabled)

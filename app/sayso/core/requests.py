@@ -196,6 +196,8 @@ class Request(Content):
     @property
     def outcome(self) -> str:
         """How it stands, in a word or two."""
+        if self.decision is None and "terminal" in (self.remark or ""):
+            return "Ended in the terminal"
         if self.decision is None:
             return "Waiting" if self.is_open else self.status.capitalize()
         if self.remark:

@@ -71,6 +71,13 @@ def check_storable(text: str) -> str:
     return text
 
 
+def relative_path(path: str, folder: str | None) -> str:
+    """The path from `folder`, if it is inside. Both may be another machine's, with either slash."""
+    starts = [folder.rstrip("/\\") + slash for slash in "/\\"] if folder else []
+    inside = next((path.removeprefix(start) for start in starts if path.startswith(start)), "")
+    return inside or path
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the rest as it is."""
     return text[:1].upper() + text[1:]

@@ -3,8 +3,16 @@
 from typing import Literal
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QPushButton, QSizePolicy
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QWidget
 
 from sayso.desktop.marks import Mark, draw_mark
 from sayso.desktop.painting import draw_box, smooth
@@ -12,7 +20,7 @@ from sayso.desktop.style import CONTROL_PADDING
 from sayso.desktop.theme import blend, theme
 from sayso.desktop.widgets import emphasised, ink, smaller
 
-Rank = Literal["primary", "plain", "danger", "quiet"]
+Rank = Literal["primary", "plain", "danger", "quiet", "link"]
 
 _HINT_GAP = 8
 
@@ -28,11 +36,18 @@ class Button(QPushButton):
         self._is_small = is_small
         self._hint = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
         if keys:
-            self.setShortcut(QKeySequence(keys))
+            QShortcut(QKeySequence(keys), self, self.click, autoRepeat=False)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
+    def set_rank(self, rank: Rank) -> None:
+        self.rank = rank
+        self.updateGeometry()
+        self.update()
+
     def sizeHint(self) -> QSize:
+        if self.rank == "link":
+            return QSize(sum(self._widths()) + 6, self.fontMetrics().height())
         sides = 8 if self.rank == "quiet" else 11 if self._is_small else 14
         above = CONTROL_PADDING - 3 * self._is_small
         return QSize(sum(self._widths()) + 2 * sides, self.fontMetrics().height() + 2 * above)
@@ -53,14 +68,17 @@ class Button(QPushButton):
                 inner = self.rect().adjusted(inset, inset, -inset, -inset)
                 draw_box(painter, inner, None, ring, width=1.5, radius=6 - inset)
             painter.setPen(text)
-            painter.setFont(self.font() if self.rank == "quiet" else emphasised(self.font()))
+            painter.setFont(self._label_font())
             painter.drawText(area, flags, self.text())
-            painter.setPen(text if self.rank == "primary" else theme().muted)
+            painter.setPen(text if text == theme().on_accent and border is None else theme().muted)
             painter.setFont(smaller(self.font()))
             painter.drawText(area.adjusted(label_width + _HINT_GAP, 0, 0, 0), flags, self._hint)
 
+    def _label_font(self) -> QFont:
+        return self.font() if self.rank in ("quiet", "link") else emphasised(self.font())
+
     def _widths(self) -> tuple[int, int]:
-        font = self.font() if self.rank == "quiet" else emphasised(self.font())
+        font = self._label_font()
         label = QFontMetrics(font).size(Qt.TextFlag.TextShowMnemonic, self.text()).width()
         hint = QFontMetrics(smaller(self.font())).horizontalAdvance(self._hint)
         return label, hint and hint + _HINT_GAP
@@ -70,11 +88,13 @@ class Button(QPushButton):
         colours, is_touched = theme(), self.isEnabled() and (self.underMouse() or self.isDown())
         paper = colours.shade if is_touched else colours.paper
         match self.rank:
-            case "primary":
+            case "primary" if self.isEnabled():
                 fill = blend(colours.accent, QColor("black"), 0.12 * is_touched)
                 return fill, None, colours.on_accent
             case "danger":
                 return paper, ink("danger"), ink("danger")
+            case "link":
+                return None, None, colours.link
             case "quiet":
                 return (
                     (colours.hover, None, colours.text)
@@ -131,7 +151,7 @@ class Switch(QCheckBox):
                 draw_box(painter, self.rect(), None, colours.link, radius=13, width=1.5)
 
 
-def shows_focus(button: QAbstractButton) -> bool:
+def shows_focus(control: QWidget) -> bool:
     """Whether it has the focus and the person is moving that with the keyboard."""
-    by_keyboard = button.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-    return button.hasFocus() and by_keyboard
+    by_keyboard = control.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    return control.hasFocus() and by_keyboard

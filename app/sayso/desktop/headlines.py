@@ -5,11 +5,12 @@ from collections import Counter
 from pathlib import PureWindowsPath
 
 from sayso.core.actions import Action, Step
+from sayso.core.bots.steps import gist_of, in_words
 from sayso.core.events import Item
 from sayso.core.kinds import Kind
 from sayso.core.notices import Notice
 from sayso.core.requests import Request
-from sayso.core.text import capitalised, one_line
+from sayso.core.text import capitalised, one_line, relative_path
 
 _MAX_COMMAND_CHARS = 60
 _MAX_READ_CHARS = 2_000
@@ -28,13 +29,6 @@ def first_sentence(markdown: str) -> str:
     return next(iter(_sentences(markdown[:_MAX_READ_CHARS])), "")
 
 
-def relative(path: str, folder: str | None) -> str:
-    """The path from `folder`, if it is inside. Either may be another machine's."""
-    starts = [folder.rstrip("/\\") + slash for slash in "/\\"] if folder else []
-    inside = next((path.removeprefix(start) for start in starts if path.startswith(start)), "")
-    return inside or path
-
-
 def project_name(project: str | None) -> str:
     return PureWindowsPath(project or "").name
 
@@ -51,6 +45,8 @@ def _request_headline(request: Request) -> str:
         return request.preview.headline
     if request.action:
         return _action_headline(request, request.action)
+    if request.title == "Approve a plan" and (about := first_sentence(request.review or "")):
+        return f"Approve the plan “{one_line(about, 80).removesuffix('.')}”?"
     prompt = request.questions[0].prompt
     if prompt and request.title == f"{len(request.questions)} questions":
         return f"{one_line(prompt, 120)} (and {len(request.questions) - 1} more)"
@@ -61,17 +57,18 @@ def _action_headline(request: Request, action: Action) -> str:
     if request.risk and request.risk.level == "high" and request.risk.reason:
         return capitalised(request.risk.reason)
     if verb := _FILE_VERBS.get(request.title):
-        return f"{verb} {relative(action.text, request.project or action.folder)}?"
+        return f"{verb} {relative_path(action.text, request.project or action.folder)}?"
     if request.title == "Run a command":
-        return f"Run {one_line(action.text, _MAX_COMMAND_CHARS)}?"
+        where = " outside the sandbox" * request.leaves_sandbox
+        return f"Run “{one_line(action.text, _MAX_COMMAND_CHARS)}”{where}?"
     return request.title
 
 
 def _notice_headline(notice: Notice) -> str:
     if notice.kind is Kind.STUCK and notice.steps:
         step, count = max(repeats(notice.steps), key=lambda each: each[1])
-        call = step.tool if step.input[:1] in ("", "{") else step.input
-        return f"Keeps repeating {one_line(call, _MAX_COMMAND_CHARS)} ×{count}"
+        call = " ".join(in_words(step.tool, gist_of(step.input), None))
+        return f"Keeps repeating “{one_line(call, _MAX_COMMAND_CHARS)}” ×{count}"
     if notice.question:
         return one_line(_EMPHASIS.sub("", notice.question))
     if notice.kind is Kind.FAILED:

@@ -1,7 +1,5 @@
 """The tray's own hub and, where the settings name one, a team's: one inbox for both."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -12,33 +10,17 @@ from sayso.client.team_hub import TeamHubLogin
 from sayso.core.events import Item
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.queue import Listed, Section, queue_of
+from sayso.desktop.queue import Listed, Section, listed, queue_of
 
 _TEAM = "team"
 # With no token at all, a connection would offer this machine's own.
 _NOT_SIGNED_IN = "none"
 
 
-@dataclass(frozen=True)
-class Entry:
-    """An item, with the hub that it came from."""
-
-    link: HubLink
-    item: Item
-
-    @property
-    def key(self) -> str:
-        return self.link.key(self.item.id)
-
-    @property
-    def place(self) -> tuple[datetime, int]:
-        return self.item.created_at, self.item.seq
-
-
 class Hubs(QObject):
     changed = Signal()
     runs_changed = Signal()
-    updated = Signal(object)  # An Entry.
+    updated = Signal(object)  # A Listed.
     joined = Signal(object, object)  # A team's HubLink, yet to be started, and its Membership.
     left = Signal(object)  # That HubLink, stopped.
 
@@ -52,12 +34,6 @@ class Hubs(QObject):
     @property
     def links(self) -> list[HubLink]:
         return [self.own] if self.team is None else [self.own, self.team]
-
-    @property
-    def waiting(self) -> dict[str, Entry]:
-        """By key, the oldest first."""
-        entries = (Entry(link, item) for link in self.links for item in link.waiting.values())
-        return {entry.key: entry for entry in sorted(entries, key=lambda entry: entry.place)}
 
     @property
     def queue(self) -> list[Listed]:
@@ -95,7 +71,7 @@ class Hubs(QObject):
         return link
 
     def _on_updated(self, link: HubLink, item: Item) -> None:
-        self.updated.emit(Entry(link, item))
+        self.updated.emit(listed(link, item))
 
     def _on_settings_changed(self) -> None:
         in_use = self.team.approver.hub.url if self.team else ""

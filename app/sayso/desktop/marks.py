@@ -26,6 +26,7 @@ class Mark(Enum):
     UNDO = auto()
     CLOCK = auto()
     HASH = auto()
+    PROMPT = auto()
     CHEVRON = auto()
     GEAR = auto()
 
@@ -47,6 +48,7 @@ _LINES: dict[Mark, list[list[tuple[float, float]]]] = {
         *([(5.7, 2.5), (4.5, 11.5)], [(9.5, 2.5), (8.3, 11.5)]),
         *([(3, 5.2), (11.5, 5.2)], [(2.5, 8.8), (11, 8.8)]),
     ],
+    Mark.PROMPT: [[(2.5, 3.8), (5.8, 7), (2.5, 10.2)], [(7.5, 10.5), (11.5, 10.5)]],
     Mark.CHEVRON: [[(4, 5.7), (7, 8.7), (10, 5.7)]],
 }
 # The circle's bounds, then the arc's start and sweep in degrees.

@@ -68,14 +68,23 @@ class Listed:
     @property
     def run_key(self) -> str:
         """The same for all that belongs to one run."""
-        return run_key(self.link, self.run.id) if self.run else self.key
+        return run_key(self.link, self.run_id)
+
+    @property
+    def run_id(self) -> str:
+        """A bot that names no run has one, which goes by the bot's name."""
+        run = self.item.run if self.item else self.run and self.run.id
+        return run or self.bot
 
     @property
     def state(self) -> State:
-        if self.item:
-            return _state_of_item(self.item)
-        assert self.run
-        return _state_of_run(self.run)
+        if self.item is None:
+            assert self.run
+            return _state_of_run(self.run)
+        state = _state_of_item(self.item)
+        if state is State.NEEDS_ATTENTION and self.run:  # The run may know what it needs.
+            return min(state, _state_of_run(self.run))
+        return state
 
     @property
     def is_grave(self) -> bool:
@@ -109,7 +118,7 @@ class Listed:
 
     @property
     def headline(self) -> str:
-        if self.item:
+        if self.item and self.state not in (State.AT_PROMPT, State.EXPIRED_HOLD):
             return one_line(headline_of(self.item))
         assert self.run
         doing = one_line(self.run.doing)

@@ -73,6 +73,12 @@ def symbol_button(symbol: str, name: str) -> QToolButton:
     return button
 
 
+def use_paper(window: QWidget) -> None:
+    """Give a window the theme's `paper` as its ground."""
+    window.setBackgroundRole(QPalette.ColorRole.Base)
+    window.setAutoFillBackground(True)
+
+
 def row(*parts: QWidget | QLayout | None, spacing: int = 8) -> QHBoxLayout:
     """Side by side; None is a stretch."""
     layout = QHBoxLayout()
@@ -153,6 +159,9 @@ class Elided(Label):
     def __init__(self, text: str = "", tone: Tone = "plain") -> None:
         super().__init__(text, tone)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, text: str, tone: Tone | None = None) -> None:
+        super().say(text, tone)
         self.setToolTip(tooltip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -242,11 +251,15 @@ class Empty(QWidget):
 
     def __init__(self, title: str, advice: str) -> None:
         super().__init__()
-        heading, text = Label(title), Label(advice, "muted", wrap=True)
+        heading, text = self._labels = Label(title), Label(advice, "muted", wrap=True)
         heading.setFont(emphasised(heading.font(), 1.25))
         for label in (heading, text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(None, heading, text, None, margin=40))
+
+    def say(self, title: str, advice: str) -> None:
+        for label, text in zip(self._labels, (title, advice), strict=True):
+            label.say(text)
 
 
 class InputGuard(QObject):

@@ -1,12 +1,13 @@
 """What Sayso's windows have in common."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from sayso.desktop.activation import activate
 from sayso.desktop.key_lock import KeyLock
 from sayso.desktop.preferences import TrayState
+from sayso.desktop.widgets import use_paper
 
 
 class Window(QWidget):
@@ -14,7 +15,7 @@ class Window(QWidget):
 
     def __init__(self, memory: TrayState, name: str, size: QSize) -> None:
         super().__init__()
-        self.setBackgroundRole(QPalette.ColorRole.Base)
+        use_paper(self)
         self._memory = memory
         self._geometry_key = f"geometry/{name}"
         self._key_lock = KeyLock(self, unlocks_on_click=True)

@@ -139,14 +139,13 @@ def test_a_short_turn_raises_no_popup_but_a_long_one_does(screen, hub):
 
 
 @pytest.mark.parametrize("kind", ["stuck", "failed", "needs-attention"])
-def test_a_blocked_notice_counts_until_it_is_opened(screen, hub, kind):
+def test_a_blocked_notice_counts_until_it_is_dismissed(screen, hub, kind):
     hub.notify(kind="done")
     notice = screen.receive(hub.notify(kind=kind))
     screen.restart()
     assert list(screen.desktop.link.waiting) == [notice["id"]]
-    screen.open(notice)
+    screen.press(screen.open(notice).dismiss)
     screen.until(lambda: not screen.desktop.link.waiting)
-    assert screen.view.item.id == notice["id"]
 
 
 def test_a_maintainer_is_alerted_only_to_what_is_addressed_to_the_team(screen, hub):

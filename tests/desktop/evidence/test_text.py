@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtWidgets import QPlainTextEdit
 
 from sayso.desktop.evidence.readers import lines
-from sayso.desktop.evidence.readers.colouring import Role, code_spans, diff_role
+from sayso.desktop.evidence.readers.colouring import Role, code_spans
+from sayso.desktop.evidence.readers.diffs import diff_role
 from tests.desktop.evidence.looking import press, words
 
 

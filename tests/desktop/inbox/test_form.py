@@ -59,7 +59,7 @@ def test_a_single_pick_keeps_the_last_and_works_from_the_keyboard(screen, hub):
 
 
 @pytest.mark.parametrize(
-    ("button", "label", "value"), [("yes", "D&one", "done"), ("no", "&Can't", "cant")]
+    ("button", "label", "value"), [("yes", "Done", "done"), ("no", "Can't", "cant")]
 )
 def test_help_is_answered_with_done_or_cant(screen, hub, button, label, value):
     request = hub.ask(questions=[{"id": "help", "options": ["done", "cant"]}])

@@ -45,7 +45,7 @@ class Room(Value):
 
 
 class Posting(Value):
-    """What is sent to post in a room: one set up on the Bots page, by name, or the caller's own."""
+    """What is sent to post in a room: one set up in the window, by name, or the caller's own."""
 
     room: Room | Name
     text: Words

@@ -9,12 +9,30 @@ from datetime import datetime
 from sayso.core.actions import ToolCall, as_text
 from sayso.core.bots.roster import RecentStep, StepStatus
 from sayso.core.credentials import mask_text
-from sayso.core.text import one_line
+from sayso.core.text import one_line, relative_path
 
 MAX_STEPS = 8  # Of the agent, and of each subagent.
 
 _MAX_READ_CHARS = 2_000
 _TELLING_ARGUMENTS = ("command", "file_path", "filePath", "url", "pattern", "query", "description")
+_VERBS = {
+    tool: verb
+    for verb, tools in {
+        "": "bash shell powershell run_shell_command exec_command",
+        "Read": "read read_file",
+        "Edit": "edit multiedit notebookedit replace apply_patch",
+        "Write": "write write_file",
+        "Search for": "grep glob grep_search search_file_content",
+        "List": "ls list_directory",
+        "Fetch": "webfetch web_fetch",
+        "Search the web for": "websearch google_web_search",
+        "Delegate": "agent task",
+        "Update its plan": "todowrite write_todos update_plan",
+        "Ask you": "askuserquestion question",
+        "Propose a plan": "exitplanmode",
+    }.items()
+    for tool in tools.split()
+}
 
 Steps = tuple[RecentStep, ...]
 
@@ -52,6 +70,14 @@ def as_batch(steps: Steps, ids: Collection[str]) -> Steps:
     """Mark the steps that the model sent together."""
     batch = {"batch": min(ids)} if len(ids) > 1 else {}
     return tuple(each.model_copy(update=batch) if each.id in ids else each for each in steps)
+
+
+def in_words(tool: str, gist: str, project: str | None) -> tuple[str, str]:
+    """What the call does, and to what. A command speaks for itself."""
+    server, _, name = tool.removeprefix("mcp__").partition("__")
+    verb = _VERBS.get(tool.lower(), f"Use {name} of {server}" if name else f"Use {tool}")
+    is_raw = bool(verb) and gist.startswith(("{", "["))
+    return one_line(verb, 50), "" if is_raw else relative_path(gist, project)
 
 
 def gist_of(arguments: object) -> str:

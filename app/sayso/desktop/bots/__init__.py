@@ -1,1 +1,1 @@
-"""The Bots page."""
+"""How an agent and a room are shown and steered."""

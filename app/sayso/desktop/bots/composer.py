@@ -4,10 +4,11 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sayso.core.errors import SaysoError
 from sayso.core.text import storable
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Banner, column, row
 
@@ -23,17 +24,25 @@ class Composer(QWidget):
         self._send = send
         self.banner = Banner()
         self.line = QLineEdit()
-        self.button = QPushButton()
+        self.button = Button("Send", "primary")
         self.setLayout(column(self.banner, row(self.line, self.button)))
         self.line.textChanged.connect(self._update_button)
         self.line.returnPressed.connect(self.button.click)
         self.button.clicked.connect(self._on_clicked)
         self._update_button()
 
-    def invite(self, name: str, button: str) -> None:
+    @property
+    def is_in_use(self) -> bool:
+        return self.line.hasFocus() or bool(self.line.text())
+
+    def set_offered(self, is_offered: bool) -> None:
+        """What has been typed stays in sight."""
+        for control in (self.line, self.button):
+            control.setVisible(is_offered or bool(self.line.text()))
+
+    def invite(self, name: str) -> None:
         self.line.setAccessibleName(name)
         self.line.setPlaceholderText(f"{name}…")
-        self.button.setText(button)
 
     def _update_button(self) -> None:
         self.button.setEnabled(bool(self.line.text().strip()) and not self.line.isReadOnly())

@@ -7,9 +7,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QLineEdit,
-    QPushButton,
     QRadioButton,
     QWidget,
 )
@@ -18,8 +16,11 @@ from sayso.core.bots.rooms import MAX_MEMBERS, Room
 from sayso.core.errors import InvalidInput, SaysoError
 from sayso.core.text import one_line
 from sayso.core.values import parse
+from sayso.desktop.buttons import Button, MarkButton
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Banner, Label, column, named, row, scrolling, symbol_button
+from sayso.desktop.marks import Mark
+from sayso.desktop.theme import PAGE_MARGIN
+from sayso.desktop.widgets import Banner, Label, column, named, row, scrolling, use_paper
 
 _ADVICE = (
     "A message goes to the bot whose role fits it, and to the lead when none clearly does. "
@@ -40,7 +41,7 @@ class Member(QWidget):
         self.role = named("Its role", QLineEdit(role, placeholderText="Its role"))
         self.role.setCursorPosition(0)
         self.lead = QRadioButton("Lead")
-        self.remove = symbol_button("✕", "Remove this bot")
+        self.remove = MarkButton(Mark.CROSS, "Remove this bot")
         self.setLayout(row(self.bot, self.role, self.lead, self.remove))
 
     def offer(self, names: list[str]) -> None:
@@ -56,6 +57,7 @@ class RoomDialog(QDialog):
         self, link: HubLink, room: Room | None, taken: Collection[str], parent: QWidget
     ) -> None:
         super().__init__(parent)
+        use_paper(self)
         self._link = link
         self._taken = () if room else taken
         self._known: list[str] = []
@@ -65,19 +67,19 @@ class RoomDialog(QDialog):
         (caption := Label("&Name")).setBuddy(named("The room's name", self.name))
         self._leads = QButtonGroup(self)
         self._rows = column()
-        self.add = QPushButton("&Add a bot", autoDefault=False)
+        self.add = Button("&Add a bot")
         self.banner = Banner()
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Save | kinds.Cancel)
+        cancel, save = Button("Cancel"), Button("Save", "primary", keys="Alt+S")
+        buttons = row(None, cancel, save)
         members = scrolling(column(self._rows, row(self.add, None), None))
         top = (row(caption, self.name), Label(_ADVICE, "muted", wrap=True))
-        self.setLayout(column(*top, members, self.banner, buttons, spacing=12, margin=16))
+        self.setLayout(column(*top, members, self.banner, buttons, spacing=12, margin=PAGE_MARGIN))
         self.resize(680, 360)
         for bot, role in room.roles.items() if room else [("", "")] * 2:
             self._add(bot, role, is_lead=room is not None and bot == room.lead)
         self.add.clicked.connect(lambda: self._add("", "").bot.setFocus())
-        buttons.accepted.connect(self.save)
-        buttons.rejected.connect(self.reject)
+        save.clicked.connect(self.save)
+        cancel.clicked.connect(self.reject)
         self.finished.connect(self.deleteLater)
         link.background.run(link.approver.bots(), self._on_bots, owner=self)
 

@@ -3,39 +3,44 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMessageBox, QVBoxLayout
 
 from sayso.core.bots.rooms import Post, Room
 from sayso.core.events import Event, EventKind
 from sayso.core.text import one_line
 from sayso.desktop.bots.composer import Composer
-from sayso.desktop.bots.parts import Body, said, section
-from sayso.desktop.inbox.heading import Heading
+from sayso.desktop.bots.parts import said
+from sayso.desktop.buttons import Button
+from sayso.desktop.inbox.lines import card_line
+from sayso.desktop.inbox.pane import Pane, Slot
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Elided, Label, Tone, column, emphasised, holding, row
+from sayso.desktop.panels import Card, section_label, strong_label
+from sayso.desktop.widgets import Elided, Label, Tone, column, row
 
 _ADVICE = "Write below. It goes to the bot that fits, or to those that you @mention."
 
 
-class RoomView(QWidget):
+class RoomView(Pane):
     edit_wanted = Signal(object)
 
     def __init__(self, room: Room, link: HubLink) -> None:
-        super().__init__()
+        super().__init__("Its bots and messages")
         self.room = room
         self._link = link
         self._posts: list[Post] = []
-        (title := Elided(one_line(room.name, 200))).setFont(emphasised(self.font(), 1.3))
-        self._body = Body("Its bots and messages", starts_at_end=True)
+        self._is_at_end = True
+        self.set_source("Room")
+        self.set_headline(one_line(room.name, 200))
+        self.add(slot := Slot())
+        self._slot = slot
         self.composer = Composer(link, partial(link.runs.client.post, room.name))
-        self.composer.invite("A message to the room", "&Send")
-        self.remove, self.edit = QPushButton("&Remove…"), QPushButton("&Edit…")
-        footer = column(self.composer, row(None, self.remove, self.edit))
-        top = column(Heading("Room"), title)
-        self.setLayout(column(top, self._body, footer, spacing=12, margin=16))
+        self.composer.invite("Write to the room")
+        self.remove, self.edit = Button("&Remove…", "quiet"), Button("&Edit…")
+        self.footer.addLayout(column(self.composer, row(self.remove, None, self.edit)))
         self.edit.clicked.connect(lambda: self.edit_wanted.emit(self.room))
         self.remove.clicked.connect(self._confirm_removal)
-        self.composer.sent.connect(self._body.turn_to_end)
+        self.scroller.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
+        self.scroller.verticalScrollBar().rangeChanged.connect(self._follow_end)
         link.event_seen.connect(self._on_event)
         link.caught_up.connect(self._load)
         self._refresh()
@@ -45,6 +50,14 @@ class RoomView(QWidget):
         if room != self.room:
             self.room = room
             self._refresh()
+
+    def _on_scrolled(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        self._is_at_end = bar.sliderPosition() >= bar.maximum()
+
+    def _follow_end(self, _first: int, last: int) -> None:
+        if self._is_at_end:
+            self.scroller.verticalScrollBar().setValue(last)
 
     def _on_event(self, event: Event) -> None:
         if event.kind is EventKind.ROOMS_CHANGED and event.subject == self.room.name:
@@ -60,9 +73,7 @@ class RoomView(QWidget):
 
     def _refresh(self) -> None:
         posts = list(map(_post, self._posts)) or [column(Label(_ADVICE, "muted", wrap=True))]
-        self._body.fill(
-            section("Bots", _members(self.room)), section("Messages", *posts, spacing=10)
-        )
+        self._slot.fill(_members(self.room), column(section_label("Messages"), *posts, spacing=10))
 
     def _confirm_removal(self) -> None:
         question = f"Remove the room “{one_line(self.room.name)}” and its messages?"
@@ -82,16 +93,16 @@ class RoomView(QWidget):
         )
 
 
-def _members(room: Room) -> QWidget:
-    grid = QGridLayout()
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setHorizontalSpacing(14)
-    grid.setVerticalSpacing(4)
-    grid.setColumnStretch(1, 1)
-    for line, (bot, role) in enumerate(room.roles.items()):
-        grid.addWidget(Label(one_line(bot, 30) + " (lead)" * (bot == room.lead)), line, 0)
-        grid.addWidget(Elided(one_line(role, 400), "muted"), line, 1)
-    return holding(grid)
+def _members(room: Room) -> Card:
+    lines = (
+        card_line(
+            strong_label(one_line(bot, 30)),
+            Elided(one_line(role, 400), "muted"),
+            aside="lead" * (bot == room.lead),
+        )
+        for bot, role in room.roles.items()
+    )
+    return Card(*lines, padding=7)
 
 
 def _post(post: Post) -> QVBoxLayout:

@@ -1,22 +1,24 @@
-"""What the person can do to a live run: send it a hint, stop it, or go to its terminal."""
+"""What the person can do to a live run: write to it, stop it, or go to its terminal."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sayso.core.bots.roster import RunState
 from sayso.desktop.bots.composer import Composer
 from sayso.desktop.bots.terminal_button import TerminalButton
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Banner, column, row
 
 _AT_REST = (RunState.NEEDS_ATTENTION, RunState.WAITING_UNTIL, RunState.FINISHED)
+_STOPPED = "Stopped. Its calls are refused and its messages wait, until you lift the Stop."
 
 
 class Steering(QWidget):
     """Only the `others` stay once the run has gone."""
 
-    def __init__(self, link: HubLink, run: str, *others: QPushButton) -> None:
+    def __init__(self, link: HubLink, run: str, *others: Button) -> None:
         super().__init__()
         self._link = link
         self._run = run
@@ -24,7 +26,7 @@ class Steering(QWidget):
         self.stopped = Banner()
         self.composer = Composer(link, partial(link.runs.client.tell, run))
         self.terminal = TerminalButton(link, run, self)
-        self.stop = QPushButton()
+        self.stop = Button()
         buttons = row(self.terminal, None, self.stop, *others)
         self.setLayout(column(self.stopped, self.composer, buttons))
         self.terminal.failed.connect(self.composer.banner.say)
@@ -35,16 +37,18 @@ class Steering(QWidget):
     def _refresh(self) -> None:
         run = self._link.runs.by_id.get(self._run)
         self._is_stopped = run is not None and run.is_stopped
-        self.composer.setVisible(run is not None or bool(self.composer.line.text()))
-        if run is None or run.state in _AT_REST:
-            self.composer.invite("Its next request", "&Send")
-        else:
-            self.composer.invite("A hint for its next step", "&Send a hint")
-        self.stop.setVisible(run is not None)
+        is_at_rest = run is None or run.state in _AT_REST
+        is_at_prompt = run is not None and run.is_at_prompt
+        can_hear = run is not None and not is_at_prompt
+        self.composer.set_offered(can_hear)
+        self.composer.invite("Reply" if is_at_rest else "Send a hint for its next step")
+        self.terminal.set_rank("primary" if is_at_prompt else "quiet")
+        self.stop.setVisible(
+            self._is_stopped or (run is not None and run.state is not RunState.FINISHED)
+        )
         self.stop.setText("&Lift the Stop" if self._is_stopped else "S&top")
         self.stop.setToolTip("" if self._is_stopped else "Refuse its further calls")
-        notice = "Stopped. Its calls are refused and its messages wait, until you lift the Stop."
-        self.stopped.say(notice if self._is_stopped else None, "danger")
+        self.stopped.say(_STOPPED if self._is_stopped else None, "danger")
 
     def _on_stop_clicked(self) -> None:
         client = self._link.runs.client

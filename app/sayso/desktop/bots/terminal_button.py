@@ -4,20 +4,22 @@ from asyncio import to_thread
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sayso.core.bots.origins import Origin
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
 from sayso.system import terminals
 
 
-class TerminalButton(QPushButton):
+class TerminalButton(Button):
     """It is hidden until the run's terminal has been found on this desktop."""
 
     failed = Signal(str)
 
     def __init__(self, link: HubLink, run: str | None, parent: QWidget) -> None:
-        super().__init__("Show ter&minal", parent)
+        super().__init__("Show ter&minal", "quiet")
+        self.setParent(parent)
         self._link = link
         self._run = run
         self._origin: Origin | None = None

@@ -49,6 +49,9 @@ _BY_OPENING = {
 class File:
     name: str
     data: bytes
+    folder: str = ""  # A diff's paths are shown relative to it.
+    first_line: int = 1  # The number of its first line, if it is an excerpt.
+    marked_line: int | None = None
 
     @property
     def base_name(self) -> str:

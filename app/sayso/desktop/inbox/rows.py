@@ -1,106 +1,187 @@
-"""The list at the side of a page: three short lines for each entry."""
+"""The list at the side of a page: two lines for each row, under the names of its sections."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette
-from PySide6.QtWidgets import (
-    QFrame,
-    QListWidget,
-    QListWidgetItem,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
 )
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QHideEvent,
+    QHoverEvent,
+    QKeyEvent,
+    QPainter,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from sayso.core.durations import roughly
-from sayso.core.text import one_line
+from sayso.desktop.buttons import Button
+from sayso.desktop.marks import MARK_SIZE, Mark, draw_mark
+from sayso.desktop.panels import SideList, draw_row_ground
 from sayso.desktop.theme import theme
-from sayso.desktop.widgets import Tone, emphasised, ink
+from sayso.desktop.widgets import Tone, emphasised, ink, smaller
 
 _ROW = Qt.ItemDataRole.UserRole
-_PADDING = 9
-_BAR = 3
+_SIDE = 16
+_PADDING = 6
+_GAP = 8
 
 
 @dataclass(frozen=True)
 class Row:
+    """Its texts must already be single lines."""
+
     id: str
-    bot: str
-    since: datetime
+    section: str
+    title: str
+    detail: str
     gist: str
-    flag: str = ""
+    state: str  # The mark, in words.
+    mark: Mark
     tone: Tone = "muted"
-    hub: str = ""
+    since: datetime | None = None
+    is_unread: bool = False
+    owner: str = ""  # A row with the same owner may take this one's place.
 
     @property
-    def lines(self) -> tuple[str, str, str]:
-        name, _, project = one_line(self.bot).partition(" · ")
-        age = roughly((datetime.now(UTC) - self.since).total_seconds())
-        return name, " · ".join(filter(None, (self.hub, project, age))), one_line(self.gist)
+    def spoken(self) -> str:
+        unread = "unread" * self.is_unread
+        return ", ".join(filter(None, (self.state, unread, self.title, self.detail, self.gist)))
 
 
-class RowList(QListWidget):
+def age(since: datetime) -> str:
+    return roughly((datetime.now(UTC) - since).total_seconds())
+
+
+class RowList(SideList):
+    """A change that would move the row under the pointer waits until the pointer has left."""
+
     picked = Signal(str)  # By the person; `select` does not emit it.
     picked_several = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setUniformItemSizes(True)
+        super().__init__(name)
         self.setItemDelegate(_RowPainter(self))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setMinimumWidth(180)
+        self.setMinimumWidth(200)
+        self._lines: list[Row | str] = []  # A string is a section's name.
+        self._wanted: Sequence[Row] = ()
+        self._pointer: QPoint | None = None
         self._is_being_set = False
+        self.arrivals = Button(rank="primary", is_small=True)
+        self.arrivals.setParent(self)
+        self.arrivals.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Any key shows them.
+        self.arrivals.hide()
+        self.arrivals.clicked.connect(self.catch_up)
+        self._ages = QTimer(self, interval=1_000)
+        self._ages.timeout.connect(self.viewport().update)
         self.itemSelectionChanged.connect(self._on_moved)
         self.itemClicked.connect(self._on_moved)
 
     @property
     def rows(self) -> list[Row]:
-        return [self.item(index).data(_ROW) for index in range(self.count())]
+        return [line for line in self._lines if isinstance(line, Row)]
 
     @property
     def current_id(self) -> str | None:
-        row: Row | None = self.currentItem().data(_ROW) if self.currentRow() >= 0 else None
-        return row.id if row else None
+        return self._id_at(self.currentRow())
 
     @property
     def selected_ids(self) -> list[str]:
-        return [item.data(_ROW).id for item in self.selectedItems()]
+        return list(filter(None, (self._id_at(index.row()) for index in self.selectedIndexes())))
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        """Change only what differs, so that the selection and the scroll position stay."""
-        self._is_being_set = True
-        current, wanted = self.current_id, {row.id for row in rows}
-        shown = self.rows
-        for index in reversed(range(len(shown))):
-            if shown[index].id not in wanted:
-                self.takeItem(index)
-                del shown[index]
-        for index, row in enumerate(rows):
-            if index == len(shown) or shown[index].id != row.id:
-                self.insertItem(index, QListWidgetItem())
-                shown.insert(index, row)
-            elif shown[index] == row:
-                continue
-            self.item(index).setData(_ROW, row)
-            spoken = ", ".join(filter(None, (row.flag, *row.lines)))
-            self.item(index).setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
-        while self.count() > len(rows):  # The old places of rows that moved.
-            self.takeItem(len(rows))
-        self._is_being_set = False
-        if self.current_id != current and len(self.selectedItems()) < 2:
-            self.select(current)
+        self._wanted = rows
+        lines, pointed = _with_sections(rows), self._pointed_line()
+        if pointed is not None and _shape(lines, pointed) != _shape(self._lines, pointed):
+            lines = _in_old_places(self._lines, rows)
+        self._show(lines)
+
+    def catch_up(self) -> None:
+        """Make the changes that wait."""
+        self._show(_with_sections(self._wanted))
 
     def select(self, row_id: str | None) -> None:
-        self._is_being_set = True
-        ids = [row.id for row in self.rows]
-        self.clearSelection()
-        self.setCurrentRow(ids.index(row_id) if row_id in ids else -1)
+        if self.current_id != row_id or self.selected_ids != [row_id]:
+            self._is_being_set = True
+            self.clearSelection()
+            self.setCurrentRow(self._line_of(row_id))
+            self._is_being_set = False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ages.start()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ages.stop()
+        self._pointer = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):  # These go with a click.
+            self.catch_up()
+        super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Typing that was meant for a box that has gone must not move the selection."""
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.HoverLeave:
+            self._pointer = None
+            self.catch_up()
+        elif isinstance(event, QHoverEvent):
+            self._pointer = event.position().toPoint()
+        return super().viewportEvent(event)
+
+    def _pointed_line(self) -> int | None:
+        line = self.indexAt(self._pointer).row() if self._pointer else -1
+        return line if self._id_at(line) else None
+
+    def _id_at(self, index: int) -> str | None:
+        line = self._lines[index] if 0 <= index < len(self._lines) else None
+        return line.id if isinstance(line, Row) else None
+
+    def _line_of(self, row_id: str | None) -> int:
+        return next((at for at in range(self.count()) if row_id and self._id_at(at) == row_id), -1)
+
+    def _show(self, lines: list[Row | str]) -> None:
+        if lines != self._lines:
+            self._replace_lines(lines)
+        shown = {row.id for row in self.rows}
+        count = sum(row.id not in shown for row in self._wanted)
+        self.arrivals.setText(f"{count:,} new")
+        self.arrivals.adjustSize()
+        self.arrivals.move(self.viewport().width() - self.arrivals.width() - _GAP, _PADDING)
+        self.arrivals.setVisible(bool(count))
+
+    def _replace_lines(self, lines: list[Row | str]) -> None:
+        """Rewrite only the lines that differ, and keep the selection on the same rows."""
+        current, selected, old = self.current_id, set(self.selected_ids), self._lines
+        self._is_being_set, self._lines = True, lines
+        while self.count() > len(lines):
+            self.takeItem(self.count() - 1)
+        for index, line in enumerate(lines):
+            if index == self.count():
+                self.addItem(QListWidgetItem())
+            if index >= len(old) or old[index] != line:
+                _fill(self.item(index), line)
+        if (current, selected) != (self.current_id, set(self.selected_ids)):
+            self.setAutoScroll(False)
+            self.setCurrentRow(self._line_of(current))
+            self.setAutoScroll(True)
+            for index in range(self.count()):
+                self.item(index).setSelected(self._id_at(index) in selected)
+        self.doItemsLayout()
         self._is_being_set = False
 
     def _on_moved(self) -> None:
@@ -113,11 +194,47 @@ class RowList(QListWidget):
                 self.picked_several.emit()
 
 
+def _with_sections(rows: Sequence[Row]) -> list[Row | str]:
+    lines: list[Row | str] = []
+    for index, row in enumerate(rows):
+        is_first = index == 0 or rows[index - 1].section != row.section
+        lines += [row.section, row] if is_first else [row]
+    return lines
+
+
+def _shape(lines: Sequence[Row | str], last: int) -> tuple[object, ...]:
+    """What decides which row is drawn at the place of line `last`."""
+    there = lines[last] if last < len(lines) else None
+    headings = sum(isinstance(line, str) for line in lines[:last])
+    return headings, there.id if isinstance(there, Row) else None
+
+
+def _in_old_places(lines: Sequence[Row | str], rows: Sequence[Row]) -> list[Row | str]:
+    """The old lines, each with what it says now."""
+    by_id, old_ids = {row.id: row for row in rows}, {getattr(line, "id", "") for line in lines}
+    heirs = {row.owner: row for row in reversed(rows) if row.owner and row.id not in old_ids}
+
+    def renewed(old: Row) -> Row:
+        gone = replace(old, state="Gone", mark=Mark.DASH, tone="muted", is_unread=False)
+        return by_id.get(old.id) or heirs.pop(old.owner, gone)
+
+    return [renewed(line) if isinstance(line, Row) else line for line in lines]
+
+
+def _fill(item: QListWidgetItem, line: Row | str) -> None:
+    item.setData(_ROW, line)
+    item.setData(Qt.ItemDataRole.AccessibleTextRole, line.spoken if isinstance(line, Row) else line)
+    can_be_picked = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+    item.setFlags(can_be_picked if isinstance(line, Row) else Qt.ItemFlag.NoItemFlags)
+
+
 class _RowPainter(QStyledItemDelegate):
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:
-        return QSize(100, 3 * (option.fontMetrics.height() + 1) + 2 * _PADDING)
+        line = option.fontMetrics.height()
+        is_row = isinstance(index.data(_ROW), Row)
+        return QSize(100, 2 * (line + _PADDING) + 3 if is_row else line + 2 * _PADDING)
 
     def paint(
         self,
@@ -125,39 +242,47 @@ class _RowPainter(QStyledItemDelegate):
         option: QStyleOptionViewItem,
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
-        row: Row = index.data(_ROW)
-        area = option.rect
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            accent = option.palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
-            painter.fillRect(QRect(area.left(), area.top(), _BAR, area.height()), accent)
-            accent.setAlphaF(0.16 if option.state & QStyle.StateFlag.State_HasFocus else 0.08)
-            painter.fillRect(area, accent)
-        painter.setPen(theme().shade)
-        painter.drawLine(area.bottomLeft(), area.bottomRight())
-
-        height = option.fontMetrics.height() + 1
-        line = area.adjusted(_PADDING + _BAR, _PADDING, -_PADDING, 0)
-        line.setHeight(height)
-        name, detail, gist = row.lines
-        flag_width = option.fontMetrics.horizontalAdvance(row.flag) + _PADDING * bool(row.flag)
-        second = line.translated(0, height)
-        _write(painter, line, name, emphasised(option.font), "plain")
-        _write(painter, second.adjusted(0, 0, -flag_width, 0), detail, option.font, "muted")
-        _write(painter, second, row.flag, option.font, row.tone, Qt.AlignmentFlag.AlignRight)
-        _write(painter, line.translated(0, 2 * height), gist, option.font, "plain")
+        area = option.rect.adjusted(_SIDE, _PADDING + 1, -_SIDE, 0)
+        area.setHeight(option.fontMetrics.height())
+        if isinstance(line := index.data(_ROW), Row):
+            draw_row_ground(painter, option)
+            _draw_row(painter, area, line, option.font)
+        else:
+            write(painter, area.translated(0, 2), line, emphasised(option.font, 0.88), "muted")
         painter.restore()
 
 
-def _write(
+def _draw_row(painter: QPainter, line: QRect, row: Row, font: QFont) -> None:
+    sign = QRect(line.left(), line.top(), MARK_SIZE, line.height())
+    draw_mark(painter, sign, row.mark, ink(row.tone))
+    first = line.adjusted(MARK_SIZE + _GAP, 0, 0, 0)
+    second, small = first.translated(0, line.height() + 1), smaller(font)
+    if row.since:
+        width = write(painter, first, age(row.since), small, "muted", Qt.AlignmentFlag.AlignRight)
+        first.adjust(0, 0, -width - _GAP, 0)
+    first.adjust(write(painter, first, row.title, emphasised(font), "plain") + _PADDING, 0, 0, 0)
+    write(painter, first, row.detail, small, "muted")
+    if row.is_unread:
+        dot = QRect(second.right() - MARK_SIZE + 4, second.top(), MARK_SIZE, second.height())
+        draw_mark(painter, dot, Mark.DOT, theme().link)
+        second.adjust(0, 0, -MARK_SIZE, 0)
+    write(painter, second, row.gist, small, "plain" if row.is_unread else "muted")
+
+
+def write(
     painter: QPainter,
     area: QRect,
     text: str,
     font: QFont,
     tone: Tone,
     side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-) -> None:
+) -> int:
+    """Draw one line, cut to fit, and return the width that it took."""
     painter.setFont(font)
     painter.setPen(ink(tone))
-    fitted = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, side | Qt.AlignmentFlag.AlignAbsolute, fitted)
+    metrics = QFontMetrics(font)
+    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
+    painter.drawText(area, place, fitted)
+    return metrics.horizontalAdvance(fitted)

@@ -11,7 +11,7 @@ from sayso.core.bots.dialogue import last_words
 from sayso.core.bots.record import MAX_TASK_CHARS, Phase, RunRecord
 from sayso.core.bots.roster import LiveRun, RunState
 from sayso.core.bots.runs import RunStatus
-from sayso.core.bots.steps import gist_of
+from sayso.core.bots.steps import gist_of, in_words
 from sayso.core.callers import Caller
 from sayso.core.errors import NotFound
 from sayso.core.kinds import Kind
@@ -136,9 +136,9 @@ class RunSnapshot:
         if record.prompts:
             return record.prompts[0].text
         if self.is_busy:
-            return next(
-                (each.gist for each in reversed(record.steps) if each.at >= record.since), ""
-            )
+            steps = (each for each in reversed(record.steps) if each.at >= record.since)
+            words = (in_words(each.tool, each.gist, record.project) for each in steps)
+            return " ".join(next(words, ())).strip()
         if notice := self.last_word:
             return one_line(notice.question or notice.gist)
         return one_line(last_words(record.dialogue, "agent"))

@@ -1,6 +1,5 @@
 """Which parts of code and diffs get which colour."""
 
-from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import TypeAlias
 
@@ -18,21 +17,6 @@ class Role(IntEnum):
 
 
 Span: TypeAlias = tuple[int, int, Role]  # start and end within a line
-
-_DIFF_HEADINGS = ("@@", "diff ", "index ", "new file ", "deleted file ", "rename ", "similarity ")
-
-
-def diff_role(lines: Sequence[str], index: int) -> Role | None:
-    """The colour of a whole line of a unified diff."""
-    line = lines[index]
-    if line.startswith(_DIFF_HEADINGS) or _names_files(lines, index - line.startswith("+")):
-        return Role.HEADING
-    return {"+": Role.ADDED, "-": Role.REMOVED}.get(line[:1])
-
-
-def _names_files(lines: Sequence[str], index: int) -> bool:
-    """Alone, `--- x` may as well be a removed SQL comment."""
-    return [line[:4] for line in lines[index : index + 3]] == ["--- ", "+++ ", "@@ -"]
 
 
 def code_spans(name: str, text: str) -> list[list[Span]]:

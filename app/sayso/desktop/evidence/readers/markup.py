@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from sayso.core.text import clip, reveal
 from sayso.desktop.evidence.readers import Unreadable
-from sayso.desktop.evidence.readers.colouring import diff_role
+from sayso.desktop.evidence.readers.diffs import diff_role
 from sayso.desktop.evidence.readers.images import embedded_bytes
 from sayso.desktop.evidence.readers.lines import reveal_in_prose
 from sayso.desktop.evidence.readers.pictures import Picture, read_picture

@@ -1,7 +1,7 @@
 """What the frame expects of a view."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
 
 from sayso.desktop.evidence.files import File
 from sayso.desktop.evidence.tasks import Runner, Steps
@@ -16,6 +16,7 @@ class View(QWidget):
     def __init__(self, file: File) -> None:
         super().__init__()
         self.file = file
+        self.text_box: QTextEdit | QPlainTextEdit | None = None  # If it shows nothing but text.
         self.summary = ""
         self.notices: list[str] = []
 

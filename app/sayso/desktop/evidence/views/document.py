@@ -84,7 +84,7 @@ class SealedBrowser(QTextBrowser):
 class DocumentView(View):
     def __init__(self, file: File) -> None:
         super().__init__(file)
-        self._browser = SealedBrowser(f"Text of {one_line(file.name)}")
+        self._browser = self.text_box = SealedBrowser(f"Text of {one_line(file.name)}")
         self._prompt = LinkPrompt()
         self._browser.anchorClicked.connect(self._prompt.ask)
         self._prompt.closed.connect(self._browser.setFocus)
@@ -119,12 +119,14 @@ class HtmlView(DocumentView):
 
 def _style_sheet(theme: Theme) -> str:
     rule, shade, muted = theme.rule.name(), theme.shade.name(), theme.muted.name()
+    line = theme.hairline.name()
     return f"""
         h1 {{ font-size: x-large; }}
         h2 {{ font-size: large; }}
         h3, h4, h5, h6 {{ font-size: medium; }}
         h1, h2, h3, h4, h5, h6 {{ margin-top: 14px; margin-bottom: 4px; }}
         p, ul, ol, table {{ margin-top: 6px; margin-bottom: 6px; }}
+        p, li {{ line-height: 115%; }}
         li {{ margin-bottom: 2px; }}
         a {{ color: {theme.link.name()}; }}
         hr {{ background-color: {rule}; }}
@@ -135,7 +137,7 @@ def _style_sheet(theme: Theme) -> str:
         table.grid {{ border-collapse: collapse; }}
         td, th {{ padding: 4px 8px; border: 1px solid {rule}; }}
         th {{ background-color: {shade}; }}
-        td.pre {{ padding: 8px; border: none; background-color: {shade}; }}
+        td.pre {{ padding: 8px; border: 1px solid {line}; background-color: {shade}; }}
         td.blockquote {{ padding: 2px 10px; border: none; border-left: 3px solid {rule}; }}
         .missing {{ color: {muted}; }}
         .added {{ background-color: {theme.wash(Role.ADDED).name()}; }}

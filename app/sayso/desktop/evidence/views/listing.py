@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
+    QFont,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -84,20 +85,22 @@ class Listing(QPlainTextEdit):
         with QPainter(self.viewport()) as painter:
             for block, row, area in self._in_sight():
                 self._colour_block(block)
-                if row.role:
-                    band = QRectF(0, area.top(), self.width(), area.height())
-                    painter.fillRect(band, self._theme.wash(row.role))
+                self._paint_band(painter, row, area)
         super().paintEvent(event)
 
     def paint_gutter(self, painter: QPainter) -> None:
-        painter.fillRect(self._gutter.rect(), self._theme.shade)
         painter.setPen(self._theme.muted)
         painter.setFont(self.font())
         width = self._gutter.width() - self.fontMetrics().horizontalAdvance("0")
         for _, row, area in self._in_sight():
+            self._paint_band(painter, row, area)
             if row.number:
                 place = QRectF(0, area.top(), width, area.height())
                 painter.drawText(place, Qt.AlignmentFlag.AlignRight, str(row.number))
+
+    def _paint_band(self, painter: QPainter, row: Row, area: QRectF) -> None:
+        if row.role in (Role.ADDED, Role.REMOVED):
+            painter.fillRect(area, self._theme.wash(row.role))
 
     def _on_update_requested(self) -> None:
         self._gutter.update()
@@ -106,7 +109,9 @@ class Listing(QPlainTextEdit):
         self._theme = Theme(self.palette())
         self._styles = {role: QTextCharFormat() for role in Role}
         for role, style in self._styles.items():
-            style.setForeground(self._theme.text if role is Role.MARK else self._theme.ink(role))
+            is_plain = role in (Role.MARK, Role.HEADING)
+            style.setForeground(self._theme.text if is_plain else self._theme.ink(role))
+        self._styles[Role.HEADING].setFontWeight(QFont.Weight.Bold)
         self._styles[Role.MARK].setBackground(self._theme.wash(Role.MARK))
 
     def _fit_gutter(self) -> None:
@@ -133,6 +138,8 @@ class Listing(QPlainTextEdit):
         self._coloured.add(index)
         text = self._rows[index].text
         spans = list(self._spans[index]) if index < len(self._spans) else []
+        if (role := self._rows[index].role) in (Role.HEADING, Role.COMMENT):
+            spans = [(0, len(text), role)]
         spans += [(*found.span(), Role.MARK) for found in _MARKS.finditer(text)]
         if 0 < len(spans) <= _MAX_SPANS:
             block.layout().setFormats([self._format(text, *span) for span in spans])

@@ -1,74 +1,99 @@
-"""All that a request shows: its action, its risk and its evidence."""
+"""All that a request shows under its headline: its action, what that risks, and its evidence."""
 
-from PySide6.QtWidgets import QVBoxLayout
+from collections.abc import Iterator
 
-from sayso.core.actions import Action, Risk
+from PySide6.QtWidgets import QLayout, QWidget
+
+from sayso.core.actions import Action
 from sayso.core.evidence import StoredFile
 from sayso.core.requests import Request
-from sayso.core.text import plural, reveal
+from sayso.core.text import capitalised, plural, relative_path, reveal
+from sayso.desktop.evidence.inline import InlineFile
+from sayso.desktop.headlines import headline_of
 from sayso.desktop.inbox.command_box import CommandBox
 from sayso.desktop.inbox.evidence_tabs import Document, EvidenceTabs
+from sayso.desktop.inbox.lines import marked_line
 from sayso.desktop.inbox.request.facts import Facts, needs_a_tab
+from sayso.desktop.inbox.request.preview import preview_parts
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Paragraph, Tone, column, emphasised
+from sayso.desktop.marks import Mark
+from sayso.desktop.panels import Card
+from sayso.desktop.widgets import Paragraph
 
-_RISK_LOOK: dict[str, tuple[str, Tone]] = {
-    "low": ("○", "muted"),
-    "medium": ("◆", "warning"),
-    "high": ("▲", "danger"),
-}
-# A longer text gets a tab, whose view is built for size.
+# A longer text gets a view that is built for size.
 _MAX_BOX_CHARS = 3_000
 _MAX_BOX_LINES = 14
+_LEAVES_SANDBOX = "It would run outside the agent's sandbox, with all your rights."
+_TEXT_ONLY = "Only the text of this call was judged. Sayso has not seen what it would affect."
+
+Part = QWidget | QLayout
 
 
-def request_body(request: Request, link: HubLink) -> QVBoxLayout:
-    title = Paragraph(reveal(request.title))
-    title.setFont(emphasised(title.font(), 1.3 if len(request.title) < 200 else 1))
-    layout, tabs = column(title, spacing=10), list[Document | StoredFile]()
-    if request.is_high and not (request.risk and request.risk.level == "high"):
-        layout.addWidget(_risk_line(Risk(level="high", reason="the bot says so")))
-    elif request.risk:
-        layout.addWidget(_risk_line(request.risk))
-    if request.action:
-        tabs += _add_action(layout, request.action)
-    evidence = request.evidence
+def request_body(request: Request, link: HubLink) -> Iterator[Part]:
+    action, evidence = request.action, request.evidence
+    folder = request.project or (action.folder if action else None) or ""
+    if action:
+        yield from _call(action, folder, is_grave=request.is_high)
+    yield from _warnings(request)
+    if action and action.diff:
+        yield _framed(InlineFile("changes.diff", action.diff, folder))
+    if request.preview:
+        yield from preview_parts(request.preview, folder)
     if evidence.outputs or evidence.spend:
-        layout.addWidget(Facts(evidence))
-    if request.review:
-        tabs.append(Document("Review", "review.md", request.review))
-    tabs += evidence.files
+        yield Facts(evidence)
     long_outputs = filter(needs_a_tab, evidence.outputs)
-    tabs += [Document(output.name, "output.txt", output.value) for output in long_outputs]
+    tabs: list[Document | StoredFile] = [
+        *evidence.files,
+        *(Document(output.name, "output.txt", output.value) for output in long_outputs),
+    ]
+    if request.review and tabs:
+        tabs.insert(0, Document("Review", "review.md", request.review))
+    elif request.review:
+        yield _framed(InlineFile("review.md", request.review))
     if tabs:
-        layout.addWidget(EvidenceTabs(link, request.id, tabs), 1)
-    for note in request.small_print:
-        layout.addWidget(Paragraph(reveal(note)))
-    return layout
+        yield EvidenceTabs(link, request.id, tabs)
+    yield from (Paragraph(reveal(note)) for note in request.small_print)
 
 
-def _risk_line(risk: Risk) -> Paragraph:
-    sign, tone = _RISK_LOOK[risk.level]
-    line = Paragraph(f"{sign} {reveal(risk.shown)}", tone)
-    if risk.level == "high":
-        line.setFont(emphasised(line.font()))
-    return line
-
-
-def _add_action(layout: QVBoxLayout, action: Action) -> list[Document]:
-    """Returns what needs a tab."""
-    tabs = []
-    for title, text in (("Whole call", action.text), ("Options", action.options)):
-        if not text:
+def _call(action: Action, project: str, *, is_grave: bool) -> Iterator[Part]:
+    text = None if _is_named_in_diff(action) else action.text
+    for title, whole in (("Whole call", text), ("Options", action.options)):
+        if not whole:
             continue
-        lines = text.count("\n") + 1
-        if len(text) <= _MAX_BOX_CHARS and lines <= _MAX_BOX_LINES:
-            layout.addWidget(CommandBox(text, title))
+        lines = whole.count("\n") + 1
+        if len(whole) <= _MAX_BOX_CHARS and lines <= _MAX_BOX_LINES:
+            yield CommandBox(whole, title, is_grave=is_grave)
         else:
-            size = f"{plural(lines, 'line')}, {plural(len(text), 'character')}"
-            layout.addWidget(Paragraph(f"{title}: {size}. Read it to its end below.", "warning"))
-            tabs.append(Document(title, "call.sh", reveal(text)))
-    context = [action.folder and f"in {action.folder}", action.purpose and f"“{action.purpose}”"]
-    if any(context):
-        layout.addWidget(Paragraph(reveal(" · ".join(filter(None, context))), "muted"))
-    return [Document("Changes", "changes.diff", action.diff), *tabs] if action.diff else tabs
+            size = f"{plural(lines, 'line')}, {plural(len(whole), 'character')}"
+            yield marked_line(Mark.EXCLAMATION, f"{title}: {size}. Read it to its end.", "warning")
+            yield _framed(InlineFile("call.sh", reveal(whole)))
+    if action.folder and action.folder != project:
+        yield Paragraph(reveal(f"In {relative_path(action.folder, project)}"), "muted")
+
+
+def _is_named_in_diff(action: Action) -> bool:
+    """Whether its text is only the path that heads its diff."""
+    return (action.diff or "").startswith(f"--- {action.text}\n+++ {action.text}\n@@ -")
+
+
+def _warnings(request: Request) -> Iterator[Part]:
+    risk, preview = request.risk, request.preview
+    reason = capitalised(risk.reason or "") if risk else ""
+    has_losses = preview and (preview.files or preview.branches or preview.diff)
+    if request.is_high and not has_losses:
+        if not (risk and risk.level == "high"):
+            reason = "The bot says so"
+        is_news = reason not in ("", headline_of(request))
+        yield marked_line(Mark.TRIANGLE, "High risk." + f" {reason}." * is_news, "danger")
+    elif risk and risk.level == "medium" and reason and not has_losses:
+        yield marked_line(Mark.DIAMOND, f"{reason}.", "muted")
+    if request.leaves_sandbox:
+        yield marked_line(Mark.EXCLAMATION, _LEAVES_SANDBOX, "warning")
+    if request.action and risk and risk.level == "high" and preview is None:
+        yield marked_line(Mark.EXCLAMATION, _TEXT_ONLY, "muted")
+
+
+def _framed(file: InlineFile) -> Card:
+    card = Card()
+    card.add_row(file, is_padded=False)
+    return card

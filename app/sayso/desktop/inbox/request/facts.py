@@ -1,17 +1,19 @@
 """The evidence that is read at a glance: earlier steps' outputs, and spend against ceilings."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar
 
 from sayso.core.evidence import Evidence, Output, Spend
 from sayso.core.text import one_line, reveal
-from sayso.desktop.widgets import Elided, Label, Tone, named, row, tooltip
+from sayso.desktop.inbox.lines import card_line
+from sayso.desktop.marks import Mark, MarkLabel
+from sayso.desktop.panels import Card
+from sayso.desktop.widgets import Elided, Label, Tone, named, tooltip
 
-_STATUS: dict[str, tuple[str, Tone]] = {
-    "ok": ("✓", "good"),
-    "failed": ("✕ failed", "danger"),
-    "skipped": ("– skipped", "muted"),
-    "running": ("… running", "warning"),
+_LOOKS: dict[str, tuple[Mark, Tone]] = {
+    "ok": (Mark.CHECK, "good"),
+    "failed": (Mark.CROSS, "danger"),
+    "skipped": (Mark.DASH, "muted"),
+    "running": (Mark.DOT, "warning"),
 }
 _MAX_INLINE_CHARS = 70
 
@@ -21,37 +23,28 @@ def needs_a_tab(output: Output) -> bool:
     return reveal(output.value) != one_line(output.value, _MAX_INLINE_CHARS)
 
 
-class Facts(QWidget):
+class Facts(Card):
     def __init__(self, evidence: Evidence) -> None:
-        super().__init__()
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(14)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        for output in evidence.outputs:
-            self._add_output(output)
-        for spend in evidence.spend:
-            self._add_spend(spend)
+        super().__init__(*map(_output, evidence.outputs), *map(_spend, evidence.spend), padding=7)
 
-    def _add_output(self, output: Output) -> None:
-        line = row(
-            Label(*_STATUS[output.status]), Elided(one_line(output.value, _MAX_INLINE_CHARS))
-        )
-        line.setStretch(1, 1)
-        self._grid.addLayout(line, self._add_name(output.name), 1)
 
-    def _add_spend(self, spend: Spend) -> None:
-        bar = named(one_line(spend.name), QProgressBar(maximum=1_000, textVisible=False))
-        bar.setValue(round(min(spend.amount / spend.ceiling, 1) * 1_000))
-        bar.setFixedSize(180, 10)
-        line = row(bar, Elided(one_line(spend.shown), "danger" if spend.is_over else "plain"))
-        line.setAlignment(bar, Qt.AlignmentFlag.AlignVCenter)
-        line.setStretch(1, 1)
-        self._grid.addLayout(line, self._add_name(spend.name), 1)
+def _output(output: Output) -> QHBoxLayout:
+    mark, tone = _LOOKS[output.status]
+    value = Elided(one_line(output.value, _MAX_INLINE_CHARS), "muted")
+    aside = "" if output.status == "ok" else output.status
+    sign = MarkLabel(mark, tone, output.status)
+    return card_line(sign, _name(output.name), value, aside=aside, tone=tone)
 
-    def _add_name(self, name: str) -> int:
-        label, index = Label(one_line(name, 30), "muted"), self._grid.count() // 2
-        label.setToolTip(tooltip(name))
-        self._grid.addWidget(label, index, 0)
-        return index
+
+def _spend(spend: Spend) -> QHBoxLayout:
+    bar = named(one_line(spend.name), QProgressBar(maximum=1_000, textVisible=False))
+    bar.setValue(round(min(spend.amount / spend.ceiling, 1) * 1_000))
+    bar.setFixedHeight(10)
+    tone: Tone = "danger" if spend.is_over else "muted"
+    return card_line(_name(spend.name), bar, aside=spend.shown, tone=tone)
+
+
+def _name(name: str) -> Label:
+    label = Label(one_line(name, 30))
+    label.setToolTip(tooltip(name))
+    return label

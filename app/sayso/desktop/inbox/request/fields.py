@@ -16,7 +16,10 @@ from PySide6.QtWidgets import (
 
 from sayso.core.questions import Option, Question
 from sayso.core.text import one_line, reveal, storable
-from sayso.desktop.widgets import Paragraph, column, literal, named, row
+from sayso.desktop.panels import Card
+from sayso.desktop.widgets import Label, Paragraph, column, literal, named, row
+
+MAX_NUMBERED_OPTIONS = 9
 
 _MAX_LABEL_CHARS = 60
 _INDENT = 24
@@ -24,6 +27,10 @@ _INDENT = 24
 
 class Field(QWidget):
     changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.numbered: list[QAbstractButton] = []  # What the number keys press.
 
     def values(self) -> list[str]:
         raise NotImplementedError
@@ -40,14 +47,14 @@ class ChoiceField(Field):
         self._kind = QCheckBox if question.multiple else QRadioButton
         self._group = QButtonGroup(self, exclusive=not question.multiple)
         self._group.buttonToggled.connect(self.changed)
-        self._lines = column(spacing=4)
-        self.setLayout(self._lines)
+        self._card = Card(padding=8)
+        self.setLayout(column(self._card))
         self.buttons = {option.value: self._add_option(option) for option in question.options}
         self.other = named("Other", QLineEdit(placeholderText="Your own answer"))
         self._other_button = self._button("Other")
         if question.other:
             self.other.textChanged.connect(self._on_other_typed)
-            self._lines.addLayout(row(self._other_button, self.other))
+            self._card.add_row(row(self._other_button, self.other))
 
     def values(self) -> list[str]:
         chosen = [value for value, button in self.buttons.items() if button.isChecked()]
@@ -67,13 +74,18 @@ class ChoiceField(Field):
 
     def _add_option(self, option: Option) -> QAbstractButton:
         whole, label = reveal(option.shown), one_line(option.shown, _MAX_LABEL_CHARS)
-        self._lines.addWidget(button := self._button(label))
+        lines = column(line := row(button := self._button(label)), spacing=2)
+        line.setStretch(0, 1)
+        if len(self.numbered) < MAX_NUMBERED_OPTIONS:
+            self.numbered.append(button)
+            line.addWidget(Label(str(len(self.numbered)), "muted"))
         notes = [whole] * (whole != label) + [reveal(option.starts or "")]
         if note := "\n".join(filter(None, notes)):
             button.setAccessibleDescription(note)
             indented = row(Paragraph(note, "muted"))
-            indented.setContentsMargins(_INDENT, 0, 0, 2)
-            self._lines.addLayout(indented)
+            indented.setContentsMargins(_INDENT, 0, 0, 0)
+            lines.addLayout(indented)
+        self._card.add_row(lines)
         return button
 
     def _on_other_typed(self, text: str) -> None:
@@ -96,7 +108,8 @@ class ScoreField(Field):
         for button in self.buttons.values():
             button.setCheckable(True)
             group.addButton(button)
-        self.setLayout(row(*self.buttons.values(), None, spacing=2))
+        self.numbered = list(self.buttons.values())
+        self.setLayout(row(*self.numbered, None, spacing=4))
 
     @staticmethod
     def suits(question: Question) -> bool:

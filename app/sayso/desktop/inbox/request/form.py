@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from sayso.core.errors import InvalidInput
 from sayso.core.questions import Answers, Question, QuestionType
@@ -34,7 +34,7 @@ class Draft:
 class Form(QWidget):
     changed = Signal()
 
-    def __init__(self, questions: Sequence[Question], answers: Answers, title: str) -> None:
+    def __init__(self, questions: Sequence[Question], answers: Answers, headline: str) -> None:
         super().__init__()
         self._questions = questions
         self.fields = {question.id: _field_for(question) for question in questions}
@@ -43,12 +43,15 @@ class Form(QWidget):
             each = self.fields[question.id]
             each.restore(answers.get(question.id, ()))
             each.changed.connect(self.changed)
-            if len(questions) == 1 and question.prompt in (None, title):
+            is_asked_above = (
+                headline.startswith(question.prompt) if question.prompt else len(questions) == 1
+            )
+            if question is questions[0] and is_asked_above:
                 layout.addWidget(each)
             else:
                 prompt = Paragraph(reveal(question.prompt or question.id))
                 prompt.setFont(emphasised(prompt.font()))
-                layout.addLayout(column(prompt, each, spacing=5))
+                layout.addLayout(column(prompt, each, spacing=7))
 
     @property
     def answers(self) -> Answers:
@@ -57,6 +60,21 @@ class Form(QWidget):
     @property
     def unanswered(self) -> int:
         return sum(not _fits(each, self.fields[each.id].values()) for each in self._questions)
+
+    def pick(self, number: int) -> QAbstractButton | None:
+        """Press that option of the question that has the focus, or else of the first open one."""
+        fields = [each for each in self.fields.values() if each.numbered]
+        focus = self.window().focusWidget()
+        focused = [each for each in fields if focus and each.isAncestorOf(focus)]
+        field = next(
+            iter(focused or [each for each in fields if not each.values()] or fields[-1:]), None
+        )
+        if field is None or number > len(field.numbered):
+            return None
+        (button := field.numbered[number - 1]).click()
+        if not button.group().exclusive():
+            button.setFocus()  # So that the next number adds to this question.
+        return button
 
 
 def _fits(question: Question, values: list[str]) -> bool:

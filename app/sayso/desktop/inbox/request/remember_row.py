@@ -2,70 +2,92 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from sayso.core.permits import prefixes, remembering
-from sayso.core.permits.rules import Remember, Scope, command_of
+from sayso.core.permits import kinds, prefixes, remembering
+from sayso.core.permits.rules import Effect, Remember, Scope, Terms, command_of
 from sayso.core.requests import Request
-from sayso.core.text import one_line, storable
-from sayso.desktop.widgets import Elided, column, holding, named, row
+from sayso.core.text import one_line, relative_path, storable
+from sayso.desktop.widgets import column, holding, literal, named, row
 
-SCOPES = {
-    Scope.RUN: "in this run",
+SPANS = {"until revoked": None, "for an hour": 3_600, "for a day": 86_400, "for a week": 604_800}
+
+_SCOPES = {
+    Scope.RUN: "in this conversation",
     Scope.PROJECT: "in this project",
     Scope.BOT: "for this bot",
     Scope.EVERYWHERE: "everywhere",
 }
-SPANS = {"until revoked": None, "for an hour": 3_600, "for a day": 86_400, "for a week": 604_800}
+_EXACT, _PREFIX, _KIND, _FALSE_ALARM = "exact", "prefix", "kind", "false alarm"
 
 
 class RememberRow(QWidget):
     """Unticked each time that a request is shown, so that no rule is made by habit."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, extents: dict[str, str]) -> None:
         super().__init__()
-        assert request.permission
-        key = request.permission.key
-        self.always = QCheckBox("A&lways answer the same")
-        self.scope, self.span = named("Where", QComboBox()), named("How long", QComboBox())
-        for scope in request.place.scopes:
-            self.scope.addItem(SCOPES[scope], scope.value)
-        self.scope.setCurrentText(SCOPES[request.place.usual_scope])
-        self.span.addItems(list(SPANS))
-
-        command = command_of(key)
-        suggestion = command and prefixes.suggest(command)
+        self._request = request
+        only_allows = _EXACT not in extents
+        label = "Always allow…" if only_allows else "Always answer the same…"
+        self.always = QCheckBox(literal(label).replace("Always", "A&lways"))
         self.extent = named("What the rule covers", QComboBox())
-        self.extent.addItems(["This exact command", "Commands that begin with"])
-        self.prefix = named("Prefix", QLineEdit(suggestion or ""))
-        self.prefix.setEnabled(False)
-        self.extent.currentIndexChanged.connect(lambda index: self.prefix.setEnabled(index == 1))
-        what = "this exact command" if command else one_line(key)
-        covered = (self.extent, self.prefix) if suggestion else (Elided(f"Covers {what}", "muted"),)
-        details = holding(column(row(*covered), row(self.scope, self.span, None)))
-        details.hide()
-        self.always.toggled.connect(details.setVisible)
-        self.setLayout(column(self.always, details))
+        for extent, words in extents.items():
+            self.extent.addItem(one_line(words, 50), extent)
+        self.prefix = named("Prefix", QLineEdit(_suggested_prefix(request)))
+        self.scope, self.span = named("Where", QComboBox()), named("How long", QComboBox())
+        self.span.addItems(list(SPANS))
+        self._choices = holding(column(row(self.extent, self.scope, self.span, None), self.prefix))
+        self._choices.hide()
+        self.setLayout(column(self.always, self._choices))
+        self.always.toggled.connect(self._choices.setVisible)
+        self.extent.currentIndexChanged.connect(self._on_extent_chosen)
+        self._on_extent_chosen()
 
     def remember(self, yes: bool) -> Remember | None:
-        if not self.always.isChecked():
+        extent = self.extent.currentData()
+        if not self.always.isChecked() or (extent in (_KIND, _FALSE_ALARM) and not yes):
             return None
         return Remember(
             scope=self.scope.currentData(),
-            prefix=storable(self.prefix.text()) if self.extent.currentIndex() else None,
+            prefix=storable(self.prefix.text()) if extent == _PREFIX else None,
             lasts=SPANS[self.span.currentText()],
+            by_kind=extent == _KIND,
+            false_alarm=extent == _FALSE_ALARM,
         )
 
+    def _on_extent_chosen(self) -> None:
+        extent, place = self.extent.currentData(), self._request.place
+        limits = {_KIND: remembering.KIND_SCOPES, _FALSE_ALARM: (Scope.PROJECT,)}
+        chosen = self.scope.currentText() or _SCOPES[place.usual_scope]
+        self.scope.clear()
+        for scope in place.scopes:
+            if scope in limits.get(extent, Scope):
+                self.scope.addItem(_SCOPES[scope], scope.value)
+        self.scope.setCurrentText(chosen)
+        self.prefix.setVisible(extent == _PREFIX)
 
-class FalseAlarmRow(QCheckBox):
-    def __init__(self) -> None:
-        super().__init__("Fa&lse alarm: always allow this exact command in this project")
 
-    def remember(self, yes: bool) -> Remember | None:
-        return Remember(false_alarm=True) if yes and self.isChecked() else None
+def remember_row(request: Request) -> RememberRow | None:
+    extents = _extents(request) if request.is_open else {}
+    return RememberRow(request, extents) if extents else None
 
 
-def remember_row(request: Request) -> RememberRow | FalseAlarmRow | None:
-    if not request.is_open or not remembering.is_storable(request):
-        return None
-    if remembering.may_be_false_alarm(request):
-        return FalseAlarmRow()
-    return None if remembering.obstacle(request) else RememberRow(request)
+def _extents(request: Request) -> dict[str, str]:
+    """What a rule from it could cover, each with its words."""
+    extents = {}
+    is_storable = remembering.is_storable(request)
+    if request.permission and is_storable and not remembering.obstacle(request):
+        key = request.permission.key
+        kind, _, target = key.partition(":")
+        short = Terms(effect=Effect.ALLOW, key=f"{kind}:{relative_path(target, request.project)}")
+        extents[_EXACT] = "this exact command" if command_of(key) else short.subject
+        if _suggested_prefix(request):
+            extents[_PREFIX] = "commands that begin with"
+    if offered := remembering.kinds_offered(request):
+        extents[_KIND] = " and ".join(map(kinds.name_of, offered))
+    if is_storable and remembering.may_be_false_alarm(request):
+        extents[_FALSE_ALARM] = "this exact command: a false alarm"
+    return extents
+
+
+def _suggested_prefix(request: Request) -> str:
+    command = command_of(request.permission.key) if request.permission else None
+    return (command and prefixes.suggest(command, remembering.bounds_of(request))) or ""

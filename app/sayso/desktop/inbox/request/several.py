@@ -4,54 +4,58 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from sayso.core.errors import SaysoError
 from sayso.core.kinds import Kind
 from sayso.core.requests import Request
 from sayso.core.text import one_line, plural, reveal, storable
+from sayso.desktop.buttons import Button
 from sayso.desktop.inbox.command_box import CommandBox
+from sayso.desktop.inbox.lines import card_line
+from sayso.desktop.inbox.pane import Pane
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import strong_label
+from sayso.desktop.queue import listed
 from sayso.desktop.widgets import (
     Banner,
     Elided,
     InputGuard,
-    Label,
     Paragraph,
     column,
-    emphasised,
     named,
     row,
-    scrolling,
 )
 
 _MAX_TEXT_CHARS = 3_000
 
 
-class BulkView(QWidget):
-    answered = Signal()
+class BulkView(Pane):
+    answered = Signal(str)
 
     def __init__(self, requests: Sequence[tuple[HubLink, Request]]) -> None:
-        super().__init__()
+        super().__init__("The requests")
         self.requests = [(link, each) for link, each in requests if not _needs_its_own_look(each)]
         self._unsettled = 0
+        self._outcome = ""
         self._failures: list[str] = []
-        title = Label(f"{plural(len(self.requests), 'request')} to answer together")
-        title.setFont(emphasised(title.font(), 1.3))
+        self.set_source("Several at once")
+        self.set_headline(f"Answer {plural(len(self.requests), 'request')} together?")
+        for link, request in self.requests:
+            self.add(_entry(link, request))
         self.banner = Banner()
         if left_out := len(requests) - len(self.requests):
             self.banner.say(
                 f"{left_out:,} left out: high risks, questions and requests with evidence "
                 "are answered one at a time."
             )
-        self.note = named("Note to the bots", QLineEdit(placeholderText="Note to the bots…"))
+        self.note = named("Note to the bots", QLineEdit(placeholderText="Add a note for all…"))
         count = f"{len(self.requests):,}"
-        self.no, self.yes = QPushButton(f"&Deny {count}"), QPushButton(f"&Allow {count}")
+        self.no = Button(f"Deny {count}", keys="Alt+D")
+        self.yes = Button(f"Allow {count}", "primary", keys="Alt+A")
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
-        entries = scrolling(column(*(_entry(each) for _, each in self.requests), None, spacing=14))
-        buttons = row(None, self.no, self.yes)
-        self.setLayout(column(title, entries, self.banner, self.note, buttons, margin=16))
+        self.footer.addLayout(column(self.banner, self.note, row(None, self.no, self.yes)))
         self._guard = InputGuard(self)
         self._guard.changed.connect(self._update_buttons)
         self._guard.raise_()
@@ -63,6 +67,7 @@ class BulkView(QWidget):
     def _answer(self, yes: bool) -> None:
         note = storable(self.note.text().strip())
         self._unsettled = len(self.requests)
+        self._outcome = f"{'Allowed' if yes else 'Denied'} {plural(self._unsettled, 'request')}"
         self._failures.clear()
         self._update_buttons()
         for link, request in self.requests:
@@ -90,14 +95,15 @@ class BulkView(QWidget):
             self.banner.say(f"{len(self._failures):,} not answered. {self._failures[0]}")
             self._update_buttons()
         else:
-            self.answered.emit()
+            self.answered.emit(self._outcome)
 
 
 def _needs_its_own_look(request: Request) -> bool:
     evidence = request.evidence
     has_more = request.review or evidence.files or evidence.outputs or evidence.spend
+    is_special = request.is_high or request.leaves_sandbox or request.preview is not None
     is_long = sum(map(len, _texts(request))) > _MAX_TEXT_CHARS
-    return request.kind is not Kind.APPROVAL or request.is_high or bool(has_more) or is_long
+    return request.kind is not Kind.APPROVAL or is_special or bool(has_more) or is_long
 
 
 def _texts(request: Request) -> list[str]:
@@ -105,10 +111,14 @@ def _texts(request: Request) -> list[str]:
     return list(filter(None, (action.text, action.options, action.diff))) if action else []
 
 
-def _entry(request: Request) -> QVBoxLayout:
-    folder = request.action.folder if request.action else None
-    source = " · ".join(filter(None, (request.id, request.bot, request.machine, folder)))
+def _entry(link: HubLink, request: Request) -> QVBoxLayout:
+    whose, action = listed(link, request), request.action
+    folder = action.folder if action and action.folder != request.project else None
+    source = " · ".join(filter(None, (whose.branch, whose.agent, folder)))
+    heading = card_line(
+        strong_label(whose.project[:40]), Elided(one_line(source), "muted"), aside=request.id
+    )
     title = Paragraph(reveal("\n".join((request.title, *request.small_print))))
-    title.setFont(emphasised(title.font()))
-    boxes = (CommandBox(text, "Whole call") for text in _texts(request))
-    return column(Elided(one_line(source), "muted"), title, *boxes, spacing=4)
+    return column(
+        heading, title, *(CommandBox(text, "Whole call") for text in _texts(request)), spacing=5
+    )

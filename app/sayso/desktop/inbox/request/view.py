@@ -6,97 +6,81 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QLineEdit
 
 from sayso.core.durations import countdown
 from sayso.core.errors import Conflict, SaysoError
 from sayso.core.kinds import Kind
 from sayso.core.requests import Answer, Request
-from sayso.core.text import clip, one_line, plural, reveal, storable
+from sayso.core.text import plural, storable
+from sayso.core.times import clock_time
+from sayso.desktop.bots.context import RequestContext
 from sayso.desktop.bots.terminal_button import TerminalButton
-from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
-from sayso.desktop.inbox.heading import Heading
+from sayso.desktop.buttons import Button
+from sayso.desktop.headlines import headline_of
+from sayso.desktop.inbox.pane import Pane
 from sayso.desktop.inbox.request.body import request_body
+from sayso.desktop.inbox.request.ending import ending_of
+from sayso.desktop.inbox.request.fields import MAX_NUMBERED_OPTIONS
 from sayso.desktop.inbox.request.form import Draft, Form
 from sayso.desktop.inbox.request.remember_row import remember_row
+from sayso.desktop.inbox.request.retry_button import RetryButton
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Banner, InputGuard, Label, column, holding, row, scrolling
-
-_BUTTONS = {Kind.APPROVAL: ("&Deny", "&Allow"), Kind.HELP: ("&Can't", "D&one")}
-_WAYS = {
-    "window": "in the window",
-    "notification": "from the notification",
-    "terminal": "in the terminal",
-    "api": "through the API",
-    "reply": "by a reply",
-    "ntfy": "through ntfy",
-    "telegram": "through Telegram",
-}
-_FORM_BUTTONS = ("&Decline", "&Send")
+from sayso.desktop.queue import listed
+from sayso.desktop.widgets import Banner, InputGuard, Label, column, holding, named, row
 
 
-class RequestView(QWidget):
-    answered = Signal()  # Here, by the person.
+class RequestView(Pane):
+    answered = Signal(str)  # Here, by the person. With what they did, in a word or two.
 
     def __init__(self, request: Request, link: HubLink, draft: Draft) -> None:
-        super().__init__()
+        super().__init__("The request")
         self.item = request
         self._link = link
         self._draft = draft
         self._is_sending = False
         self._was_late = False
-
-        self._heading = Heading(_asker(request), request.id)
-        body = request_body(request, link)
-        self.form = None
-        if request.is_open and request.kind not in _BUTTONS:
-            self.form = Form(request.questions, draft.answers, request.title)
-            self.form.changed.connect(self._on_edited)
-            body.addWidget(self.form)
-        scroller = scrolling(body)
-        if not scroller.findChild(EvidenceTabs):
-            body.addStretch()
-
-        self.banner = Banner()
-        self.note = QLineEdit(draft.note, placeholderText="Note to the bot…")
-        self.note.setAccessibleName("Note to the bot")
-        self.note.textChanged.connect(self._on_edited)
-        # Neither is a default button, so Enter never answers.
-        self.no, self.yes = map(QPushButton, _BUTTONS.get(request.kind, _FORM_BUTTONS))
-        self.no.clicked.connect(partial(self._answer, False))
-        self.yes.clicked.connect(partial(self._answer, True))
-        self._hint = Label(tone="muted")
-        is_own = not request.team or request.person == link.person  # Rules are per person.
-        self.remembering = remember_row(request) if is_own else None
-        self.to_terminal = QPushButton("Answer in &terminal")
-        self.to_terminal.clicked.connect(self._leave_to_terminal)
-        # Without Sayso's question a held call would simply run.
-        is_held = request.risk is not None and request.risk.held
-        asides = [self.to_terminal] if request.hides_prompt and not is_held else []
-        self.terminal = TerminalButton(link, request.run, self)
-        self.terminal.failed.connect(self.banner.say)
-        buttons = row(self.terminal, *asides, None, self._hint, self.no, self.yes)
-        self._controls = holding(column(*filter(None, [self.remembering]), self.note, buttons))
-        self.setLayout(column(self._heading, scroller, self.banner, self._controls, margin=16))
-
         self._guard = InputGuard(self)
+
+        self.set_headline(headline_of(request))
+        for part in request_body(request, link):
+            self.add(part)
+        self.form = None
+        if request.is_open and request.kind not in (Kind.APPROVAL, Kind.HELP):
+            self.form = Form(request.questions, draft.answers, headline_of(request))
+            self.form.changed.connect(self._on_edited)
+            self.add(self.form)
+            for number in range(1, MAX_NUMBERED_OPTIONS + 1):
+                pick = partial(self._pick, number)
+                QShortcut(QKeySequence(str(number)), self, pick, autoRepeat=False)
+        self.add(RequestContext(request, link))
+        self._add_controls()
+
         self._guard.changed.connect(self._update_buttons)
         self._guard.raise_()
         self._clock = QTimer(self, interval=1_000)
-        self._clock.timeout.connect(self._show_time)
+        self._clock.timeout.connect(self._show_heading)
+        link.runs.changed.connect(self._show_heading)
         self.update_item(request)
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether it has yet to tell what became of the person's answer."""
+        return self._is_sending or self._was_late
 
     def update_item(self, request: Request) -> None:
         self.item = request
-        self._show_time()
+        self._show_heading()
+        self.retry.offer(request)
         if not request.is_open:
-            self._controls.hide()
+            for each in (self._fields, self.to_terminal, self._hint, self.no, self.yes):
+                each.hide()
             if self.form:
                 self.form.setEnabled(False)
             late = "Too late: your answer was not used.\n" * self._was_late
             is_odd = self._was_late or (request.decision and request.remark)
-            self.banner.say(late + _ending(request), "warning" if is_odd else "muted")
+            self.banner.say(late + ending_of(request), "warning" if is_odd else "muted")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._guard.raise_()
@@ -105,17 +89,55 @@ class RequestView(QWidget):
             self._link.background.run(
                 self._link.approver.mark_shown([self.item.id], unprompted=True)
             )
-        self._show_time()
+        self._show_heading()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._clock.stop()
 
-    def _show_time(self) -> None:
-        left = (self.item.expires_at - datetime.now(UTC)).total_seconds()
-        if self.item.is_open:
-            self._heading.status.say(f"{countdown(left)} left", "danger" if left < 60 else "muted")
-        else:
-            self._heading.status.say(f"{self.item.created_at.astimezone():%d %b %H:%M}", "muted")
+    def _add_controls(self) -> None:
+        request = self.item
+        self.banner = Banner()
+        is_own = not request.team or request.person == self._link.person  # Rules are per person.
+        self.remembering = remember_row(request) if is_own else None
+        self.note = named("Note to the bot", QLineEdit(self._draft.note))
+        self.note.setPlaceholderText(
+            "Add a note…" if self.form else "Tell it why, or what to do instead…"
+        )
+        self.note.textChanged.connect(self._on_edited)
+        self._fields = holding(column(*filter(None, [self.remembering]), self.note, spacing=10))
+        self.terminal = TerminalButton(self._link, request.run, self)
+        self.terminal.failed.connect(self.banner.say)
+        self.to_terminal = Button("Answer in &terminal", "quiet")
+        self.to_terminal.clicked.connect(self._leave_to_terminal)
+        self._hint = Label(tone="muted")
+        self.retry = RetryButton(self._link)
+        self.retry.failed.connect(self.banner.say)
+        self.retry.done.connect(self.answered)
+        self.no, self.yes = _buttons(request)
+        self.no.clicked.connect(partial(self._answer, False))
+        self.yes.clicked.connect(partial(self._answer, True))
+        buttons = row(
+            self.terminal, self.to_terminal, None, self._hint, self.retry, self.no, self.yes
+        )
+        self.footer.addLayout(column(self.banner, self._fields, buttons))
+        # Without Sayso's question a held call would simply run.
+        is_held = request.risk is not None and request.risk.held
+        self.to_terminal.setVisible(request.hides_prompt and not is_held)
+        if self.form and len(request.questions) == 1 and "no" in request.questions[0].values:
+            self.no.hide()  # Its own "No" says the same.
+
+    def _show_heading(self) -> None:
+        request, whose = self.item, listed(self._link, self.item)
+        self.set_source(whose.project, whose.branch, whose.agent, request.ownership)
+        left = (request.expires_at - datetime.now(UTC)).total_seconds()
+        when = f"{countdown(left)} left" if request.is_open else clock_time(request.created_at)
+        is_urgent = request.is_open and left < 60
+        self.status.say(f"{when} · {request.id}", "danger" if is_urgent else "muted")
+
+    def _pick(self, number: int) -> None:
+        can_pick = self.item.is_open and not self._guard.is_up
+        if can_pick and self.form and (button := self.form.pick(number)):
+            self.scroller.ensureWidgetVisible(button)
 
     def _on_edited(self) -> None:
         self._draft.note = self.note.text()
@@ -154,7 +176,9 @@ class RequestView(QWidget):
 
     def _on_taken(self, request: Request) -> None:
         self._link.absorb(request)
-        self.answered.emit()
+        if request.decision is None:
+            self.terminal.click()
+        self.answered.emit(request.outcome if request.decision else "Left to its terminal")
 
     def _on_refused(self, error: SaysoError) -> None:
         self._is_sending, self._was_late = False, isinstance(error, Conflict)
@@ -163,26 +187,12 @@ class RequestView(QWidget):
         self.update_item(self.item)
 
 
-def _asker(request: Request) -> str:
-    bot = f"{request.bot} on {request.machine}" if request.machine else request.bot
-    return f"{bot} ({request.ownership})" if request.ownership else bot
-
-
-def _ending(request: Request) -> str:
-    lines = [f"{request.outcome}."]
-    if decision := request.decision:
-        when = f"{decision.at.astimezone():%H:%M}"
-        verdict = "Allowed" if request.execution else request.outcome
-        way = _WAYS.get(decision.via, decision.via)
-        lines = [f"{verdict} by {one_line(decision.by)} at {when}, {way}."]
-        lines += ["Remembered as a rule."] if decision.remembered else []
-        for question in request.questions if request.kind not in _BUTTONS else ():
-            if values := request.answers.get(question.id):
-                chosen = ", ".join(map(question.label_of, values[:50]))
-                lines.append(f"{one_line(question.prompt or question.id, 60)}  {clip(chosen, 600)}")
-    lines += [
-        request.note and f"Note: {clip(request.note, 600)}",
-        request.remark or "",
-        request.execution or "",
-    ]
-    return reveal("\n".join(filter(None, lines)))
+def _buttons(request: Request) -> tuple[Button, Button]:
+    """The one that refuses, and the one that agrees. For a high risk, refusing stands out."""
+    if request.kind is Kind.HELP:
+        return Button("Can't", keys="Alt+C"), Button("Done", "primary", keys="Alt+O")
+    if request.kind is not Kind.APPROVAL:
+        return Button("Decline", keys="Alt+D"), Button("Send", "primary", keys="Alt+S")
+    if request.is_high:
+        return Button("Deny", "primary", keys="Alt+D"), Button("Allow once", "danger", keys="Alt+A")
+    return Button("Deny", keys="Alt+D"), Button("Allow", "primary", keys="Alt+A")

@@ -1,20 +1,24 @@
-"""History's chart page."""
+"""Insight: what the last two weeks cost, and the rules that would save some of it."""
 
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from sayso.client.approver.rules import RulesClient
 from sayso.core.durations import roughly
 from sayso.core.insight import DAYS, Habit, Insight
+from sayso.core.permits.rules import Effect, Terms
 from sayso.core.text import one_line
-from sayso.desktop.inbox.day_chart import DayChart, Series
-from sayso.desktop.inbox.rule_dialog import RuleDialog
+from sayso.desktop.activity.day_chart import DayChart, Series
+from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card
+from sayso.desktop.rules.dialog import RuleDialog
+from sayso.desktop.theme import PAGE_MARGIN
 from sayso.desktop.widgets import Elided, Empty, Label, column, emphasised, row, scrolling
 
-_ADVICE = "Requests that have ended, and every notice, are kept here.\nTry “sayso demo”."
+_ADVICE = "How often your bots interrupt you is charted here.\nTry “sayso demo”."
 
 
 class InsightView(QWidget):
@@ -24,7 +28,7 @@ class InsightView(QWidget):
         self._shown = QWidget()
         self._layout = column(self._shown)
         self.setLayout(self._layout)
-        self.rule_buttons: list[QPushButton] = []
+        self.rule_buttons: list[Button] = []
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
@@ -36,7 +40,7 @@ class InsightView(QWidget):
     def _on_insight(self, insight: Insight) -> None:
         self.rule_buttons = []
         is_blank = not any(day.interruptions or day.spared for day in insight.days)
-        page = Empty("History", _ADVICE) if is_blank else self._page(insight)
+        page = Empty("Nothing to chart yet", _ADVICE) if is_blank else self._page(insight)
         self._layout.replaceWidget(self._shown, page)
         self._shown.hide()
         self._shown.deleteLater()
@@ -58,26 +62,30 @@ class InsightView(QWidget):
             _heading("Asked most often", ""),
         )
         return scrolling(
-            column(
-                *parts, column(*habits, spacing=12) if habits else none, None, spacing=12, margin=16
-            )
+            column(*parts, Card(*habits) if habits else none, None, spacing=12, margin=PAGE_MARGIN)
         )
 
     def _habit_row(self, habit: Habit) -> QHBoxLayout:
-        button = QPushButton("Make a rule…")
-        button.setAccessibleDescription(one_line(habit.terms.what))
+        button = Button("Make a rule…", is_small=True)
+        button.setAccessibleDescription(one_line(habit.terms.subject))
         button.clicked.connect(partial(self._offer_rule, habit))
         self.rule_buttons.append(button)
-        record = f"Asked {habit.asked:,} times, allowed {habit.allowed:,}, {habit.terms.where}"
-        words = Elided(one_line(habit.terms.what)), Elided(one_line(record), "muted")
+        record = f"Asked {habit.asked:,} times, allowed {habit.allowed:,}"
+        words = Elided(one_line(_terms(habit).sentence)), Elided(one_line(record), "muted")
         line = row(column(*words, spacing=0), button)
         line.setStretch(0, 1)
         return line
 
     def _offer_rule(self, habit: Habit) -> None:
-        dialog = RuleDialog(habit, self._link, self)
+        dialog = RuleDialog(self._link, self, _terms(habit), habit.person)
         dialog.accepted.connect(self._load)
         dialog.open()
+
+
+def _terms(habit: Habit) -> Terms:
+    """The rule that gives the answer that the person mostly gave."""
+    effect = Effect.ALLOW if habit.allowed * 2 >= habit.asked else Effect.DENY
+    return habit.terms.model_copy(update={"effect": effect})
 
 
 def _heading(title: str, total: str) -> QHBoxLayout:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from sayso.desktop.theme import theme
@@ -42,7 +42,7 @@ class DayChart(QWidget):
         step = plot.width() / len(self._days)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme().rule)
+            painter.setPen(theme().hairline)
             painter.drawLine(plot.topLeft(), plot.topRight())
             painter.drawLine(plot.bottomLeft(), plot.bottomRight())
             painter.setPen(ink("muted"))
@@ -55,7 +55,7 @@ class DayChart(QWidget):
                 self._paint_bars(painter, slot.adjusted(0.16 * step, 0, -0.16 * step, 0), index)
 
     def _paint_bars(self, painter: QPainter, slot: QRectF, index: int) -> None:
-        accent = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
+        accent = theme().accent
         width = slot.width() / len(self._series)
         for place, series in enumerate(self._series):
             if value := series.values[index]:

@@ -1,4 +1,4 @@
-"""The Wakes page: when each bot comes back, and what for."""
+"""The Scheduled page: when each bot comes back, and what for."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -6,23 +6,27 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sayso.client.approver.wakes import WakesClient
 from sayso.core.events import Event, EventKind
-from sayso.core.text import capitalised, one_line
+from sayso.core.text import one_line
 from sayso.core.wakes import Wake, WakeStatus
-from sayso.desktop.inbox.detail import side_by_side
+from sayso.desktop.inbox.pane import side_by_side
 from sayso.desktop.inbox.rows import Row, RowList
-from sayso.desktop.inbox.wake_view import WakeView
 from sayso.desktop.link import HubLink
+from sayso.desktop.marks import Mark
+from sayso.desktop.queue import names_of
+from sayso.desktop.wakes.view import WakeView
+from sayso.desktop.wakes.wording import standing_of
 from sayso.desktop.widgets import Empty, Tone, column
 
 _ADVICE = (
     "A bot that waits for something slow can set a wake, and come back by itself.\n"
     "Ask your agent to “check again in 20 minutes”, or try “sayso wake set --help”."
 )
-_TONES: dict[WakeStatus, Tone] = {
-    WakeStatus.SCHEDULED: "plain",
-    WakeStatus.CLAIMED: "good",
-    WakeStatus.UNDELIVERED: "warning",
-    WakeStatus.EXPIRED: "warning",
+_LOOKS: dict[WakeStatus, tuple[Mark, Tone]] = {
+    WakeStatus.SCHEDULED: (Mark.CLOCK, "muted"),
+    WakeStatus.CLAIMED: (Mark.DOT, "good"),
+    WakeStatus.CONSUMED: (Mark.CHECK, "muted"),
+    WakeStatus.UNDELIVERED: (Mark.EXCLAMATION, "warning"),
+    WakeStatus.EXPIRED: (Mark.CROSS, "warning"),
 }
 
 
@@ -34,13 +38,13 @@ class WakesPage(QWidget):
         self.view: WakeView | None = None
         self.list = RowList("Wakes")
         self._detail = QStackedWidget()
-        self._detail.addWidget(Empty("No wakes", _ADVICE))
+        self._detail.addWidget(Empty("Nothing is scheduled", _ADVICE))
         self.setLayout(column(side_by_side(self.list, self._detail)))
         self.setFocusProxy(self.list)
 
         self._reload = QTimer(self, singleShot=True, interval=100)
         self._reload.timeout.connect(self._load)
-        self._tick = QTimer(self, interval=5_000)  # Ages grow, and wakes fall due.
+        self._tick = QTimer(self, interval=5_000)  # Wakes fall due.
         self._tick.timeout.connect(self._refresh)
         self.list.picked.connect(self._refresh)
         link.event_seen.connect(self._on_event)
@@ -66,7 +70,7 @@ class WakesPage(QWidget):
         self._link.background.run(loading, self._on_wakes, owner=self)
 
     def _on_wakes(self, found: list[Wake]) -> None:
-        self._wakes = {wake.id: wake for wake in found}
+        self._wakes = {wake.id: wake for wake in sorted(found, key=lambda w: not w.status.is_open)}
         self._refresh()
 
     def _refresh(self) -> None:
@@ -78,7 +82,7 @@ class WakesPage(QWidget):
 
     def _show(self, wake: Wake | None) -> None:
         if self.view:
-            if wake and (self.view.wake, self.view.standing) == (wake, wake.standing()):
+            if wake and (self.view.wake, self.view.standing) == (wake, standing_of(wake)):
                 return
             self._detail.removeWidget(self.view)
             self.view.deleteLater()
@@ -88,6 +92,6 @@ class WakesPage(QWidget):
 
 
 def _row(wake: Wake) -> Row:
-    flag = capitalised(wake.standing().removeprefix("waiting "))
-    tone = _TONES.get(wake.status, "muted")
-    return Row(wake.id, wake.bot, wake.created_at, one_line(wake.notes), flag, tone)
+    section, standing = "Coming" if wake.status.is_open else "Ended", standing_of(wake)
+    look = _LOOKS.get(wake.status, (Mark.DASH, "muted"))
+    return Row(wake.id, section, names_of(wake.bot)[0], standing, one_line(wake.notes), "", *look)

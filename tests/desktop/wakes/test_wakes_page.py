@@ -7,10 +7,7 @@ from tests.support.wakes import WakingBot, stored
 
 @pytest.fixture
 def page(screen):
-    screen.desktop.show_inbox()
-    inbox = screen.desktop.inbox
-    inbox.tabs.setCurrentWidget(inbox.wakes)
-    return inbox.wakes
+    return screen.turn_to("wakes")
 
 
 def shown(screen, page, wake, standing):
@@ -21,30 +18,37 @@ def shown(screen, page, wake, standing):
 
 
 def test_a_wake_is_listed_run_now_and_cancelled(hub, screen, page):
-    assert "No wakes" in texts(page)
+    assert "Nothing is scheduled" in texts(page)
     bot = WakingBot(hub)
     first = bot.set(notes="See <b>CI</b>", max_attempts=3)
-    view = shown(screen, page, first, "waiting until")
+    view = shown(screen, page, first, "Comes back at")
     assert "See <b>CI</b>" in texts(view)
     screen.press(view.run_now)
-    shown(screen, page, first, "due")
+    shown(screen, page, first, "Due now")
     bot.consume()
-    assert not shown(screen, page, first, "consumed").cancel.isVisible()
+    assert not shown(screen, page, first, "Came back").cancel.isVisible()
 
     second = bot.set(notes="Try again")
-    view = shown(screen, page, second, "waiting until")
+    view = shown(screen, page, second, "Comes back at")
     screen.until(lambda: "See <b>CI</b>" in texts(view))
-    assert "attempt 2 of 3" in texts(view)
+    assert "2 of 3" in texts(view)
     screen.press(view.cancel)
-    shown(screen, page, second, "cancelled")
+    shown(screen, page, second, "Cancelled")
     assert stored(hub, second)["status"] == "cancelled"
 
 
 def test_a_task_is_given_to_another_bot(hub, screen, page):
     hub.notify(bot="heir")
-    view = shown(screen, page, wake := WakingBot(hub).set(), "waiting until")
+    view = shown(screen, page, wake := WakingBot(hub).set(), "Comes back at")
     screen.press(view.give)
     screen.until(lambda: view.findChild(QInputDialog))
     view.findChild(QInputDialog).accept()
-    assert shown(screen, page, wake, "cancelled").banner.text == "Its task was given to heir."
+    assert shown(screen, page, wake, "Cancelled").banner.text == "Its task was given to heir."
     assert WakingBot(hub, "heir").context()["scheduled"] is None
+
+
+def test_no_id_is_shown(hub, screen, page):
+    wake = WakingBot(hub).set(task := "ee8d9f61-3dbd-4fc9-b4f9-283be034cf50")
+    words = texts(shown(screen, page, wake, "Comes back at")) + page.list.rows[0].spoken
+    assert task[:8] not in words
+    assert wake["id"] not in words

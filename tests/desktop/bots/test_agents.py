@@ -1,4 +1,4 @@
-"""The Bots page, the stuck notice and the tray, against a real hub."""
+"""Agents and rooms in the inbox, against a real hub."""
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
 )
 
 from sayso.desktop.bots.room_dialog import RoomDialog
-from sayso.desktop.bots.rows import run_key
 from sayso.desktop.icons import State
 from tests.support.crowds import crowd
 from tests.support.rosters import Talk, hosted_model
@@ -20,26 +19,17 @@ from tests.support.screens import texts
 
 @pytest.fixture
 def page(screen):
-    inbox = screen.desktop.inbox
-    inbox.tabs.setCurrentWidget(inbox.bots)
-    inbox.show()
-    return inbox.bots
+    return screen.turn_to("queue")
 
 
 @pytest.fixture
 def shows(screen, page):
     """Wait until the text is in the view on the page. Its old parts linger until deleted."""
-    return lambda text: screen.until(lambda: page.view and text in texts(page.view))
+    return lambda text: screen.until(lambda: screen.view and text in texts(screen.view))
 
 
 def listed(page):
-    return [(row.lines[0], row.flag.split(" ")[0]) for row in page.list.rows]
-
-
-def choose(screen, page, run):
-    screen.until(lambda: run_key(run) in [row.id for row in page.list.rows])
-    page.list.setCurrentRow([row.id for row in page.list.rows].index(run_key(run)))
-    return page.view
+    return [(row.title, row.state) for row in page.list.rows]
 
 
 def write(screen, composer, text):
@@ -63,51 +53,48 @@ def unnamed_controls(widget):
 
 
 def test_every_state_is_listed_with_those_that_need_the_person_first(screen, hub, page, shows):
-    assert "sayso connect" in texts(page)
+    assert "Connect agents" in texts(page)
     crowd(hub)
     expected = [
-        ("Claude Code", "Waiting"),
-        ("Claude Code", "Stuck"),
-        ("receipts", "Needs"),
-        ("Claude Code", "Working"),
-        ("↳ Explore", "Working"),
-        ("nightly-train", "Until"),
-        ("Claude Code", "Finished"),
-        ("Shop", ""),
+        ("infra", "Approval"),
+        ("receipts", "Needs attention"),
+        ("blog", "Stuck"),
+        ("shop-api", "Working"),
+        ("nightly-train", "Scheduled"),
+        ("docs", "Finished"),
+        ("Shop", "Room"),
     ]
     screen.until(lambda: listed(page) == expected)
-    view = choose(screen, page, "far")
-    shows("Claude Code · infra on build-box")
-    assert view.steering.terminal.isHidden()
+    assert screen.choose("far").terminal.isHidden()
+    shows("infra · Claude Code on build-box")
+    screen.choose("conversation")
+    shows("Subagent: Explore")
     assert unnamed_controls(page) == []
-    screen.until(view.open.isVisible)
-    screen.press(view.open)
-    assert screen.view.item.title == "Restart the proxy?"
 
-    screen.desktop.preferences.set(["bots", "receipts", "hidden"], True)
-    screen.desktop.inbox.tabs.setCurrentWidget(page)
-    assert listed(page) == expected[:2] + expected[3:]
+    for bot in ("receipts", "nightly-train"):
+        screen.desktop.preferences.set(["bots", bot, "hidden"], True)
+    screen.until(lambda: listed(page) == expected[:4] + expected[5:])
 
 
 def test_steps_appear_as_text_while_a_draft_and_the_selection_stay(screen, hub, page, shows):
     claude = Talk(hub).prompt("Fix <b>it</b>")
-    choose(screen, page, "conversation").composer.line.setText("Half a thou")
+    screen.choose("conversation").composer.line.setText("Half a thou")
     claude.step("echo '<img src=x>'")
     shows("echo '<img src=x>'")
     shows("Fix <b>it</b>")
     Talk(hub, "other", "blog").prompt().circle()
-    screen.until(lambda: listed(page)[0] == ("Claude Code", "Stuck"))
-    assert page.list.current_id == run_key("conversation")
-    assert choose(screen, page, "other").composer.line.text() == ""
-    assert choose(screen, page, "conversation").composer.line.text() == "Half a thou"
+    screen.until(lambda: listed(page)[0] == ("blog", "Stuck"))
+    assert screen.view.composer.line.text() == "Half a thou"
+    assert screen.choose("other").composer.line.text() == ""
+    assert screen.choose("conversation").composer.line.text() == "Half a thou"
     claude.send("SessionEnd")
     screen.until(lambda: len(listed(page)) == 1)
-    assert page.view.composer.line.text() == ""
+    assert screen.view.composer.line.text() == ""
 
 
 def test_a_hint_steers_or_shows_as_queued(screen, home, hub, page, shows, monkeypatch):
     claude = Talk(hub).prompt()
-    composer = choose(screen, page, "conversation").composer
+    composer = screen.choose("conversation").composer
     write(screen, composer, "x" * 4_001)
     screen.until(lambda: "at most 4,000" in composer.banner.text)
     assert len(composer.line.text()) == 4_001
@@ -136,11 +123,11 @@ def test_the_stuck_notice_offers_a_hint_and_stop(screen, hub):
     screen.until(steering.stopped.isHidden)
     assert claude.propose("ls") is None
     claude.send("SessionEnd")
-    screen.until(lambda: steering.stop.isHidden() and steering.composer.isHidden())
+    screen.until(lambda: screen.view is None)
 
 
 def test_a_room_is_set_up_used_changed_and_removed(screen, home, hub, page, shows, monkeypatch):
-    page.new_room.click()
+    page.edit_room(screen.desktop.link)
     dialog = page.findChild(RoomDialog)
     assert unnamed_controls(dialog) == []
     dialog.name.setText("Team")
@@ -151,24 +138,24 @@ def test_a_room_is_set_up_used_changed_and_removed(screen, home, hub, page, show
     assert dialog.banner.text == "Otto is listed twice"
     dialog.members[1].bot.setEditText("Iris")
     dialog.save()
-    shows("Otto (lead)")
+    shows("Otto\nPlans.\nlead")
 
     with hosted_model(home, monkeypatch, "roomRouting") as model:
         model.favourite, model.probability = "Iris", 0.84
-        write(screen, page.view.composer, "The app crashes.")
+        write(screen, screen.view.composer, "The app crashes.")
         shows("To Iris, 84% sure")
     assert hub.bot.post("/v1/messages/next", json={"bot": "Iris"}).json()["room"] == "Team"
 
     screen.until(lambda: not page.findChild(RoomDialog))
-    screen.press(page.view.edit)
+    screen.press(screen.view.edit)
     dialog = page.findChild(RoomDialog)
     dialog.members[0].remove.click()
     dialog.save()
     assert dialog.banner.text == "Choose the lead"
     dialog.members[0].lead.click()
     dialog.save()
-    shows("Iris (lead)")
-    screen.press(page.view.remove)
+    shows("Iris\nPlans.\nlead")
+    screen.press(screen.view.remove)
     next(each for each in page.findChild(QMessageBox).buttons() if each.text() == "Remove").click()
     screen.until(lambda: listed(page) == [("Iris", "Working")])
     assert hub.person.get("/v1/rooms").json() == []

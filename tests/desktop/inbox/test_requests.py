@@ -1,39 +1,55 @@
-import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit
 
 from sayso.desktop.inbox.command_box import CommandBox
-from sayso.desktop.inbox.evidence_tabs import EvidenceTabs
 from sayso.desktop.widgets import GUARD_MS
+from tests.hub.permits.test_rules import FORCE, check
 from tests.support.homes import payload
 from tests.support.screens import texts
+from tests.support.workdays import CART, Agent
 
 
 def key(screen, *keys):
     screen.qtbot.keyClick(QApplication.focusWidget(), *keys)
 
 
-def test_a_command_is_shown_whole_with_its_hidden_characters_and_its_folder(screen, hub):
+def test_a_command_is_shown_whole_with_its_hidden_characters_and_its_project(screen, hub):
     hub.home.hook(
         payload("PermissionRequest", tool_input={"command": "ls \u202e<b>\r\nrm\u200b x"})
     )
     view = screen.open(hub.opened())
     assert view.findChild(CommandBox).toPlainText() == "ls ‹U+202E›<b>‹U+000D›\nrm‹U+200B› x"
-    assert "in /home/user/project" in texts(view)
+    assert "project · Claude Code" in texts(view)
     assert "left" in texts(view)
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in view.findChildren(QLabel))
 
 
-@pytest.mark.parametrize(
-    ("tool", "arguments", "tab"),
-    [
-        ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}, "Changes"),
-        ("Bash", {"command": "ls" + "\n" * 100 + "rm x"}, "Whole call"),
-    ],
-)
-def test_a_diff_or_a_long_command_gets_a_tab(screen, hub, tool, arguments, tab):
-    hub.home.hook(payload("PermissionRequest", tool_name=tool, tool_input=arguments))
-    assert screen.open(hub.opened()).findChild(EvidenceTabs).tabText(0) == tab
+def test_an_edit_is_headed_by_its_file_and_shown_as_a_numbered_diff(screen, hub):
+    shop = Agent(hub, "shop", "main", "Lower the tax").begin()
+    edit = {
+        "file_path": shop.write("src/cart.py", CART),
+        "old_string": "0.19",
+        "new_string": "0.07",
+    }
+    view = screen.open(shop.ask("PermissionRequest", "Edit", **edit))
+    assert view.headline.toPlainText() == "Edit src/cart.py?"
+    diff = view.findChild(QPlainTextEdit).toPlainText()
+    assert diff.startswith("src/cart.py\n")
+    assert '+TAX_RATE = Decimal("0.07")' in diff
+    assert str(shop.folder) not in diff + texts(view)
+
+
+def test_a_long_command_is_shown_to_its_end(screen, hub):
+    hub.home.hook(payload("PermissionRequest", tool_input={"command": "ls" + "\n" * 100 + "rm x"}))
+    view = screen.open(hub.opened())
+    assert "101 lines" in texts(view)
+    screen.until(lambda: view.findChild(QPlainTextEdit).toPlainText().endswith("rm x"))
+
+
+def test_a_request_says_when_only_its_text_was_judged(screen, hub):
+    view = screen.open(check(hub, FORCE)["request"])
+    assert "origin/main" in view.headline.toPlainText()
+    assert "only the text" in texts(view).lower()
 
 
 def test_an_arriving_request_opens_no_window_and_moves_no_selection(screen, hub):
@@ -41,7 +57,7 @@ def test_an_arriving_request_opens_no_window_and_moves_no_selection(screen, hub)
     assert not screen.desktop.inbox.isVisible()
     view = screen.open(first)
     hub.ask("Second")
-    screen.until(lambda: screen.page.list.count() == 2)
+    screen.until(lambda: len(screen.page.list.rows) == 2)
     assert (screen.view, screen.page.list.current_id) == (view, first["id"])
 
 
@@ -82,6 +98,22 @@ def test_the_keyboard_does_it_all_but_enter_never_allows(screen, hub):
     assert (ended["answers"], ended["decision"]["note"]) == ({"approve": ["no"]}, "Not today")
 
 
+def test_number_keys_pick_choices_in_turn_but_send_nothing(screen, hub):
+    screen.desktop.pause.begin(float("inf"))
+    questions = [{"id": name, "options": ["x", "y", "z"]} for name in "ab"]
+    view = screen.open(request := hub.ask(questions=questions))
+    screen.until(lambda: screen.page.list.hasFocus() and view.no.isEnabled())
+    for each in (Qt.Key.Key_2, Qt.Key.Key_9, Qt.Key.Key_3, Qt.Key.Key_Return):
+        key(screen, each)
+    view.note.setFocus()
+    key(screen, Qt.Key.Key_1)
+    assert (view.form.answers, view.note.text()) == ({"a": ["y"], "b": ["z"]}, "1")
+    assert hub.get(request)["status"] == "open"
+    key(screen, Qt.Key.Key_S, Qt.KeyboardModifier.AltModifier)
+    assert screen.ended(request)["answers"] == {"a": ["y"], "b": ["z"]}
+    screen.until(lambda: screen.desktop.inbox.bar.confirmation.text().startswith("Answered"))
+
+
 def test_an_answer_that_comes_too_late_says_so(screen, hub):
     request = hub.ask()
     view = screen.open(request)
@@ -96,7 +128,8 @@ def test_a_request_that_ends_elsewhere_stays_until_the_person_moves_on(screen, h
     first, second = hub.ask("First"), screen.receive(hub.ask("Second"))
     view = screen.open(first)
     hub.bot.post(f"/v1/requests/{first['id']}/withdraw")
-    screen.until(lambda: "Withdrawn" in view.banner.text)
+    screen.until(lambda: view.banner.text)
+    assert view.banner.text == hub.get(first)["remark"]
     assert not view.yes.isVisible()
     screen.open(second)
-    screen.until(lambda: screen.page.list.count() == 1)
+    screen.until(lambda: len(screen.page.list.rows) == 1)

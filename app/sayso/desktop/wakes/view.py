@@ -3,54 +3,75 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from sayso.client.approver.wakes import WakesClient
 from sayso.core.errors import SaysoError
-from sayso.core.text import capitalised, one_line, reveal
+from sayso.core.text import one_line, reveal
 from sayso.core.times import clock_time
 from sayso.core.values import parse
 from sayso.core.wakes import Handover, TaskContext, Wake, WakeStatus
-from sayso.desktop.inbox.heading import Heading
+from sayso.desktop.buttons import Button
+from sayso.desktop.inbox.lines import labelled
+from sayso.desktop.inbox.pane import Pane, Slot
 from sayso.desktop.link import HubLink
-from sayso.desktop.widgets import Banner, Label, Paragraph, column, emphasised, row, scrolling
+from sayso.desktop.panels import Card, Shaded, section_label
+from sayso.desktop.queue import names_of
+from sayso.desktop.wakes.wording import standing_of, task_name
+from sayso.desktop.widgets import (
+    Banner,
+    Elided,
+    Label,
+    Paragraph,
+    column,
+    row,
+)
 
 
-class WakeView(QWidget):
+class WakeView(Pane):
     def __init__(self, wake: Wake, link: HubLink) -> None:
-        super().__init__()
+        super().__init__("The wake")
         self.wake = wake
-        self.standing = wake.standing()
+        self.standing = standing_of(wake)
         self._link = link
         self._wakes_client = WakesClient(link.approver.hub)
-        title = Label(capitalised(self.standing))
-        title.setFont(emphasised(title.font(), 1.3))
-        self.banner = Banner()
+        self.set_source(*names_of(wake.bot))
+        self.set_headline(self.standing)
+        self.banner, self._earlier = Banner(), Slot(spacing=8)
         is_trouble = wake.status in (WakeStatus.UNDELIVERED, WakeStatus.EXPIRED)
+        for part in (
+            self.banner,
+            Shaded(Paragraph(reveal(wake.notes))),
+            _facts(wake),
+            self._earlier,
+        ):
+            self.add(part)
         self.banner.say(one_line(wake.remark, 400), "warning" if is_trouble else "muted")
-        self._earlier = column(spacing=6)
-        notes = scrolling(column(Paragraph(reveal(wake.notes)), self._earlier, None, spacing=18))
 
-        self.give = QPushButton("&Give to…")
-        self.cancel = QPushButton("&Cancel")
-        self.run_now = QPushButton("&Run now")
+        self.give, self.cancel = Button("&Give to…", "quiet"), Button("&Cancel")
+        self.run_now = Button("Run now", "primary", keys="Alt+R")
         self.give.clicked.connect(self._choose_bot)
         self.cancel.clicked.connect(lambda: self._act(self._wakes_client.cancel(wake.id)))
         self.run_now.clicked.connect(lambda: self._act(self._wakes_client.run_now(wake.id)))
         self.run_now.setEnabled(wake.status is not WakeStatus.CLAIMED)
-        top = (Heading(wake.bot, wake.id), title, Paragraph(_facts(wake), "muted"), self.banner)
-        buttons = row(self.give, None, self.cancel, self.run_now)
-        self.setLayout(column(*top, notes, buttons, spacing=10, margin=16))
-        for button in (self.give, self.cancel, self.run_now):
-            button.setVisible(wake.status.is_open)
+        self.footer.addLayout(row(self.give, None, self.cancel, self.run_now))
+        self.controls.setVisible(wake.status.is_open)
         link.background.run(self._wakes_client.context(wake), self._on_context, owner=self)
 
     def _on_context(self, context: TaskContext) -> None:
-        for earlier in reversed(context.consumed):
-            if earlier.attempt < self.wake.attempt:
-                when = clock_time(earlier.ended_at or earlier.at)
-                self._earlier.addWidget(Label(f"Attempt {earlier.attempt}, woken {when}", "muted"))
-                self._earlier.addWidget(Paragraph(reveal(earlier.notes)))
+        attempts = [
+            column(
+                Label(
+                    f"Attempt {each.attempt}, woken {clock_time(each.ended_at or each.at)}", "muted"
+                ),
+                Paragraph(reveal(each.notes)),
+                spacing=2,
+            )
+            for each in reversed(context.consumed)
+            if each.attempt < self.wake.attempt
+        ]
+        if attempts:
+            self._earlier.fill(section_label("Earlier"), Card(*attempts))
 
     def _choose_bot(self) -> None:
         self._link.background.run(
@@ -79,9 +100,11 @@ class WakeView(QWidget):
         self.banner.say(str(error), "danger")
 
 
-def _facts(wake: Wake) -> str:
-    attempt = f"attempt {wake.attempt}" + (f" of {wake.max_attempts}" if wake.max_attempts else "")
-    facts = [f"Task: {one_line(wake.task, 200)}", attempt, f"set for {clock_time(wake.at)}"]
-    if wake.deadline:
-        facts.append(f"deadline {clock_time(wake.deadline)}")
-    return " · ".join(facts)
+def _facts(wake: Wake) -> QWidget:
+    facts = {
+        "Task": task_name(wake),
+        "Attempt": f"{wake.attempt}" + (f" of {wake.max_attempts}" if wake.max_attempts else ""),
+        "Set for": clock_time(wake.at),
+        "Deadline": clock_time(wake.deadline) if wake.deadline else "",
+    }
+    return labelled(*((name, Elided(fact)) for name, fact in facts.items() if fact))

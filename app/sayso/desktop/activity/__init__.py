@@ -1,0 +1,1 @@
+"""The Activity page: what agents did, and why each call passed."""

@@ -1,0 +1,1 @@
+"""The Rules page: what is answered for the person."""

@@ -1,0 +1,1 @@
+"""The Scheduled page: when bots come back."""
