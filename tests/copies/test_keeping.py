@@ -76,7 +76,7 @@ def test_a_reflink_is_used_where_the_file_system_has_them(project, monkeypatch):
     """Like the real call, the stand-in makes a new file with the source's mode."""
     cloned = []
     monkeypatch.setattr(contents, "reflink", lambda *both: cloned.append(shutil.copy(*both)))
-    project.write("a").chmod(0o755)
+    project.write("a", b"x" * 20_000).chmod(0o755)
     before, copy = snapshot(project.root), project.keep("a")
     assert [path.stat().st_mode & 0o777 for path in project.store.contents.folder.iterdir()] == [
         0o600

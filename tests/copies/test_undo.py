@@ -76,6 +76,7 @@ def test_running_a_command_and_undoing_it_gives_the_tree_back(tree, data):
             assert project.plan(copy).steps == ()
         assert snapshot(project.root) == before
         assert snapshot(outside) == {}
+        project.sh("chmod -R u+w .")  # Or it could not be cleared away.
 
 
 def test_the_plan_shows_each_change_and_makes_none(project):

@@ -15,7 +15,8 @@ from reflink_copy import reflink
 from sayso.core.copies import CannotKeep
 from sayso.system.files import OWNER_ONLY
 
-_CHUNK_BYTES = 2**20
+_CHUNK_BYTES = 2**16
+_MIN_REFLINK_BYTES = 2**14  # For less, trying one takes longer than copying.
 _SYNC_THREADS = 16  # A disk takes many flushes at once in about the time of one.
 # A file may have been swapped for a link or a pipe since it was listed.
 _READ_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK"))
@@ -58,10 +59,10 @@ class NewContents:
         """Keep a file's bytes, and return their hash and size."""
         name, size = self._hash(source)
         if name not in self.sizes and not self._contents.is_intact(name):
-            copy = self.folder / "incoming"
-            copy_file(source, copy, self._deadline)
-            name, size = self._hash(copy)  # The source may have changed meanwhile.
-            copy.replace(self.folder / name)
+            copy_file(source, copy := self.folder / name, size, self._deadline)
+            name, size = self._hash(copy)
+            if name != copy.name:  # The source has changed meanwhile.
+                copy.replace(self.folder / name)
             self._new.add(name)
         self.sizes[name] = size
         return name, size
@@ -92,12 +93,13 @@ def hash_file(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def copy_file(source: Path, target: Path, deadline: float = float("inf")) -> None:
+def copy_file(source: Path, target: Path, size: int, deadline: float = float("inf")) -> None:
     """Make a new owner-only file, which shares the source's blocks if the file system can."""
-    with suppress(OSError):
-        reflink(source, target)
-        target.chmod(OWNER_ONLY)
-        return
+    if size >= _MIN_REFLINK_BYTES:
+        with suppress(OSError):
+            reflink(source, target)
+            target.chmod(OWNER_ONLY)
+            return
     with open(target, "xb", opener=lambda path, flags: os.open(path, flags, OWNER_ONLY)) as file:
         file.writelines(_chunks(source, deadline))
 

@@ -145,7 +145,7 @@ def _write(step: FileStep, path: Path, contents: Contents) -> None:
     if entry.kind == "link":
         path.symlink_to(entry.content)
         return
-    copy_file(contents.path(entry.content), path)
+    copy_file(contents.path(entry.content), path, entry.size)
     # A replaced file must look new, or build tools would go on using what they made of the other.
     if step.destroys:
         os.utime(path)

@@ -57,7 +57,8 @@ class CallHooks:
                 return context.agent.deny(asked, judgement.refusal)
             pending.risk = judgement.risk and judgement.risk.model_copy(update={"held": False})
         passing = await self.gate.allows(context, call, pending.risk)
-        self.activity.revise(context, call, passing)
+        if not (pending.risk and pending.risk.held):  # A held call has no row.
+            self.activity.revise(context, call, passing)
         if passing:
             return context.agent.allow(asked, None)
         return await self.held_calls.ask(context, asked, call, pending, connection)
