@@ -17,6 +17,24 @@ def shown(tool, file="", **arguments):
     return show(ToolCall(tool, arguments), "/project", lambda _: file)
 
 
+@pytest.mark.parametrize("between", [0, 2_000])
+def test_credentials_are_masked_on_the_lines_that_an_edit_leaves_alone(between):
+    token, key = "ghp_" + "a" * 36, "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
+    kept = f"TOKEN={token}\n" + "\n" * between + f"-----BEGIN PRIVATE KEY-----\n{key}\n"
+    before, after = f"A=1\n{kept}B=1\n", f"A=2\n{kept}PASSWORD=new-one\n"
+    diff = shown("Write", before, file_path=".env", content=after).action.diff
+    assert token not in diff
+    assert key not in diff
+    assert "TOKEN=[masked]\n" in diff
+    assert "\n+PASSWORD=new-one\n" in diff  # What changes is what the person answers for.
+
+
+def test_credentials_are_masked_in_the_context_of_a_patch():
+    patch = "*** Update File: .env\n@@ SECRET=one\n TOKEN=two\n-PWD=old\n+PWD=new\n"
+    masked = patch.replace("one", "[masked]").replace("two", "[masked]")
+    assert shown("apply_patch", patch=patch).action.diff == masked
+
+
 def test_no_argument_that_matters_is_left_out():
     action = shown("Bash", command="ls\0", timeout=5, dangerouslyDisableSandbox=True).action
     assert (action.text, action.options) == ("ls‹U+0000›", '{"dangerouslyDisableSandbox": true}')

@@ -48,6 +48,16 @@ def check_wake(hub, agent, nth=1, alerts=0):
 
 
 @using(Codex)
+def test_the_auto_review_of_codex_answers_its_own_prompt(hub, agent):
+    outside = {"sandbox_permissions": "require_escalated", "justification": "It writes."}
+    agent.model.add(shell("touch a", **outside), text('{"outcome": "allow"}'), text("Done."))
+    reviewed = ("-c", 'approvals_reviewer="auto_review"', "--dangerously-bypass-hook-trust")
+    output_of(agent.headless(*reviewed))
+    assert (made(agent), hub.posted()["body"]) == (["a"], "Done.")
+    assert hub.person.get("/v1/requests?all=1").json() == []
+
+
+@using(Codex)
 def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, agent):
     outside = {"sandbox_permissions": "require_escalated", "justification": "It writes."}
     agent.model.add(*(shell(f"touch {name}", **outside) for name in "abc"), *WAITS_AND_WAKES)

@@ -36,6 +36,7 @@ class Agent(Protocol):
     mcp_client: str  # The name that it gives an MCP server.
     first_step: str  # What the person must do after `connect`, for Sayso to hear from it.
     uses_powershell: bool = False  # On Windows, whatever its shell tool is called.
+    types_unseen: bool = False  # What it types into a running command reaches no hook.
 
     def read(self, payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
         """None for an event that is unknown, or of no use."""
@@ -47,6 +48,10 @@ class Agent(Protocol):
     def idle_since(self, pid: int, run: str) -> datetime | None:
         """For an agent whose hooks are silent on an interrupt. None if it is busy, or unknown."""
         return None
+
+    def reviews_itself(self, asked: PermissionAsked) -> bool:
+        """Whether the agent would answer this prompt without the person. It may read files."""
+        return False
 
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay: ...
 

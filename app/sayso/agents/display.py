@@ -85,7 +85,7 @@ def _patch(call: ToolCall, folder: str, patch: str) -> CallDisplay:
     action = Action(
         tool=call.tool,
         text=storable("\n".join(patches.files_in(patch))),
-        diff=storable(patch),
+        diff=storable(patches.with_context_masked(patch)),
         options=_other_arguments(call.input, "patch", "file_path"),
         folder=folder or None,
     )

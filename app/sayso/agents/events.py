@@ -29,6 +29,7 @@ class PermissionAsked:
     call: ToolCall
     only_reads: bool
     hides_prompt: bool = False  # The agent shows its own only once the hook has no opinion.
+    transcript: str = ""  # The path of the agent's own record of the conversation.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Masking the obvious credentials in text that is about to be stored or sent away."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 MASK = "[masked]"
@@ -18,6 +19,7 @@ _VALUE = (
 )
 _COOKIE = rf"""[\w.-]{{1,100}}=(?:{_INERT}[^\s"'`&;|<>])*"""
 _KEY_LINE = r"(?:\s|\\[nr]){1,40}(?:[A-Za-z0-9+/=…]{16,}|[A-Za-z0-9+/]*=+|[\w-]{1,20}: [\w,-]+)"
+_BASE64_LINE = re.compile(r"""[\s"']*+[A-Za-z0-9+/=]++(?:\\n)?[\s"',+\\]*+""")
 
 # Group 1, where there is one, is context that stays.
 _PATTERNS = [
@@ -45,6 +47,17 @@ def mask_text(text: str) -> str:
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return text
+
+
+def private_key_lines(lines: Iterable[str]) -> set[str]:
+    """The lines inside a private key, which by themselves look like any other Base64."""
+    found, is_inside = set(), False
+    for line in lines:
+        if "PRIVATE KEY" in line:
+            is_inside = "-----BEGIN" in line and "-----END" not in line
+        elif is_inside and _BASE64_LINE.fullmatch(line):
+            found.add(line)
+    return found
 
 
 def mask(data: Any) -> Any:

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import field_validator
 
 from sayso.core.actions import Step
+from sayso.core.credentials import mask_text
 from sayso.core.kinds import Kind
 from sayso.core.values import Name, Text, Value
 
@@ -43,6 +44,10 @@ class Report(Value):
         if kind not in NOTICE_KINDS:
             raise ValueError(f"must be one of {', '.join(NOTICE_KINDS)}")
         return kind
+
+    def masked(self) -> Self:
+        task = self.task and mask_text(self.task)
+        return self.model_copy(update={"body": mask_text(self.body), "task": task})
 
 
 class Notice(Report):

@@ -56,6 +56,37 @@ def test_a_held_call_of_codex_is_not_asked_again_at_its_prompt(hub, start, send)
     assert reply["hookSpecificOutput"]["decision"] == {"behavior": "allow"}
 
 
+def test_codex_alone_is_held_from_opening_a_shell_that_it_could_type_into(hub, start, send):
+    assert send("claude-code", "PreToolUse", tool_input={"command": "psql shop"}) is None
+    hook = start("codex", "PreToolUse", tool_input={"command": "psql shop"})
+    request = hub.opened()
+    assert request["risk"]["reason"].startswith("opens psql, and Sayso cannot see")
+    hub.answer(request)
+    assert reply_of(hook) is None
+
+
+def test_the_auto_review_of_codex_decides_all_but_denied_and_risky_calls(home, hub, start, send):
+    def set_reviewer(name):
+        with rollout.open("a") as file:
+            print(json.dumps({"payload": {"approvals_reviewer": name}}), "x" * 2**19, file=file)
+
+    def prompt(command):
+        fields = {"tool_input": {"command": command}, "transcript_path": str(rollout)}
+        return start("codex", "PermissionRequest", **fields)
+
+    rollout = home.folder / "rollout.jsonl"
+    hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make deploy"})
+    set_reviewer("user")
+    set_reviewer("auto_review")
+    assert reply_of(prompt("touch a")) is None
+    assert "rule against this" in str(reply_of(prompt("make deploy")))
+    prompt(PUSH["command"])
+    assert hub.opened()["action"]["text"] == PUSH["command"]
+    set_reviewer("user")
+    prompt("touch b")
+    assert hub.opened(2)["action"]["text"] == "touch b"
+
+
 def test_a_call_with_no_id_is_not_mistaken_for_its_denied_twin(hub, start, send):
     for nth, answer in enumerate(("no", "yes"), 1):
         hook = start("gemini-cli", "BeforeTool", tool_input=PUSH)

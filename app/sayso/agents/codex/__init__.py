@@ -3,7 +3,7 @@
 from sayso.agents import display
 from sayso.agents.agent import Agent, Reply, marked
 from sayso.agents.claude_code import replies
-from sayso.agents.codex import installer, payloads
+from sayso.agents.codex import installer, payloads, reviewer
 from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.requests import Request
 
@@ -14,6 +14,7 @@ class Codex(Agent):
     program = "codex"
     mcp_client = "codex-mcp-client"
     uses_powershell = True
+    types_unseen = True  # WORKAROUND: https://github.com/openai/codex/issues/46372
     first_step = (
         "start `codex` and trust Sayso's hooks where it says “Hooks need review”, or under "
         "/hooks; until then it skips them without a word"
@@ -30,6 +31,9 @@ class Codex(Agent):
     disconnect = staticmethod(installer.disconnect)
     is_installed = staticmethod(installer.is_installed)
     obstacle = staticmethod(installer.obstacle)
+
+    def reviews_itself(self, asked: PermissionAsked) -> bool:
+        return reviewer.is_auto_review(asked.transcript)
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
         # Before a call, Codex takes an "allow" for a hook that has failed.

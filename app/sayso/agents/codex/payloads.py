@@ -45,7 +45,10 @@ def _happening(payload: Payload) -> events.Happening | None:
             # Never a prompt: Codex takes an "ask" for a hook that has failed, and runs the call.
             return events.CallProposed(call, _only_reads(call), can_prompt=False)
         case "PermissionRequest" if call:
-            return events.PermissionAsked(call, _only_reads(call), hides_prompt=True)
+            rollout = text_in(payload, "transcript_path")
+            return events.PermissionAsked(
+                call, _only_reads(call), hides_prompt=True, transcript=rollout
+            )
         case "PostToolUse" if call:
             return events.CallsEnded((events.CallResult(call, payload.get("tool_response"), True),))
         case "SubagentStart" if subagent:

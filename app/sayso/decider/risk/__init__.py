@@ -4,6 +4,7 @@ from sayso.decider.risk.assessment import Assessment, assess, findings, judge_ac
 from sayso.decider.risk.checkout import Checkout, CheckoutAt
 from sayso.decider.risk.finding import Finding, Level, worst
 from sayso.decider.risk.self_defence import reading_copies, tampering
+from sayso.decider.risk.sessions import opened_prompt
 
 __all__ = [
     "Assessment",
@@ -15,6 +16,7 @@ __all__ = [
     "findings",
     "judge_action",
     "judge_actions",
+    "opened_prompt",
     "reading_copies",
     "tampering",
     "worst",

@@ -40,9 +40,9 @@ _DEVELOPMENT = terms("""pytest py.test unittest tox nox jest vitest mocha playwr
 _PACKAGE_CHORES = terms("""install i ci add remove rm uninstall un update upgrade prune purge clean
     cleanup autoremove cache store env sync link unlink dedupe mod get del erase venv pip tool
     services self toolchain config init create new version""")
-_DATABASES = terms("""psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd sqlplus
+DATABASES = terms("""psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd sqlplus
     mongo mongosh cqlsh clickhouse-client snowsql cypher-shell trino usql""")
-_KEY_VALUE_STORES = terms("redis-cli valkey-cli keydb-cli")
+KEY_VALUE_STORES = terms("redis-cli valkey-cli keydb-cli")
 _CONTAINER_ENGINES = terms("docker podman nerdctl docker-compose podman-compose")
 _PROVISIONERS = terms("terraform tofu terragrunt pulumi cdk cdktf sam ansible-playbook")
 _STORAGE = terms("aws gcloud gsutil rclone mc azcopy s3cmd")
@@ -83,7 +83,7 @@ def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
         return network.judge_api_command(run)
     texts = [arg.partition("=")[2] if arg.startswith("--") else arg for arg in run.args]
     queries = [text for text in (*texts, run.stdin or "") if looks_like_query(text)]
-    if program in _DATABASES or (queries and not run.has(*PROSE_OPTIONS)):
+    if program in DATABASES or (queries and not run.has(*PROSE_OPTIONS)):
         return _judge_database(run, queries)
     return _judge_family(run) or judge_words(run, run.args)
 
@@ -108,7 +108,7 @@ def _judge_database(run: Invocation, queries: list[str]) -> Finding:
     names = " ".join(arg[:200] for arg in run.args[:_MAX_ARGS] if " " not in arg)
     is_scratch = run.program in ("sqlite3", "duckdb") and not re.search(r"\.\w", names)
     database = Target((), f"{names} {run.place.hints} {'temp' if is_scratch else ''}")
-    if run.program in _DATABASES:
+    if run.program in DATABASES:
         queries = [
             *queries,
             *(arg for arg in run.args if " " in arg or "(" in arg),
@@ -149,7 +149,7 @@ def _judge_family(run: Invocation) -> Finding | None:
         return worst(judge_words(run, [goal]) for goal in goals or ["build"])
     if program in _CONTAINER_ENGINES:
         return _judge_containers(run)
-    if program in _KEY_VALUE_STORES:
+    if program in KEY_VALUE_STORES:
         return _judge_key_value(run)
     if program in _PROVISIONERS:
         return _judge_provisioner(run, first)

@@ -16,10 +16,10 @@ from sayso.decider.risk.actions import (
 )
 from sayso.decider.risk.vocabulary import terms
 
-_SHELLS = terms("sh bash zsh dash ksh ash fish csh tcsh source .")
+SHELLS = terms("sh bash zsh dash ksh ash fish csh tcsh source .")
 _WINDOWS_SHELLS = terms("powershell pwsh cmd")
 _EVALUATORS = terms("eval iex invoke-expression")
-_INTERPRETER = re.compile(
+INTERPRETER = re.compile(
     r"(?:python|pypy|ruby|perl|php|lua)[\d.]*|py|node|nodejs|deno|bun|tsx|ts-node|rscript|osascript"
 )
 _CODE_OPTIONS = ("-c", "-e", "-E", "-r", "-p", "--eval", "--print", "eval")
@@ -60,7 +60,7 @@ _RUNNER_OPTIONS = terms("""--with --from --python -p --project --directory --pac
     --env-file -n --name --spec -e""")
 _OWN_OPTIONS = terms("--bot --task --task-name --team")
 
-_SSH_OPTIONS = terms("-i -p -l -o -F -J -L -R -D -b -c -E -S -W")
+SSH_OPTIONS = terms("-i -p -l -o -F -J -L -R -D -b -c -E -S -W")
 _CONTAINER_ENGINES = terms("docker podman nerdctl docker-compose podman-compose")
 _CONTAINER_OPTIONS = terms("""-e --env -u --user -w --workdir -v --volume -p --publish --name
     --network --net --entrypoint --env-file --mount --platform --gpus -m --memory --cpus -l --label
@@ -97,7 +97,7 @@ def unwrap(run: Invocation, written: dict[str, str]) -> list[Action] | None:
         if program != "eval":
             return _script(run, run.line or None, "powershell")
         return _script(run, run.line or None, words=run.args)
-    if program in _SHELLS:
+    if program in SHELLS:
         return _shell(run, written)
     if program in _WINDOWS_SHELLS:
         return _windows_shell(run)
@@ -114,7 +114,7 @@ def unwrap(run: Invocation, written: dict[str, str]) -> list[Action] | None:
         return _after_dashes(run, run.place)
     if program in _CLUSTER_CLIENTS and "exec" in run.args and "--" in run.args:
         return _after_dashes(run, replace(run.place, host="the cluster"))
-    if _INTERPRETER.fullmatch(program):
+    if INTERPRETER.fullmatch(program):
         return _interpreter(run, written)
     if program in written:
         text = written.pop(program)
@@ -224,13 +224,13 @@ def _windows_shell(run: Invocation) -> list[Action]:
 
 
 def _over_ssh(run: Invocation) -> list[Action] | None:
-    words = run.after_options(_SSH_OPTIONS)
+    words = run.after_options(SSH_OPTIONS)
     if not words:
         return None
     host = words[0].rpartition("@")[2]
     is_here = host in ("localhost", "127.0.0.1")
     place = Location("~" if is_here else "", "" if is_here else host, host, source=run.place.source)
-    command = replace(run, args=words[1:]).after_options(_SSH_OPTIONS)
+    command = replace(run, args=words[1:]).after_options(SSH_OPTIONS)
     if not command:
         return [Shell(run.stdin or "", place)]
     piped = [replace(run, program="nc", args=[host])] if run.feeders and not run.stdin else []

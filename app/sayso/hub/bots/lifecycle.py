@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sayso.core.bots.runs import Exit, Launch, Launched, Run, RunStatus
 from sayso.core.callers import Caller, Role, hash_token, new_token
+from sayso.core.credentials import mask_text
 from sayso.core.errors import Conflict, Forbidden, NotFound
 from sayso.core.events import EventKind
 from sayso.core.ids import long_id
@@ -35,6 +36,7 @@ class Runs:
             raise Forbidden("a run's token cannot start another run")
         run_id = digest_of([launch.bot, launch.key])[:_ID_LENGTH] if launch.key else long_id()
         token = new_token()
+        launch = launch.model_copy(update={"task": launch.task and mask_text(launch.task)})
         holder = Caller(caller.person, Role.AGENT, hash_token(token), run_id, launch.bot)
         with self._ledger.change() as change:
             if launch.team:
@@ -199,4 +201,4 @@ def _stored(change: Change, person: str, run_id: str) -> Run:
 
 
 def _report(run: Run, kind: Kind, body: str) -> Report:
-    return Report(bot=run.bot, kind=kind, body=body, run=run.id, task=run.task)
+    return Report(bot=run.bot, kind=kind, body=body, run=run.id, task=run.task).masked()

@@ -15,6 +15,7 @@ from sayso.hub.model.checks import Checks
 from sayso.hub.permits.gate import Gate
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.records import RunRecords
+from sayso.system.threads import in_daemon_thread
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class CallHooks:
                 self.activity.revise(context, call, judgement.logged)
                 return context.agent.deny(asked, judgement.refusal)
             pending.risk = judgement.risk and judgement.risk.model_copy(update={"held": False})
+        is_high = pending.risk is not None and pending.risk.level == "high"
+        if not is_high and await _is_left_to_agent(context, asked):
+            return None
         passing = await self.gate.allows(context, call, pending.risk)
         if not (pending.risk and pending.risk.held):  # A held call has no row.
             self.activity.revise(context, call, passing)
@@ -110,3 +114,9 @@ class CallHooks:
         if hints and await self.mailbox.hand_over(context.ref, hints, connection.reply(reply)):
             context.turn.start_over()
         return reply
+
+
+async def _is_left_to_agent(context: HookContext, asked: PermissionAsked) -> bool:
+    """Whether the person has the agent review its own prompts. Another machine does not tell."""
+    is_readable = bool(asked.transcript) and context.origin.machine is None
+    return is_readable and await in_daemon_thread(context.agent.reviews_itself, asked)

@@ -20,6 +20,7 @@ from sayso.core.permits.permissions import edit_key, key_of, permission_for, rai
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
 from sayso.core.shell import means_the_same_in_bash
 from sayso.core.text import one_line
+from sayso.decider.risk import opened_prompt
 from sayso.hub.asking.rules import Rules, deciders
 from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
@@ -134,8 +135,9 @@ class Gate:
         risk = judgement.risk
         if judgement.denial or not self.checks.is_risk_check_on:
             return judgement
-        if call.unread and risk is not _EXCUSED and not (risk and risk.held):
-            return Judgement(Risk(level="high", reason=call.unread, held=True))
+        may_hold = risk is not _EXCUSED and not (risk and risk.held)
+        if may_hold and (unseen := await _unseen_part(context, call)):
+            return Judgement(Risk(level="high", reason=unseen, held=True))
         if risk:
             self.unchecked.note_checked()
         elif not only_reads:
@@ -218,6 +220,14 @@ class Gate:
     def _count(self, attempt: Attempt, used: Sequence[Rule]) -> None:
         person, place = attempt.person, attempt.place
         self.background.queue(self.rules.record_use, person, place, attempt.key, used)
+
+
+async def _unseen_part(context: HookContext, call: ToolCall) -> str | None:
+    """Why the check cannot see all that a call leads to, if it cannot."""
+    if call.unread or not context.agent.types_unseen:
+        return call.unread
+    program = await in_daemon_thread(opened_prompt, call.tool, call.input)
+    return program and f"opens {program}, and Sayso cannot see what the agent then types into it"
 
 
 def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule | None]:
