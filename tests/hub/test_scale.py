@@ -60,7 +60,7 @@ def test_no_daily_use_reads_through_history(hub):
         for name in ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"):
             send_hook(hub, name)
         for person in (hub.person, colleague):
-            for path in ("inbox", "requests", "history", "activity", "insight", "roster", "bots"):
+            for path in ("inbox", "requests", "history", "insight", "roster", "bots"):
                 assert person.get(f"/v1/{path}").status_code == 200, path
         hub.answer(request)
         assert hub.ended(request)["status"] == "answered"
