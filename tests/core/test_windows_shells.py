@@ -115,6 +115,11 @@ def test_cmd_is_read_as_its_commands(source):
     assert lines(parse_cmd(source)) == CMD[source]
 
 
+@pytest.mark.parametrize("parse", [parse_powershell, parse_cmd])
+def test_a_command_knows_its_line(parse):
+    assert [command.line for command in parse("echo é\r\n\r\ndel a\r\n").commands] == [1, 3]
+
+
 def test_cmd_has_pipes_and_redirects():
     first, second = parse_cmd("type a 2>&1 | sort > b").commands
     assert (second.upstream, first.redirects, second.redirects) == (first, [], [Redirect(">", "b")])

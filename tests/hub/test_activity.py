@@ -118,6 +118,14 @@ def test_while_you_were_away(hub, agent):
     assert len(rows(hub, since=left_at)) == len(rows(hub)) - 1
 
 
+def test_a_queued_action_and_a_file_tool_are_told_without_their_content(hub, agent):
+    sent = {"type": "label", "description": "Label issue 41", "tier": "trivial", "payload": {}}
+    assert hub.bot.post("/v1/actions", json=sent).is_success
+    written = {"file_path": "/home/user/project/src/a.py", "content": "private"}
+    agent.send("PreToolUse", tool_name="Write", tool_input=written)
+    assert told(hub) == [("passed", "Write src/a.py"), ("passed", "label Label issue 41")]
+
+
 def test_words_and_kinds_narrow_the_list(hub):
     for command in ("echo Größe 100%", "echo other"):
         sent = {"bot": "nightly", "tool": "Bash", "input": {"command": command}, "tier": "trivial"}

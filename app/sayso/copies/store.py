@@ -29,6 +29,7 @@ from sayso.system.files import OWNER_ONLY, write_atomically
 # A newer copy is never removed to make room, or a bot could push out what it has just destroyed.
 MIN_AGE_TO_EVICT = timedelta(days=1)
 
+_ID_LENGTH = 6  # Activity names a copy for longer than it is kept, so an id must not come again.
 _ABANDONED_SECONDS = 3_600
 
 
@@ -90,7 +91,9 @@ class CopyStore:
             if last and self._is_repeat(last, copy, written):
                 return last
             taken = {each.id for each in copies}
-            copy = copy.model_copy(update={"id": next(i for i in short_ids() if i not in taken)})
+            copy = copy.model_copy(
+                update={"id": next(i for i in short_ids(_ID_LENGTH) if i not in taken)}
+            )
             write_atomically(_file(self._manifests, copy), written)
             self._save(copy)
         return copy

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
+from sayso.agents import patches
 from sayso.core.actions import ToolCall
 from sayso.core.activity import (
     KEEP_CALLS,
@@ -153,6 +154,10 @@ def _text_of(call: ToolCall, project: str | None) -> str:
     match call.input:
         case {"command": str()}:
             return gist
+        case {"patch": str(patch)}:
+            gist = gist_of(" ".join(patches.files_in(patch)))
+        case {"path": str(path)}:
+            gist = gist_of(path)
     for separator in "/\\" if project else "":
         gist = gist.removeprefix(f"{project}{separator}")
     return f"{one_line(call.tool, 80)} {gist}".strip()

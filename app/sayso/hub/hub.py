@@ -78,7 +78,7 @@ class Hub:
         self.rule_cache = RuleCache(self.ledger)
         self.unchecked = UncheckedCalls(self.ledger, paths)
         self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background, self.unchecked)
-        self.actions = Actions(self.ledger, self.requests, self.gate)
+        self.actions = Actions(self.ledger, self.requests, self.gate, self.activity)
         self.calls = Calls(self.gate, self.requests, self.activity)
         self.resumer = ConversationResumer(ledger, background, records)
         mailbox = Mailbox(ledger, records)

@@ -27,6 +27,7 @@ from sayso.core.permits.queue import (
 from sayso.core.permits.rules import SHELL, Place
 from sayso.core.requests import Ask
 from sayso.hub.access.teams import with_team
+from sayso.hub.activity import ActivityLog
 from sayso.hub.asking import notices, requests
 from sayso.hub.asking.action_states import move
 from sayso.hub.asking.notices import Findings
@@ -47,10 +48,13 @@ _FIRST_STATUS = {
 
 
 class Actions:
-    def __init__(self, ledger: Ledger, request_service: requests.Requests, gate: Gate) -> None:
+    def __init__(
+        self, ledger: Ledger, request_service: requests.Requests, gate: Gate, activity: ActivityLog
+    ) -> None:
         self._ledger = ledger
         self._requests = request_service
         self._gate = gate
+        self._activity = activity
         self._started_at = ledger.now()
 
     async def propose(self, caller: Caller, proposal: Proposal) -> tuple[QueuedAction, bool]:
@@ -64,7 +68,13 @@ class Actions:
             caller.person, place, call, place.project or "", proposal.description, _key(proposal)
         )
         clearance = await self._gate.clear_for_later(attempt, proposal.tier)
-        return await to_thread(self._add, caller, proposal, clearance)
+        action, is_new = await to_thread(self._add, caller, proposal, clearance)
+        if is_new and clearance.verdict != "ask":
+            described = ToolCall(proposal.type, proposal.description)
+            self._activity.log_without_hook(
+                caller.person, place, described, clearance.judgement.logged
+            )
+        return action, is_new
 
     def recent(self, caller: Caller, bot: str | None) -> list[QueuedAction]:
         self._requests.expire_due()

@@ -57,9 +57,11 @@ def _unwrapped(source: str) -> str:
 
 
 def _split(tokens: Iterator[re.Match[str]]) -> Iterator[Command]:
-    command = Command()
+    command, line = Command(), 1
     for token in tokens:
+        line += token[0] == "\n"
         if token["word"]:
+            command.line = line
             command.words.append(_unquoted(token["word"]))
         elif token["redirect"] and (target := next(tokens, None)):
             path = _unquoted(target[0])

@@ -5,6 +5,8 @@ file or the network becomes the cmdlet that does the same.
 """
 
 import re
+import time
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +23,7 @@ from sayso.core.shell.windows.words import MAX_WORD_CHARS, resolve_word, variabl
 
 _UNKNOWN = "$(...)"
 _MAX_VALUES = 200
+_MAX_WALK_CPU_SECONDS = 0.2
 
 _AS_ASCII = str.maketrans("‘’‚‛“”„–—―\u00a0\r", "''''\"\"\"---  ")
 _DASHES = "–—―"
@@ -64,9 +67,9 @@ def parse_powershell(source: str) -> Script:
     source = source.replace("\r\n", "\n")
     # One byte for each character, so that a node's place in it is its place in the source.
     shown = _UNREADABLE.sub(lambda found: "x" * len(found[0]), source.translate(_AS_ASCII))
-    walk = _Walk(source)
-    if root := syntax_tree(f"{shown}\n".encode(), _language()):
-        with suppress(RecursionError):
+    root, walk = syntax_tree(f"{shown}\n".encode(), _language()), _Walk(source)
+    if root:
+        with suppress(RecursionError, TimeoutError):
             walk.value(root)
             if not root.has_error:
                 return Script(tuple(walk.commands), clean=True)
@@ -95,11 +98,15 @@ class _Walk:
     def __init__(self, source: str) -> None:
         self.commands: list[Command] = []
         self._source = source
+        self._line_ends = [found.end() for found in re.finditer("\n", source)]
+        self._deadline = time.thread_time() + _MAX_WALK_CPU_SECONDS
         self._words: dict[str, list[str]] = {}  # By variable, like the next.
         self._sources: dict[str, list[Command]] = {}
 
     def value(self, node: Node) -> _Value:
         """Add the commands in the node, and return what it stands for."""
+        if time.thread_time() > self._deadline:
+            raise TimeoutError
         while node.type in _WRAPPERS and node.child_count and node.children[0].is_named:
             node = node.named_children[-1]
         children = [child for child in node.named_children if child.type != "comment"]
@@ -156,6 +163,8 @@ class _Walk:
         given = [argument.words for argument in arguments]
         set_words(command, name.words[0] if name.words else "", given)
         command.expands = any("$" in word for word in command.words)
+        following = self._source[node.end_byte : node.end_byte + 20].lstrip()
+        command.failure_is_ignored = not following.startswith("&&")
         return command
 
     def _arguments(self, node: Node, command: Command) -> tuple[_Value, list[_Value]]:
@@ -265,7 +274,9 @@ class _Walk:
         return command
 
     def _begin(self, node: Node, upstream: Command | None) -> Command:
-        self.commands.append(Command(upstream=upstream))
+        self.commands.append(
+            Command(upstream=upstream, line=bisect(self._line_ends, node.start_byte) + 1)
+        )
         return self.commands[-1]
 
     def _is_named(self, command: Node, name: str) -> bool:
