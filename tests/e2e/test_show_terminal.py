@@ -1,16 +1,19 @@
-"""Show terminal, on a real X11 desktop with xterm and tmux."""
+"""Show terminal, and alerts for a terminal in use, on a real X11 desktop with xterm and tmux."""
 
 import os
 from contextlib import closing
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from sayso.core.bots.origins import Origin
 from sayso.core.errors import Unavailable
+from sayso.desktop.alerts import focused_terminal
 from sayso.system import terminals
+from tests.support.agents import Codex
 from tests.support.claude import MANUAL, Claude
-from tests.support.mock_models import shell
+from tests.support.mock_models import shell, text
 from tests.support.waiting import eventually
 
 
@@ -58,3 +61,65 @@ def test_a_bare_terminal_comes_back_from_another_workspace_until_it_closes(home,
     eventually(lambda: not terminals.can_show(origin))
     with pytest.raises(Unavailable, match="its terminal"):
         terminals.show(origin)
+
+
+def test_codex_is_found_by_its_folder_though_its_hooks_come_from_a_daemon(
+    home, desktop, xterm, hub
+):
+    outside = {"sandbox_permissions": "require_escalated", "justification": "It writes."}
+    with closing(Codex(home, shell("touch made", **outside))) as codex:
+        codex.connect()
+        terminal = codex.terminal()
+        terminal.shows("Hooks need review")
+        terminal.press("2")
+        terminal.shows("› 2. Trust all")
+        terminal.press("Enter")
+        hub.opened()
+        (run,) = hub.person.get("/v1/roster").json()
+        origin = Origin.model_validate(run["origin"])
+        server = ("tmux", "-S", home.folder / "tmux")
+        _, window = xterm("codex", *server, "attach")
+        eventually(lambda: desktop.tool(*server, "list-clients"))
+        xterm("other", "cat")
+        assert not terminals.can_show(origin, str(home.user / "another-project"))
+        terminals.show(origin, run["project"])
+        eventually(lambda: desktop.active_window == window)
+
+
+def test_a_terminal_is_in_use_only_with_the_focus_and_recent_input(desktop, xterm, monkeypatch):
+    process, _ = xterm("agent", "cat")
+    (agent,) = eventually(psutil.Process(process.pid).children)
+    origin = Origin(pid=agent.pid)
+    desktop.tool("xdotool", "mousemove_relative", "5", "5")
+    assert terminals.is_in_use(origin)
+    with monkeypatch.context() as patch:
+        patch.setattr(terminals, "MAX_IDLE_SECONDS", 0.5)
+        eventually(lambda: not terminals.is_in_use(origin), "the person to count as away")
+    xterm("other", "cat")
+    assert not terminals.is_in_use(origin)
+
+
+def test_the_alert_of_a_terminal_in_use_waits_and_then_follows(
+    home, desktop, xterm, screen, monkeypatch
+):
+    timer = SimpleNamespace(singleShot=lambda *call: timers.append(call))
+    monkeypatch.setattr(focused_terminal, "QTimer", timer)
+    timers, server = [], ("tmux", "-S", home.folder / "tmux")
+    with closing(Claude(home)) as claude:
+        claude.connect()
+        claude.model.add(text("Ready."), shell("touch made"))
+        terminal = claude.terminal(*MANUAL)
+        terminal.shows("Ready.")
+        screen.until(lambda: screen.desktop.link.runs.by_id)
+        xterm("agents", *server, "attach")
+        eventually(lambda: desktop.tool(*server, "list-clients"))
+        desktop.tool("xdotool", "type", "go on")
+        terminal.shows("go on")
+        desktop.tool("xdotool", "key", "Return")
+        request = screen.receive(screen.hub.opened())
+        screen.until(lambda: timers or request["id"] in screen.cards)
+        assert request["id"] not in screen.cards
+        delay, _, follow_up = timers[-1]
+        assert delay == 20_000
+        follow_up()
+        screen.until(lambda: request["id"] in screen.cards)

@@ -136,7 +136,7 @@ def test_a_backend_is_saved_only_once_it_has_answered(screen, hub, card):
         choose(card.backend, backend)
         screen.until(lambda why=why: why in card.outcome.text)
         assert (in_force(), card.backend.currentData()) == ("embedded", backend)
-    with closing(SystemOneServer(key=None)) as server:
+    with closing(SystemOneServer()) as server:
         card.address.setText(server.url)
         card.address.save()
         screen.press(card.test)
