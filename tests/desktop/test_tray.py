@@ -102,3 +102,13 @@ def test_no_two_states_differ_by_colour_alone(qapp):
 
     states = [(state, 1) for state in State] + [(State.WAITING, 2), (State.WAITING, 100)]
     assert len({white_pixels(*each) for each in states}) == len(states)
+
+
+def test_an_agent_at_its_own_prompt_stays_in_the_count_and_the_menu(screen, hub):
+    hook = hub.home.hook(payload("PermissionRequest", "codex"), "codex")
+    request = screen.receive(hub.opened())
+    hub.person.post(f"/v1/requests/{request['id']}/withdraw")
+    reply_of(hook)
+    screen.until(lambda: any("Waits in its terminal" in label for label in actions(screen)))
+    assert screen.desktop.tray.state is State.WAITING
+    assert "1 waiting" in screen.desktop.tray.icon.toolTip()

@@ -1,5 +1,6 @@
 """Starting and ending the tray, and the hub with it."""
 
+import signal
 import sqlite3
 from contextlib import closing
 
@@ -30,6 +31,27 @@ def test_a_dead_hub_is_restarted_and_quitting_ends_it(home, desktop, tray):
     tray.quit()
     assert not second.is_running()
     assert home.sayso("status").returncode == 4
+
+
+@pytest.mark.parametrize(("how", "is_noted"), [(signal.SIGINT, True), (signal.SIGTERM, False)])
+def test_only_the_persons_own_quit_spares_them_the_news_of_unchecked_calls(
+    home, desktop, tray, how, is_noted
+):
+    tray.ask()
+    desktop.popup()  # Its event loop runs.
+    tray.process.send_signal(how)
+    assert tray.process.wait(PATIENCE) == 0
+    assert home.paths.quit_marker.exists() == is_noted
+
+
+def test_a_deleted_database_is_told_by_the_icon_and_a_notification(home, desktop, tray):
+    tray.ask()
+    desktop.popup()
+    home.database.unlink()
+    warning = eventually(lambda: desktop.popups[1:], "the warning", 3 * PATIENCE)[0]
+    assert warning.title == "Sayso is not guarding your agents"
+    assert "database" in warning.body
+    desktop.screenshot("not-guarding")
 
 
 def test_the_hub_does_not_outlive_a_killed_tray(home, tray):

@@ -24,7 +24,9 @@ class TeamHubLogin:
     async def token(self) -> str:
         token = await in_daemon_thread(self._vault.get, self._name())
         if token is None:
-            raise Unauthorized("the keyring holds no token for it; connect again in Settings → Hub")
+            raise Unauthorized(
+                "the keyring holds no token for it; connect again in Settings → Team hub"
+            )
         return token
 
     async def begin(self, token: str) -> None:

@@ -60,7 +60,7 @@ class Desktop(QObject):
         self.native.token_given.connect(self._on_token_given)
         self.cards = Cards()
         self.shortcut = GlobalShortcut(self.preferences, self.background)
-        self.shortcut.pressed.connect(self.show_inbox)
+        self.shortcut.pressed.connect(self.show_gravest)
         self.preferences.changed.connect(self.link.refresh_model)
         self.announcers: dict[HubLink, Announcer] = {}
         self.commands = Commands(self.show_inbox, self.show_settings, self.show_welcome, self.quit)
@@ -100,6 +100,9 @@ class Desktop(QObject):
     def show_inbox(self, key: str | None = None) -> None:
         self.inbox.go_to(key)
         self.inbox.present()
+
+    def show_gravest(self) -> None:
+        self.show_inbox(next((entry.key for entry in self.hubs.needs_you), None))
 
     def show_settings(self, page: str | None = None) -> None:
         self.settings.go_to(page)
@@ -173,7 +176,7 @@ def run_tray(paths: Paths) -> int:
     if process:
         process.start()
     desktop = Desktop(paths, Connection(token=process.token if process else None))
-    instance.summoned.connect(desktop.show_inbox)
+    instance.summoned.connect(desktop.show_gravest)
     if process:
         process.ready.connect(desktop.link.retry_now)
         process.failed.connect(desktop.show_hub_failure)
@@ -183,11 +186,12 @@ def run_tray(paths: Paths) -> int:
         desktop.inbox.show_quietly()
     desktop.welcome_once()
 
-    with _quitting_on_signals():
+    with _quitting_on_signals() as received:
         status = app.exec()
     desktop.close()
     if process:
-        if not process.is_guest:
+        # SIGTERM may be an agent's doing, and then the person should hear what ran unchecked.
+        if not process.is_guest and signal.SIGTERM not in received:
             note_quit(paths)
         process.stop()
     instance.release()
@@ -195,16 +199,18 @@ def run_tray(paths: Paths) -> int:
 
 
 @contextmanager
-def _quitting_on_signals() -> Iterator[None]:
-    """Python's handlers run only between its own statements, so a signal has to wake Qt."""
+def _quitting_on_signals() -> Iterator[list[int]]:
+    """Quit on SIGINT or SIGTERM, and yield the list of the signals that came."""
+    received: list[int] = []
+    # Python's handlers run only between its own statements, so a signal has to wake Qt.
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
         signal.set_wakeup_fd(writer.fileno())
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: None)
+            signal.signal(number, lambda number, _: received.append(number))
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
         notifier.activated.connect(lambda: QApplication.exit(0))
-        yield
+        yield received
         notifier.setEnabled(False)
         signal.set_wakeup_fd(-1)
