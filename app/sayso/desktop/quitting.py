@@ -10,7 +10,7 @@ from sayso.core.text import plural
 from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
 from sayso.desktop.panels import title_label
-from sayso.desktop.widgets import Label, column, row
+from sayso.desktop.widgets import Label, column, row, use_paper
 
 _CONSEQUENCES = {
     "run": "Until you start Sayso again, their calls run unchecked and your rules do not apply.",
@@ -27,6 +27,7 @@ def live_agents(link: HubLink) -> int:
 class QuitDialog(QDialog):
     def __init__(self, agents: int, when_unchecked: str, quit_now: Callable[[], object]) -> None:
         super().__init__()
+        use_paper(self)
         self.setWindowTitle("Quit Sayso?")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.keep = Button("Keep running", "primary")
