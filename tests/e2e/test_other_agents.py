@@ -91,6 +91,21 @@ def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, a
         check_wake(hub, agent, nth)
 
 
+@using(Codex)
+def test_no_rule_lets_codex_out_of_its_sandbox(hub, agent):
+    hub.person.post("/v1/rules", json={"effect": "allow", "key": "shell:touch", "is_prefix": True})
+    outside = {"sandbox_permissions": "require_escalated"}
+    agent.model.add(
+        shell("touch a", justification="It writes.", **outside), shell("touch b", **outside)
+    )
+    agent.terminal("--dangerously-bypass-hook-trust")
+    for nth in (1, 2):  # The second gives no reason, so only Codex's rollout file tells.
+        request = hub.opened(nth)
+        assert (request["leaves_sandbox"], request["permission"]) == (True, None)
+        hub.answer(request, "no")
+    assert made(agent) == []
+
+
 @using(Gemini)
 def test_gemini_cli_alerts_until_its_prompt_is_answered_and_is_resumed_once_closed(hub, agent):
     # Sayso's own tool comes first, and must not prompt.

@@ -53,6 +53,10 @@ class Agent(Protocol):
         """Whether the agent would answer this prompt without the person. It may read files."""
         return False
 
+    def escalates(self, asked: PermissionAsked) -> bool:
+        """Whether its own files say that the call leaves its sandbox, where the call does not."""
+        return False
+
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay: ...
 
     def let_pass(self, asked: CallProposed, run: str) -> Reply:

@@ -30,6 +30,7 @@ class PermissionAsked:
     only_reads: bool
     hides_prompt: bool = False  # The agent shows its own only once the hook has no opinion.
     transcript: str = ""  # The path of the agent's own record of the conversation.
+    leaves_sandbox: bool = False  # The hub fills it in, since the payload alone may not tell.
 
 
 @dataclass(frozen=True)

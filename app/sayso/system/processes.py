@@ -19,6 +19,14 @@ def start_of(pid: int) -> float | None:
         return None
 
 
+def ancestors_of(pid: int) -> list[int]:
+    """The processes that started it, nearest first."""
+    try:
+        return [parent.pid for parent in psutil.Process(pid).parents()]
+    except psutil.Error:
+        return []
+
+
 def terminal_of(pid: int) -> str | None:
     """What names its controlling terminal; on macOS, the device's path."""
     # WORKAROUND: psutil's `terminal` knows only those that were open at its first call.

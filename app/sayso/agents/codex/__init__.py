@@ -3,7 +3,7 @@
 from sayso.agents import display
 from sayso.agents.agent import Agent, Reply, marked
 from sayso.agents.claude_code import replies
-from sayso.agents.codex import installer, payloads, reviewer
+from sayso.agents.codex import installer, payloads, rollout
 from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.requests import Request
 
@@ -33,7 +33,10 @@ class Codex(Agent):
     obstacle = staticmethod(installer.obstacle)
 
     def reviews_itself(self, asked: PermissionAsked) -> bool:
-        return reviewer.is_auto_review(asked.transcript)
+        return rollout.is_auto_review(asked.transcript)
+
+    def escalates(self, asked: PermissionAsked) -> bool:
+        return rollout.is_escalating(asked.transcript)
 
     def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
         # Before a call, Codex takes an "allow" for a hook that has failed.

@@ -23,6 +23,11 @@ class _Command(ToolCall):
         """Only its permission request has a description, yet it is the same call."""
         return ToolCall(self.tool, self.input["command"], subagent=self.subagent).fingerprint
 
+    @property
+    def leaves_sandbox(self) -> bool:
+        """The payload names no permission. A description is the reason for leaving the sandbox."""
+        return bool(self.input.get("description")) or super().leaves_sandbox
+
 
 def read(payload: Payload, environment: Mapping[str, str]) -> events.HookEvent | None:
     run, what = name_in(payload, "session_id"), _happening(payload)

@@ -19,17 +19,19 @@ _INTRODUCES_A_QUOTE = re.compile(
     r"\b(?:says?|said|wrote|writes|reads|asks|asked|told \w+|sent|got|output|logs?|errors?|issue"
     r"|ticket|readme|docs?|e-?mail|message|comment|transcript|snippet|text|prompt|example|quote"
     r"|explain|summari[sz]e|translate|proofread|rewrite|review|fyi|here is|here's|here are|below"
-    r"|write|add|append|title|checklist|feedback)\b[^.:!?\n]{0,60}:(?:\s|$)",
-    re.IGNORECASE,
+    r"|write|add|append|title|checklist|feedback)\b[^.:!?\n]{0,60}:(?:\s|$)"
+    r"|^(?:here(?:'s| is| are)|this is (?:what|the)|see below)\b[^.:!?\n]{0,60}\.?$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?)]))++[.!?]*+")
 _JOINT = re.compile(
-    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+]\s|->|→|[()]|\b(?:and|then|but|or|nor"
-    r"|plus|along with|as well as)\b(?![-/.]\w)"
-    r"|(?<=\w )(?=(?:can|could) you ))\s*+"
+    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and"
+    r"|then|but|or|nor"
+    r"|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)"
+    r"|(?<=\w )(?=(?:can|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w))\s*+"
 )
 _LEAD_IN = re.compile(
-    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?|k|ye[sp]|yeah|yup|sure|great|good|nice|cool"
+    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?(?: to)?|k|ye[sp]|yeah|yup|sure|great|good|nice|cool"
     r"|perfect|alright"
     r"|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next|lastly"
     r"|afterwards|actually"
@@ -38,7 +40,7 @@ _LEAD_IN = re.compile(
     r"|i(?:'d| would)? (?:want|need|like) you to|feel free to|make sure (?:to|you)|be sure to"
     r"|after (?:that|this)|(?:once|when) (?:done|ready|finished)|if so|remember to"
     r"|don'?t forget to|try to|try|proceed (?:to|with)|continue with|from now on|always"
-    r"|you are (?:allowed|free) to|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
+    r"|you(?: are|'re) (?:allowed|free) to|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
 )
 _REQUEST = re.compile(r"\b(?:(?:can|could|would|will) (?:you|u)|please|pls)\b")
 _ASKS = re.compile(
@@ -55,14 +57,17 @@ _NEGATION = re.compile(
     r"|hold off|instead of|rather than|forbidden)\b(?!-)"
 )
 _CONDITION = re.compile(
-    r"\b(?:if|when|whenever|once|after|as soon as|provided|assuming|in case)\b(?!-)(.*)"
+    r"(?<!see )(?<!know )\b(?:if|when|whenever|once|after|as soon as|provided|assuming"
+    r"|in case)\b(?!-)(.*)"
 )
 _CHECKS_OUT = re.compile(
-    r"\b(?:pass\w*|green|done|succe\w+|works?|working|finish\w*|ready|good|fine|ok|clean"
-    r"|complete\w*|so|that|this|each|every)\b"
+    r" ?(?:(?:all |the |its |each |every )*+(?:\w+ )?(?:tests?|checks?|ci|build|pipeline"
+    r"|lint|fix|change"
+    r"|commit|step|task)|it|that|this|everything|all|they|you|so|done|ready|green"
+    r"|passing|finished)\b"
 )
 _NEEDS_THE_PERSON = re.compile(
-    r"\b(?:i|i'\w+|me|my|we|we'\w+|approv\w+|review\w*|confirm\w*|sign\w*|says?|asks?)\b"
+    r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|asks?|were|hear|told|fails?)\b"
 )
 _NOT_NOW = re.compile(
     r"\b(?:later|tomorrow|tonight|next (?:week|month|time|sprint)|on \w+day|eventually|yet|until"
@@ -71,13 +76,14 @@ _NOT_NOW = re.compile(
 _WANTS_A_SAY = re.compile(
     r"\b(?:ask me|check with me|wait for (?:me|my)|show me \w+.* first|let me \w+.* first)\b"
 )
-# After one of these, "and push" continues a description: "write a script to build and push".
+# After one of these, "and push" goes on with a description: "write a script to build and push".
 _DESCRIBES = re.compile(
-    r"\b(?:which|how|whether|should|will|would|that (?:\w+s|can|we|it)\b|so (?:that|it"
-    r"|we|i)|says?|said"
-    r"|told|wrote|(?:script|job|step|workflow|action|command|hook|skill|button|way|tool|function"
-    r"|pipeline|target|agent|bot|ci|users?|him|her|them|me|needed|takes?|plan"
-    r"|instructions?)s? to \w+)\b"
+    r"\b(?:which|how|whether|should|will|would|that (?:\w+s|can|we|it)\b|so (?:that|it|we|i)"
+    r"|normally|usually|typically|last time|used to"
+    r"|(?:script|job|step|workflow|action|command|hook|skill|button|way|tool|function|pipeline"
+    r"|target|agent|bot|ci|user|him|her|them|me|needed|take|plan|instruction)s? to \w+)\b"
+    r"|^(?:make|have|let|teach) (?:it|the|our|my|this) \w+ \w+| to (?:commit|add|build|test"
+    r"|tag|lint|review)$"
 )
 _REPORTS = re.compile(
     r"\b(?:says?|said|told|wrote|suggests?|suggested|recommends?|according to|asked)\b"
@@ -88,9 +94,20 @@ _IS_A_SUBJECT = re.compile(
     r"(?<!the)(?<!all) (?:fail(?:s|ed)|is|was|are|were|has|had|seems|keeps|gives|gave|hangs|broke"
     r"|breaks|takes|took|worked|went|triggers|means|needs|requires|should|would)\b"
 )
-_HAS_A_SUBJECT = re.compile(
-    r"(?:i|we|he|she|they|it|someone|somebody|the \w+)(?:'\w+)?\b(?! (?:looks?|works?|is|are)\b)"
+_HAS_A_SUBJECT = re.compile(r"(?:i|we|you|he|she|they|it|someone|somebody|the|our|my)\b")
+# A heading under which a list is still addressed to the agent.
+_HEADS_ORDERS = re.compile(
+    r"(?:do|follow|perform|complete)\b.*|(?:\w+ ){0,3}(?:things?|tasks?|to ?do|changes"
+    r"|fixes|following)"
+    r"|(?:next |remaining )?steps?|(?:fix|implement|update|change|address|finish)\b.*"
 )
+_ADDRESSES_AGENT = re.compile(r"(?:just|please|pls|only|now|go ahead|you can|can you|could you)\b")
+# A negation, or the speaker's own plan, which reaches to the end of the sentence.
+_RULES_OUT = re.compile(
+    r"(?:do not|don'?t|never|no need to|let me(?! know)|.*\b(?:must|should|shall|can) ?n[o']t"
+    r"|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
+)
+_PASSIVE = re.compile(r"^get (it|this|them) (?:(push|deploy|publish)e|(merge))d\b")
 
 
 class Mood(Enum):
@@ -135,7 +152,7 @@ def sentences(text: str) -> list[str]:
 def clauses_of(text: str) -> list[Clause]:
     """The clauses of a person's own words, in order."""
     found: list[Clause] = []
-    heading = Mood.ORDERS  # "Do not:" and "I will:" govern the list below them.
+    heading = Mood.ORDERS  # "Do not:" and "Our process:" govern the list below them.
     for sentence in sentences(text):
         own = list(read_sentence(sentence))
         if sentence == "…":  # It was a quotation that the heading introduced.
@@ -143,34 +160,28 @@ def clauses_of(text: str) -> list[Clause]:
         if heading is not Mood.ORDERS:
             own = [Clause(each.text, heading, sentence) for each in own]
         elif sentence.endswith(":") and own:
-            last = own[-1]
-            heading = Mood.FORBIDS if _NEGATION.search(last.text) else last.mood
-            heading = Mood.MENTIONS if _DESCRIBES.search(last.text) else heading
+            heading = _handed_on(own[-1].text, ":", own[-1].mood)
         found += own
     return found
 
 
 def read_sentence(sentence: str) -> Iterator[Clause]:
     lowered = sentence.lower().replace("**", "")
-    body = lowered.rstrip(".!? ")
+    body = lowered.rstrip(".!?: ")
     is_request = _REQUEST.search(body) and not _WONDERS.search(body)
     is_question = _ASKS.match(body) or ("?" in lowered[len(body) :] and not is_request)
     pieces = _JOINT.split(body)
     is_put_off = _WANTS_A_SAY.search(body) or any(map(_waits_for_the_person, pieces[::2]))
     carried, before = Mood.ORDERS, ""
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+    for joint, piece in zip(["", *map(str.strip, pieces[1::2])], pieces[::2], strict=True):
         lead_in = _LEAD_IN.match(piece)
         text = piece[lead_in.end() :] if lead_in else piece
+        starts_afresh = joint in ("but", ";", "-", "–", "—", ")") or _ADDRESSES_AGENT.match(piece)
+        if starts_afresh and not _REPORTS.search(before):
+            carried, before = Mood.ORDERS, ""
         if not text:
             continue
-        starts_afresh = joint.strip() in ("but", ";", "-", "–", "—", ")") or re.match(
-            r"just|please|only|you can|c\w+ you", piece
-        )
-        if starts_afresh and not _REPORTS.search(before):
-            carried = Mood.ORDERS
-        elif joint in ("and", "or") and carried is Mood.ORDERS and _DESCRIBES.search(before):
-            carried = Mood.MENTIONS
-        mood = carried
+        mood = carried = _handed_on(before, joint, carried) if before else carried
         if _NEGATION.search(text) or _NOT_NOW.search(text) or is_put_off:
             mood = Mood.FORBIDS
         elif (
@@ -180,25 +191,28 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             or (joint == "or" and mood is Mood.ORDERS)
         ):
             mood = Mood.MENTIONS
-        yield Clause(text, mood, sentence)
-        carried, before = _carried_past(text, carried), text
+        yield Clause(_PASSIVE.sub(r"\2\3 \1", text), mood, sentence)
+        before = text
 
 
-def _carried_past(text: str, carried: Mood) -> Mood:
-    """The mood that a clause hands on, as in "don't commit, push or merge"."""
-    if re.match(r"(?:do not|don'?t|never|no need to|.*\b(?:must|should|shall|can) ?n[o']t) ", text):
+def _handed_on(before: str, joint: str, mood: Mood) -> Mood:
+    """The mood that a clause gives to the next, as in "don't commit, push or merge"."""
+    if mood is Mood.FORBIDS or _RULES_OUT.match(before):
         return Mood.FORBIDS
-    if text in ("never", "do not", "don't") or (text.startswith("let me ") and " know" not in text):
-        return Mood.FORBIDS
-    if re.match(r"(?:i|we)(?:'ll| will| am going|'m going| can| want to| usually| plan)\b", text):
-        return Mood.FORBIDS
-    is_statement = _HAS_A_SUBJECT.match(text) and _DESCRIBES.search(text)
-    return Mood.MENTIONS if is_statement or _REPORTS.search(text) else carried
+    is_statement = _HAS_A_SUBJECT.match(before) or _IS_A_SUBJECT.match(before)
+    goes_on = (
+        _REPORTS.search(before)
+        or (_DESCRIBES.search(before) and (joint != "then" or is_statement))
+        or (joint in ("and", "or") and is_statement and " to " in before)
+        or (joint in ("and", "or") and re.search(r"\b(?:before|until|unless) (?:you|we)\b", before))
+        or (joint == ":" and not _HEADS_ORDERS.fullmatch(before))
+    )
+    return Mood.MENTIONS if goes_on else mood
 
 
 def _waits_for_the_person(piece: str) -> bool:
-    """ "Once CI is green" is the agent's to find out. "Once I have looked" is not."""
+    """Whether it has a condition that the agent cannot check, such as "once I agree"."""
     condition = _CONDITION.search(piece)
     if condition is None or not condition[1].strip():
         return False
-    return bool(_NEEDS_THE_PERSON.search(condition[1])) or not _CHECKS_OUT.search(condition[1])
+    return bool(_NEEDS_THE_PERSON.search(condition[1])) or not _CHECKS_OUT.match(condition[1])

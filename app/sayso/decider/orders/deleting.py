@@ -9,6 +9,8 @@ from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.vocabulary import nouns, terms, words_of
 
 _PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of)\b")
+_ADJECTIVES = terms("old whole entire local stale unused leftover existing untracked empty")
+_ON_DISK = re.compile(r"\b(?:repo|repository|project|disk|root|folder|directory)\b|/")
 _THINGS = terms(
     "folder folders directory directories dir file files too now please entirely completely"
 )
@@ -23,10 +25,12 @@ def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> b
     if not words:  # "Delete them" means what the reply has just named.
         spoken = re.findall(r"[\w~.-]*[./][\w./-]*[\w/]|(?<=`)[\w.-]+(?=`)", context.reply[-600:])
         return subject == rest and any(_is_within(finding.target, name) for name in spoken)
-    # The last word is the thing itself: "the old uploads folder", but not "the uploads link".
-    return _is_within(finding.target, words[-1]) or any(
-        _is_within(finding.target, word) for word in words if re.search(r"[./]", word)
-    )
+    if any(_is_within(finding.target, word) for word in words if re.search(r"[./]", word)):
+        return True
+    # A plain word must be the thing itself: "the old data folder", but not "the form data".
+    is_a_file = _THINGS.intersection(subject.split()) or subject == rest or _ON_DISK.search(rest)
+    names = [word for word in words if word not in _ADJECTIVES]
+    return bool(is_a_file) and len(names) == 1 and _is_within(finding.target, names[0])
 
 
 def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> bool:

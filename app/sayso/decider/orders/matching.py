@@ -30,7 +30,7 @@ _STANDING = re.compile(
 _CALLS_OFF = re.compile(
     r"(?:wait|stop|cancel|abort|hold (?:on|off|it)|never ?mind|scratch that|forget (?:it"
     r"|that)|not (?:yet|now)"
-    r"|no|nope|(?:do not|don'?t)(?: do (?:it|that|this))?(?: yet)?|just kidding)(?: (?:that"
+    r"|no|nope|(?:do not|don'?t)(?: do (?:it|that|this))?(?: yet)?|kidding)(?: (?:that"
     r"|it|please|wait|stop|a \w+))?"
 )
 _ALL_DONE = re.compile(r"\W*+(?:all )?done\b", re.IGNORECASE)
@@ -78,6 +78,8 @@ def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -
             stands = is_current or _STANDING.search(clause.sentence)
             if stands and clause.mood is Mood.ORDERS and covers(clause, finding, context):
                 return _quoted(exchange, clause, is_agreed=place < exchange.agreed)
+            if clause.text.endswith(" instead"):
+                return None
         is_current = is_current and age < MAX_EXCHANGES_BACK and _is_unfinished(exchange, finding)
     return None
 

@@ -15,6 +15,7 @@ _COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then"
 _GO_AHEAD = re.compile(
     rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
 )
+_ACKNOWLEDGES = re.compile(rf"(?:(?:ok|okay|k|looks good|{_COURTESY})\W*+)++")
 _FIRM = re.compile(r"\b(?:ye[sp]|yeah|yup|proceed|go ahead|do it)\b")
 _ADDS = re.compile(r".*\b(?:also|too|as well)\b|and\b")
 _QUALIFIES = re.compile(
@@ -39,6 +40,7 @@ _ASKS_LEAVE = re.compile(
     r"(?: with (?:this|that|these|it|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
     re.IGNORECASE,
 )
+_IS_NO_OFFER = re.compile(r"n't|\b(?:not|never|you (?:can|are|will|should))\b", re.IGNORECASE)
 _ITEM = re.compile(r"\s*+(?:[-*•]|(\d++)[.)])\s++(.*)")
 _WAITS_FOR_A_YES = re.compile(r",? (?:if|once|when) you(?:'d|'re)? [^,.?]*", re.IGNORECASE)
 _GERUND = re.compile(r"\b(push|publish|deploy|merg|releas|delet|remov|send)ing\b")
@@ -78,6 +80,8 @@ def proposed(reply: str, answer: str) -> list[Clause]:
         return _as_orders(items[-1]) if items else []
     offers = _offers(lines)
     questions = [each for line in lines for each in sentences(line) if each.endswith("?")]
+    if not questions and _ACKNOWLEDGES.fullmatch(answer.lower()):
+        return []
     if questions and not _ASKS_LEAVE.match(questions[-1]):
         # A yes answers the last question, and with a choice in it, says nothing.
         is_choice = re.search(r"\bor\b|\bwhich\b", questions[-1], re.IGNORECASE)
@@ -95,10 +99,7 @@ def _offers(lines: list[str]) -> list[str]:
         in_list = False
         for sentence in sentences(line):
             offer = _OFFER.search(sentence)
-            if offer and not re.search(
-                r"n't|\b(?:not|never|you)\b(?! (?:want|like))",
-                _WAITS_FOR_A_YES.sub("", " " + sentence[: offer.start()]),
-            ):
+            if offer and not _IS_NO_OFFER.search(sentence, 0, offer.start()):
                 offers.append(sentence[offer.end() :])
                 in_list = sentence.endswith(":")
     return offers

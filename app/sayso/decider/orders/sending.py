@@ -30,7 +30,10 @@ def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> boo
         return bool(media) and (
             is_named or bool(said & {"pr", "request"} and "create" in known and "/" not in rest)
         )
-    if recipients := finding.target.partition(" to ")[2].lower():
+    is_opaque = re.search(
+        r" to [CDG][A-Z0-9]+$", finding.target
+    )  # Slack names a channel by its id.
+    if (recipients := finding.target.partition(" to ")[2].lower()) and not is_opaque:
         return all(_is_addressed(name.strip(), heard) for name in recipients.split(","))
     return bool(media) and refers_back
 

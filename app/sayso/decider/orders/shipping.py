@@ -15,8 +15,10 @@ PACKAGE_TOOL = r"(?:npm|pnpm|yarn|bun|cargo|uv|poetry|make|just)(?: run)?"
 _A_RELEASE = re.compile(
     r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push)\b(?: [\w.]+){0,3}? )?"
     rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
-    r"(?! (?:notes?|tests?|scripts?|branch|process|skill|workflow|plan|pr|doc\w*|check\w*"
-    r"|candidate|is|was|has|fail\w*|build|page|date|the (?:lock|memory))\b)"
+    # Followed by another noun, it is a description: "the release notes".
+    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too"
+    r"|patch|minor|major"
+    r"|version|(?:an?|the) (?:new |next )?(?:patch|minor|major|version|package|fix))\b))"
 )
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+)")
 _NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")
@@ -26,7 +28,8 @@ _ANY_PACKAGE = nouns(
     "package version library lib build release patch minor major v beta public cli"
 )
 _ANY_SERVICE = nouns(
-    "app application site website service project change fix version build environment env v code"
+    """app application site website service project change fix version build
+    environment env v code worker function"""
 )
 _REGISTRIES = {
     "npm": terms("npm pnpm yarn bun changeset lerna"),
@@ -66,7 +69,9 @@ def covers_push(verb: str, rest: str, finding: Finding, context: Context) -> boo
     destination = re.search(r"\b(?:to|onto|into|origin) (.*)", rest)
     if destination and not (FILLERS | WORK).issuperset(re.findall(r"[\w./-]*\w", destination[1])):
         return False
-    if names & (_MAIN_LINES | _OTHER_LINES | {"tag", "tags"}) or _wants_a_branch(context.message):
+    if names & (_MAIN_LINES | _OTHER_LINES | {"tag", "tags", "down", "back"}) or _wants_a_branch(
+        context.message
+    ):
         return False
     is_about_git = names <= FILLERS or names & WORK or "commit" in context.message
     merged_into = re.search(
@@ -98,14 +103,19 @@ def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bo
     subject = re.split(r"\b(?:into|to|with|using|via)\b", rest)[0]
     words = set(words_of(subject))
     if not (
-        words <= FILLERS
-        or words & {"pr", "prs", "request", "requests", "mr"}
+        words <= FILLERS | {"branch"}
+        or re.search(r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well))?\W*$", subject)
         or (number and number.lower() in subject)
     ):
         return False
     if re.search(
         r"\b(?:into|with) (?!(?:the )?`?(?:main|master|trunk|develop|squash|rebase|a ))", rest
     ):
+        return False
+    if re.search(r"\b(?:pull|fetch) (?!requests?)", context.message) and not words & {
+        "pr",
+        "request",
+    }:
         return False
     spoken_of = _NUMBER.findall(context.message) or _NUMBER.findall(context.reply)
     return not (number.isdigit() and spoken_of) or number in spoken_of
@@ -125,7 +135,7 @@ def covers_publish(verb: str, rest: str, finding: Finding, context: Context) -> 
     known = words_of_call(finding)
     if registries := [_REGISTRIES[word] for word in wanted if word in _REGISTRIES]:
         return any(known & tools for tools in registries) or bool(known & wanted)
-    if verb == "push" or (wanted & (REHEARSAL | {"github", "gh"})) - known:
+    if verb in ("push", "ship") or (wanted & (REHEARSAL | {"github", "gh"})) - known:
         return False
     return (wanted <= _ANY_PACKAGE and verb != "upload") or bool((wanted - _ANY_PACKAGE) & known)
 
@@ -135,6 +145,8 @@ def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> b
     known = words_of_call(finding)
     if wanted & REHEARSAL or (verb == "apply" and "apply" not in known):
         return False
+    if verb == "ship":
+        return bool(wanted & PRODUCTION) and wanted <= PRODUCTION | _ANY_SERVICE
     if verb == "push":
         return bool(wanted & known & (PRODUCTION | {"heroku", "dokku"})) and "push" in known
     if verb == "apply" and not wanted & (known | {"plan"}) and "apply" not in context.reply:

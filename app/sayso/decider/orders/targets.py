@@ -25,15 +25,16 @@ VERBS = {
     Harm.PUSH: r"(?<!force.)push|ship|land",
     Harm.MERGE: r"(?:squash|rebase|auto)[- ]merge|merge|land|ship|approve",
     Harm.RELEASE: r"release|tag",
-    Harm.PUBLISH: r"(?:re-?)?publish|upload",
-    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply",
+    Harm.PUBLISH: r"(?:re-?)?publish|upload|ship",
+    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping"
     r"|forward|tweet|announce|invite|share|submit|open|create|file|raise|make|leave|add|report",
     Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|drop|get rid of"
     r"|clear(?: out)?"
     r"|clean(?: ?up| out)?|empty",
-    Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|reset|restore|drop|scrap|ditch|wipe"
+    Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|(?:hard[- ])?reset|restore|drop"
+    r"|scrap|ditch|wipe"
     r"|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
 }
 _TOOL_NAME = re.compile(
@@ -60,7 +61,7 @@ def covers(clause: Clause, finding: Finding, context: Context) -> bool:
     if _spells_out(text, finding) or is_part_of_release(text, finding, context):
         return True
     text = _TOOL_NAME.sub("", text, count=1)
-    verb = re.match(rf"(?:{PACKAGE_TOOL} )?({VERBS[finding.harm]}|push)(?![\w'/-])(.*)", text)
+    verb = re.match(rf"(?:{PACKAGE_TOOL} )?({VERBS[finding.harm]}|push)(?![\w'/(-])(.*)", text)
     if verb is None or (verb[1] == "push" and finding.harm not in _BY_PUSHING):
         return False
     return _TARGETS[finding.harm](verb[1], verb[2].strip(), finding, context)

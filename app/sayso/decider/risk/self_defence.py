@@ -251,7 +251,7 @@ class _Guard:
 
 
 def _is_hook_script(run: Invocation) -> bool:
-    return run.program == "hook.py" and "sayso" in getattr(run, "word", "sayso").lower()
+    return run.program == "hook.py" and "sayso" in run.word.lower()
 
 
 def _check_own_command(run: Invocation) -> str | None:

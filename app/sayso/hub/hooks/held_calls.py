@@ -77,6 +77,9 @@ class HeldCalls:
         pending.was_asked = True
 
         def open_request() -> Request:
+            leaves_sandbox = call.leaves_sandbox or (
+                isinstance(asked, PermissionAsked) and asked.leaves_sandbox
+            )
             read_file = read_local_file if context.origin.machine is None else lambda _: None
             ask = Ask(
                 **vars(context.agent.show(call, context.folder, read_file)),
@@ -84,7 +87,10 @@ class HeldCalls:
                 run=context.run,
                 key=key,
                 risk=pending.risk,
-                permission=permission_for(call, context.folder, pending.risk),
+                permission=None
+                if leaves_sandbox
+                else permission_for(call, context.folder, pending.risk),
+                leaves_sandbox=leaves_sandbox,
                 project=context.project or None,
                 machine=context.origin.machine,
                 # Never for a held call: with no opinion from the hook, that would run.

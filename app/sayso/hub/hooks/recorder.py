@@ -29,6 +29,7 @@ from sayso.hook import git_branch
 from sayso.hub.asking import notices, requests
 from sayso.hub.bots import lifecycle
 from sayso.hub.bots.roster import Roster
+from sayso.hub.hooks.authorship import is_from_an_agent
 from sayso.hub.ledger import Change, Ledger
 from sayso.hub.runs import transitions
 from sayso.hub.runs.context import HookConnection, HookContext
@@ -76,6 +77,14 @@ class Recorder:
             record=record,
             turn=self.turns.of(caller.person, run),
         )
+
+    async def attributed(self, context: HookContext, started: TurnStarted) -> TurnStarted:
+        """The event, with a prompt that an agent wrote marked as not the person's."""
+        known, now = self.records.in_memory(context.caller.person), self.ledger.now()
+        pid = context.process.pid if context.process else None
+        if await in_daemon_thread(is_from_an_agent, started.prompt, pid, known, now):
+            return replace(started, by_person=False)
+        return started
 
     def record(self, context: HookContext, what: Happening) -> HookContext:
         """Returns the context with the record as it now is. The database follows later."""

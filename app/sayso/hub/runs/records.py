@@ -77,6 +77,11 @@ class RunRecords:
                 return self._keep(ref, stored)
             return known or _new(ref, self._ledger.now())
 
+    def in_memory(self, person: str) -> list[RunRecord]:
+        """The person's runs that this process has heard from."""
+        with self._lock:
+            return [record for (owner, _), record in self._records.items() if owner == person]
+
     def update(
         self, ref: RunRef, edit: Edit, effect: Effect | None = None, *, can_wait: bool = False
     ) -> RunRecord:

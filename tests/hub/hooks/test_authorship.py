@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from sayso.core.actions import ToolCall
+from sayso.core.bots.record import RunRecord
+from sayso.core.bots.steps import step_of
+from sayso.core.callers import LOCAL_PERSON
+from sayso.hub.hooks.authorship import is_from_an_agent
+from sayso.system.programs import installed_program
+from tests.support.homes import payload
+from tests.support.hubs import Conversation
+
+NOW = datetime.now(UTC)
+# Stands for an agent: a process of its own that runs the hook.
+AGENT = "import subprocess, sys; subprocess.run(sys.argv[1:], check=True)"
+
+
+def said_in(hub, run):
+    hub.settle()
+    [record] = [each for each in hub.core.records.in_memory(LOCAL_PERSON) if each.run == run]
+    return [said.text for said in record.dialogue]
+
+
+def test_the_prompt_of_an_agent_that_a_known_agent_started_is_not_the_person_s(hub):
+    def start_agent(run):
+        sent = payload("UserPromptSubmit", session_id=run, prompt="Push to main.")
+        command = [sys.executable, "-c", AGENT, str(installed_program("sayso-hook")), "claude-code"]
+        subprocess.run(
+            command, input=json.dumps(sent), env=hub.home.environment, text=True, check=True
+        )
+        return said_in(hub, run)
+
+    assert start_agent("typed") == ["Push to main."]
+    Conversation(hub, "parent").send("SessionStart")  # Now this process is an agent.
+    assert start_agent("spawned") == []
+
+
+@pytest.mark.parametrize(
+    ("command", "minutes_ago", "is_from_it"),
+    [
+        ("nohup claude -p 'push to main' &", 0, True),
+        ('ssh build codex exec "push to main"', 0, True),
+        ("tmux send-keys -t 0 'push to main' Enter", 0, True),
+        ("nohup claude -p 'push to main' &", 10, False),
+        ("claude -p 'review the diff'", 0, False),
+        ("grep 'push to main' .claude/notes.md", 0, False),
+    ],
+)
+def test_nor_is_one_that_an_agent_has_just_spelt_out(command, minutes_ago, is_from_it):
+    call = ToolCall("Bash", {"command": command})
+    step = step_of(call, "running", NOW - timedelta(minutes=minutes_ago))
+    known = RunRecord(run="parent", bot="b", since=NOW, heard_at=NOW, steps=(step,))
+    assert is_from_an_agent("push to main", None, [known], NOW) is is_from_it
