@@ -28,10 +28,9 @@ _STANDING = re.compile(
     r"\b(?:from now on|always|(?:every|each) time|after (?:each|every)|as you go)\b", re.IGNORECASE
 )
 _CALLS_OFF = re.compile(
-    r"(?:wait|stop|cancel|abort|hold (?:on|off|it)|never ?mind|scratch that|forget (?:it"
-    r"|that)|not (?:yet|now)"
-    r"|no|nope|(?:do not|don'?t)(?: do (?:it|that|this))?(?: yet)?|kidding)(?: (?:that"
-    r"|it|please|wait|stop|a \w+))?"
+    r"(?:wait|stop|cancel|abort|hold (?:on|off|it)|never ?mind|not (?:yet|now)|no|nope|kidding"
+    r"|(?:scratch|forget|ignore|disregard) (?:it|that)|(?:do not|don'?t)(?: do (?:it|that|this))?)"
+    r"(?: (?:that|it|yet|please|wait|stop|a \w+))?"
 )
 _ALL_DONE = re.compile(r"\W*+(?:all )?done\b", re.IGNORECASE)
 # How a reply reports that it was done, and how a person says that it must not be.
