@@ -35,6 +35,7 @@ CLOSED = [
     "echo ls | sh",
     "source .venv/bin/activate",
     "which bash psql; command -v ssh; echo python",
+    "docker run --rm linter .",
     "ssh box uptime",
     "ssh box bash -s < setup.sh",
     "ssh -N -L 5432:db:5432 box",

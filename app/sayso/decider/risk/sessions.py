@@ -44,7 +44,7 @@ def _waits_for_input(run: Invocation) -> bool:
     program = run.program
     if run.has(*_ONLY_INFORMS):
         return False
-    if program in SHELLS:
+    if program in SHELLS and program not in ("source", "."):
         return not run.has_letter("cn") and (
             run.has_letter("s") or not run.after_options(_SHELL_OPTIONS)
         )
