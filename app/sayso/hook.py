@@ -32,6 +32,7 @@ GLANCE_SECONDS = 2.0  # How often a waiting hook looks whether its agent is stil
 MAX_PAYLOAD_BYTES = 32 * 2**20
 MAX_UNCUT_BYTES = 2**20  # In a larger payload, the results of finished calls are cut.
 MAX_RESULT_CHARS = 64_000
+MAX_RESULT_ENTRIES = 50
 MAX_NOTES_BYTES = 4 * 2**20  # About 100,000 unchecked calls.
 
 _PRE_TOOL_USE = (
@@ -118,16 +119,18 @@ def denies_unchecked(home: "str | None") -> bool:
 
 def with_results_cut(payload: bytes) -> bytes:
     """Shorten what finished calls gave, so that the hub spends no other agent's time on it."""
+    import gc
     import json
 
     def cut(value: object, levels: int = 3) -> object:
-        if levels and isinstance(value, dict) and len(value) <= 50:
+        if levels and isinstance(value, dict) and len(value) <= MAX_RESULT_ENTRIES:
             return {name: cut(each, levels - 1) for name, each in value.items()}
-        if levels and isinstance(value, list) and len(value) <= 50:
-            return [cut(each, levels - 1) for each in value]
+        if levels and isinstance(value, list):
+            return [cut(each, levels - 1) for each in value[:MAX_RESULT_ENTRIES]]
         text, half = value if isinstance(value, str) else json.dumps(value), MAX_RESULT_CHARS // 2
         return value if len(text) <= MAX_RESULT_CHARS else f"{text[:half]}\n...\n{text[-half:]}"
 
+    gc.disable()  # It would walk millions of new objects again and again, and find no garbage.
     try:
         event = json.loads(payload.decode("utf-8-sig", "replace"))
         for call in (event, *event.get("tool_calls", ())):
@@ -135,6 +138,8 @@ def with_results_cut(payload: bytes) -> bytes:
         return json.dumps(event).encode()
     except (ValueError, TypeError, AttributeError, RecursionError):
         return payload
+    finally:
+        gc.enable()
 
 
 def append_notes(path: str, notes: bytes) -> None:

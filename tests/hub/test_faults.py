@@ -141,6 +141,8 @@ def test_a_hub_that_has_lost_its_database_says_so_and_still_denies(home, migrate
     shutil.copy(migrated, home.database)
     with closing(ProcessHub(home)) as hub:
         hub.local_person().post("/v1/rules", json={"effect": "deny", "key": "shell:make deploy"})
+        launched = {"SAYSO_TOKEN": hub.bot.post("/v1/runs", json={"bot": "b"}).json()["token"]}
+        reply_of(home.hook(payload("SessionStart"), env=launched))
         with hub.person.stream("GET", "/v1/events") as events:
             harm(home.database, migrated)
             eventually(lambda: not hub.bot.get("/health").is_success)
@@ -150,8 +152,9 @@ def test_a_hub_that_has_lost_its_database_says_so_and_still_denies(home, migrate
                 status = home.sayso("status")
                 assert (status.returncode, cause in status.stdout) == (4, True)
                 assert not home.database.exists()
-        said = reply_of(home.hook(payload("PreToolUse", tool_input={"command": "make deploy"})))
-        assert "rule against this" in str(said)
+        denied = payload("PreToolUse", tool_input={"command": "make deploy"})
+        for environment in (None, launched):
+            assert "rule against this" in str(reply_of(home.hook(denied, env=environment)))
         if harm is replace:
             hub.stop()
             assert home.database.read_bytes() == migrated.read_bytes()

@@ -109,7 +109,11 @@ def parse(kind: type[V], data: object) -> V:
 def describe(error: ValidationError) -> str:
     """The first few faults, each after the path of its field."""
     faults = []
-    for fault in error.errors(include_input=False)[:3]:
+    found = error.errors(include_input=False)
+    # A list that stops at a bad entry is also reported as too short, which would mislead.
+    parents = {each["loc"][:length] for each in found for length in range(len(each["loc"]))}
+    causes = [each for each in found if each["type"] != "too_short" or each["loc"] not in parents]
+    for fault in causes[:3]:
         where = one_line(".".join(map(str, fault["loc"])))
         what = fault["msg"].removeprefix("Value error, ")
         faults.append(f"{where}: {what}" if where else what)

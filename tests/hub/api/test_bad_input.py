@@ -160,6 +160,11 @@ def test_no_odd_value_in_any_field_fails_the_hub_or_is_half_stored(hub, path, go
     assert hub.person.get("/v1/history").is_success
 
 
+def test_only_the_first_bad_entry_of_a_list_is_named(hub):
+    message = hub.bot.post("/v1/requests", content=asking(questions=[1, 2])).text
+    assert (message.count("questions"), "questions.0" in message) == (1, True)
+
+
 def test_no_odd_answer_ends_a_request(hub):
     request = hub.ask()
     good = {"digest": request["digest"], "answers": {"approve": ["yes"]}, "via": "api"}

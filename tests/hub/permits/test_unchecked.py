@@ -41,7 +41,7 @@ def test_a_stretch_with_no_hub_gets_one_notice_when_it_is_back(home):
         notice = hub.posted()
         assert (notice["kind"], notice["loudness"]) == ("needs-attention", "normal")
         assert notice["body"].startswith("3 calls ran unchecked ")
-        assert "2 of Claude Code, 1 of Gemini CLI. Sayso was not running" in notice["body"]
+        assert "2 by Claude Code, 1 by Gemini CLI. Sayso was not running" in notice["body"]
         assert notices_after_upkeep(hub) == [notice]
         assert "3 calls ran unchecked" in hub.person.get("/v1/activity").text
 
@@ -96,7 +96,7 @@ def test_a_backend_that_is_down_with_nothing_behind_it_is_reported(home, hub):
     home.set("decision_model.built_in_fallback", False)
     assert reply_of(home.hook(RISKY)) is None
     [notice] = notices_after_upkeep(hub)
-    assert "1 of Claude Code. The decision model's backend did not answer" in notice["body"]
+    assert "1 by Claude Code. The decision model's backend did not answer" in notice["body"]
 
 
 def test_a_hook_on_another_machine_reports_to_its_hub_when_that_is_back(home, hub):

@@ -76,6 +76,22 @@ def test_homes_that_start_at_once_on_an_empty_database_keep_their_own_tokens(pos
                 assert client.notify("Here.", bot="nightly")
 
 
+def test_a_rule_or_a_stop_made_through_one_process_holds_in_the_other(hub, home):
+    def said():
+        sent = payload("PreToolUse", session_id="run", tool_input={"command": "cat notes.txt"})
+        return other.bot.post("/v1/hooks/claude-code", json=sent).text
+
+    with closing(ThreadHub(home, beside=hub)) as other:
+        Conversation(other, "run").send("UserPromptSubmit")
+        assert said() == "reply \n"
+        rule = hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:cat notes.txt"})
+        eventually(lambda: "rule against this" in said())
+        hub.person.delete(f"/v1/rules/{rule.json()['id']}")
+        eventually(lambda: said() == "reply \n")
+        eventually(lambda: hub.person.put("/v1/stops", json={"run": "run"}).is_success)
+        eventually(lambda: "stopped this run" in said())
+
+
 def test_a_listener_that_was_cut_off_misses_nothing(hub, home, postgres):
     request, name = hub.ask(), home.database.rpartition("/")[2]
     with closing(ThreadHub(home, beside=hub)) as other, long_poll(hub, request) as waiting:

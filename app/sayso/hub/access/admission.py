@@ -21,6 +21,7 @@ T = TypeVar("T")
 _TRUSTED_SECONDS = 1.0
 _REVIEW_SECONDS = 30.0
 _MAX_KNOWN_BOT_WAIT_SECONDS = 0.5
+_MAX_REMEMBERED = 10_000
 
 
 class _Remembered(NamedTuple):
@@ -109,10 +110,13 @@ class Admission:
         return grant
 
     def _remember(self, token_hash: str, grant: Grant | None, read_at: float) -> None:
-        if grant and not grant.caller.run:  # Runs end all the time, and without word on the bus.
-            self._remembered[token_hash] = _Remembered(grant, read_at)
-        else:
-            self._remembered.pop(token_hash, None)
+        self._remembered.pop(token_hash, None)
+        if grant:
+            # A run ends without word on the bus, so its token is read again whenever it can be.
+            trusted_from = -math.inf if grant.caller.run else read_at
+            self._remembered[token_hash] = _Remembered(grant, trusted_from)
+        if len(self._remembered) > _MAX_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]  # The one longest unused.
 
     def _limit(self, call: asyncio.Timeout, grant: Grant | None) -> None:
         if grant is None or grant.revoked_at:

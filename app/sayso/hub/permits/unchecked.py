@@ -130,7 +130,7 @@ def _notice(calls: Sequence[UncheckedCall], machine: str | None) -> tuple[Report
     why = "; ".join(_CAUSES[cause] for cause, _ in causes.most_common())
     body = (
         f"{' and '.join(counts)}{f' on {machine}' if machine else ''} {_period(calls)}: "
-        f"{', '.join(f'{count} of {agent}' for agent, count in agents)}. {why[0].upper()}{why[1:]}."
+        f"{', '.join(f'{count} by {agent}' for agent, count in agents)}. {why[0].upper()}{why[1:]}."
     )
     if causes.keys() == {"quit"}:
         return Report(bot=SAYSO, kind=Kind.DONE, body=body), Findings(Loudness.UNSHOWN)

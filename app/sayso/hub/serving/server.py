@@ -29,6 +29,7 @@ from sayso.hub.serving.listening import allow_many_connections, listen_on_tcp, t
 from sayso.hub.serving.local_instance import AlreadyRunning, LocalInstance
 from sayso.hub.serving.upkeep import keep_up
 from sayso.store.database import Database
+from sayso.store.location import Location
 from sayso.store.sqlite_file import user_lock
 from sayso.system.address import Address
 from sayso.system.paths import Paths
@@ -67,6 +68,9 @@ def serve(
     tls = _tls_for(options)
     paths.create()
     allow_many_connections()
+    file = Location.of(options.database or paths.database).file
+    if file and file.is_file() and file.stat().st_size == 0:
+        logger.warning("%s is empty, so it starts anew; `sayso restore` loads a backup", file)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(options.database or paths.database)))
         hub = Hub(paths, database)
