@@ -99,3 +99,11 @@ def test_the_agent_s_words_alone_order_nothing_and_no_text_breaks_the_reading(te
     assert order_for(finding, (Said(by="agent", text=text),), "main") is None
     found = order_for(finding, (Said(by="agent", text=text), Said(by="person", text=text)), "main")
     assert found is None or harm.can_be_ordered
+
+
+@pytest.mark.parametrize(
+    ("reply", "stands"), [("Waiting for the build.", True), ("Pushed.", False)]
+)
+def test_an_order_outlasts_a_wake_only_until_it_is_carried_out(reply, stands):
+    dialogue = (Said(by="person", text="Build it and push."), Said(by="agent", text=reply))
+    assert bool(order_for(held("git push"), dialogue, "main")) is stands

@@ -1,7 +1,7 @@
 """Find the words with which the person ordered a finding.
 
-An order stands until the person speaks again. It outlasts their next message only while the agent
-has yet to carry it out, or if they said "from now on".
+An order stands until the agent reports it done, or the person turns to something else. One that
+says "from now on" stands until it is withdrawn.
 """
 
 import re
@@ -20,6 +20,7 @@ from sayso.decider.risk import Finding
 
 MAX_QUOTED_CHARS = 200
 MAX_EXCHANGES_BACK = 3
+_MAX_BRIEF_WORDS = 6
 
 _FROM_A_PROGRAM = re.compile(
     r"\s*+(?:\w+ hook feedback:|\[Request interrupted|This session is being continued)"
@@ -32,8 +33,11 @@ _CALLS_OFF = re.compile(
     r"|(?:scratch|forget|ignore|disregard) (?:it|that)|(?:do not|don'?t)(?: do (?:it|that|this))?)"
     r"(?: (?:that|it|yet|please|wait|stop|a \w+))?"
 )
-_ALL_DONE = re.compile(r"\W*+(?:all )?done\b", re.IGNORECASE)
-# How a reply reports that it was done, and how a person says that it must not be.
+_AFTERTHOUGHT = re.compile(
+    r"(?:also|and|btw|by the way|one more thing|do not|don'?t)\b", re.IGNORECASE
+)
+_HELD_UP = re.compile(r"\b(?:fail|error|blocked|can(?:no|')t|could ?n[o']t|need|before|first|then)")
+# How a reply reports that it was done.
 _DONE = {
     Harm.PUSH: "pushed",
     Harm.MERGE: "merged",
@@ -44,7 +48,8 @@ _DONE = {
     Harm.DELETE_FILES: "deleted|removed",
     Harm.DISCARD_WORK: "discarded|reverted|reset|dropped",
 }
-_FORBIDDING_WORDS = VERBS | {
+# How a sentence speaks of it at all.
+_NAMES = VERBS | {
     Harm.SEND: "send|sent|e-?mail|post|reply|comment|notify|message|open|contact",
     Harm.DEPLOY: "deploy|prod|production|apply",
 }
@@ -69,7 +74,9 @@ def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -
     if not finding.harm.can_be_ordered:
         return None
     is_current = True
-    for age, exchange in enumerate(_exchanges(dialogue)):
+    for age, (exchange, replies) in enumerate(_exchanges(dialogue)):
+        if any(_is_reported_done(finding.harm, reply) for reply in replies):
+            is_current = False
         context = Context(branch, _message(exchange), exchange.reply.lower())
         for place, clause in reversed(list(enumerate(exchange.clauses))):
             if _CALLS_OFF.fullmatch(clause.text) or _forbids(clause, finding):
@@ -79,14 +86,14 @@ def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -
                 return _quoted(exchange, clause, is_agreed=place < exchange.agreed)
             if clause.text.endswith(" instead"):
                 return None
-        is_current = is_current and age < MAX_EXCHANGES_BACK and _is_unfinished(exchange, finding)
+        is_current = (
+            is_current and age < MAX_EXCHANGES_BACK and _only_helps_on(exchange, finding.harm)
+        )
     return None
 
 
 def _forbids(clause: Clause, finding: Finding) -> bool:
-    names_it = re.search(
-        rf"\b(?:{_FORBIDDING_WORDS[finding.harm]})(?:e?d|ing|ment|e?s)?\b", clause.text
-    )
+    names_it = re.search(rf"\b(?:{_NAMES[finding.harm]})(?:e?d|ing|ment|e?s)?\b", clause.text)
     if clause.mood is Mood.FORBIDS:
         is_spared = (
             finding.target and finding.target.lower() in clause.text.replace("`", "").split()
@@ -97,28 +104,22 @@ def _forbids(clause: Clause, finding: Finding) -> bool:
     )
 
 
-def _is_unfinished(exchange: _Exchange, finding: Finding) -> bool:
-    """Whether the person only helped the agent on, so that what they said before still stands."""
-    if not exchange.reply:
-        return True  # They spoke twice in one turn.
-    if re.search(
-        rf"(?<!not )(?<!n't )(?<!be )\b(?:{_DONE[finding.harm]})\b", exchange.reply, re.IGNORECASE
-    ):
-        return False
-    if _ALL_DONE.match(exchange.reply):
-        return False
-    if proposals.is_go_ahead(exchange.words) and proposals.asks_leave(exchange.reply):
+def _is_reported_done(harm: Harm, reply: str) -> bool:
+    done = rf"^\W*+(?:all )?done\b|(?<!not )(?<!n't )(?<!be )\b(?:{_DONE[harm]})\b"
+    return bool(re.search(done, reply, re.IGNORECASE))
+
+
+def _only_helps_on(exchange: _Exchange, harm: Harm) -> bool:
+    """Whether a message leaves standing what the person said before it."""
+    is_go_ahead = proposals.is_go_ahead(exchange.words)
+    if not exchange.reply:  # They spoke twice in one turn.
+        return is_go_ahead or bool(_AFTERTHOUGHT.match(exchange.words))
+    if is_go_ahead and proposals.asks_leave(exchange.reply):
         return True
-    is_held_up = re.search(
-        r"\b(?:fail\w*|error|blocked|can(?:no|')t|could ?n[o']t|need\w*|before|first|then)\b",
-        exchange.reply[-600:],
-        re.IGNORECASE,
-    )
-    is_brief = len(exchange.words.split()) <= 6 and "?" not in exchange.words
-    names_it = re.search(
-        rf"\b(?:{_FORBIDDING_WORDS[finding.harm]})", exchange.reply[-600:], re.IGNORECASE
-    )
-    return bool(is_held_up and is_brief and names_it)
+    closing = exchange.reply[-proposals.MAX_CLOSING_CHARS :].lower()
+    is_held_up = _HELD_UP.search(closing) and re.search(rf"\b(?:{_NAMES[harm]})", closing)
+    is_brief = len(exchange.words.split()) <= _MAX_BRIEF_WORDS and "?" not in exchange.words
+    return bool(is_held_up) and is_brief
 
 
 def _message(exchange: _Exchange) -> str:
@@ -138,13 +139,17 @@ def _quoted(exchange: _Exchange, clause: Clause, *, is_agreed: bool) -> str:
     return one_line(clause.sentence, MAX_QUOTED_CHARS)
 
 
-def _exchanges(dialogue: Dialogue) -> Iterator[_Exchange]:
-    """Each message of the person's with the reply before it, latest first."""
+def _exchanges(dialogue: Dialogue) -> Iterator[tuple[_Exchange, list[str]]]:
+    """Each message of the person's, latest first, with the replies that it has had."""
     spoken = [said for said in dialogue if said.by == "agent" or _typed(said.text)]
-    for place in reversed(range(len(spoken))):
-        if spoken[place].by == "person":
-            has_reply = place and spoken[place - 1].by == "agent"
-            yield _exchange(spoken[place - 1].text if has_reply else "", spoken[place].text)
+    replies: list[str] = []
+    for place, said in reversed(list(enumerate(spoken))):
+        if said.by == "agent":
+            replies.append(said.text)
+            continue
+        has_reply = place and spoken[place - 1].by == "agent"
+        yield _exchange(spoken[place - 1].text if has_reply else "", said.text), replies
+        replies = []
 
 
 # One call can have hundreds of findings, and each is held against the same messages.

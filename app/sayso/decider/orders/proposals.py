@@ -54,7 +54,7 @@ def is_go_ahead(text: str) -> bool:
     agreement = _GO_AHEAD.match(lowered)
     if agreement is None:
         return False
-    rest = "".join(sentences(lowered[agreement.end() :])[:1])
+    rest = lowered[agreement.end() :].partition("\n\n")[0]
     # "Yes, commit it" agrees to that much. "Yes, and fix the typo too" agrees to all.
     adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith("and also")
     return not rest or bool(_FIRM.search(agreement[0]) and adds and not _QUALIFIES.search(rest))
