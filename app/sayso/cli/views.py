@@ -8,9 +8,10 @@ from sayso.core.durations import countdown
 from sayso.core.evidence import Evidence
 from sayso.core.kinds import Kind
 from sayso.core.notices import Notice
+from sayso.core.previews import BranchChange, Preview, Script
 from sayso.core.questions import Question
 from sayso.core.requests import Request
-from sayso.core.text import one_line, plural
+from sayso.core.text import file_size, one_line, plural
 
 _MAX_OPTIONS = 30
 
@@ -27,7 +28,7 @@ def notice_line(notice: Notice) -> str:
 def show_request(request: Request, *, every_option: bool = False) -> None:
     say(f"{request.id}  {one_line(request.bot)}  {_status(request)}", bold=True)
     _block(request.team and f"for {one_line(request.ownership)}", "  ")
-    _block(request.title, "  ")
+    _block(request.headline, "  ")
     if request.risk:
         say(f"  {request.risk.shown}", color="red" if request.risk.level == "high" else None)
     if request.is_high and not (request.risk and request.risk.level == "high"):
@@ -37,6 +38,8 @@ def show_request(request: Request, *, every_option: bool = False) -> None:
             _block(text)
         _block(action.folder and f"in {action.folder}", "  ")
     _block(request.machine and f"on {request.machine}", "  ")
+    if request.preview:
+        _show_preview(request.preview)
     _block(request.review)
     _show_evidence(request.evidence)
     _block("\n".join(request.small_print))
@@ -67,6 +70,56 @@ def show_ending(request: Request) -> None:
     _block(request.note and f"Note: {request.note}", "  ")
     _block(request.remark, "  ")
     _block(request.execution, "  ")
+
+
+def _show_preview(preview: Preview) -> None:
+    if preview.files:
+        count = f"{'' if preview.is_complete else 'over '}{plural(preview.file_count, 'file')}"
+        say(f"  Would be lost: {count}, {file_size(preview.total_size)}")
+    for file in preview.files:
+        say(f"    {one_line(file.path, 1_000)}  {file_size(file.size)}, {one_line(file.note)}")
+    if preview.file_count > len(preview.files):
+        say(f"    and {preview.file_count - len(preview.files):,} more")
+    if preview.diff:
+        say("  Changes that would be discarded:")
+        _block(preview.diff)
+    for branch in preview.branches:
+        _show_branch(branch)
+    for script in preview.scripts:
+        _show_script(script)
+    if preview.copy_status == "will-keep":
+        say("  Sayso keeps a copy first; `sayso undo` puts it back.")
+    elif preview.copy_status:
+        say("  No copy can be kept.", color="red")
+    _block(preview.remark, "  ")
+
+
+def _show_branch(branch: BranchChange) -> None:
+    fetched = branch.fetched_at
+    when = f", as fetched on {fetched.astimezone():%Y-%m-%d %H:%M}" if fetched else ""
+    sides = (
+        ("loses", branch.lost, branch.lost_count),
+        ("gains", branch.gained, branch.gained_count),
+    )
+    for verb, commits, count in sides:
+        if count:
+            say(f"  {one_line(branch.name)} {verb} {plural(count, 'commit')}{when}:")
+        for commit in commits:
+            say(
+                f"    {one_line(commit.id)}  {one_line(commit.subject)} ({one_line(commit.author)})"
+            )
+        if count > len(commits):
+            say(f"    and {count - len(commits):,} more")
+
+
+def _show_script(script: Script) -> None:
+    say(f"  {one_line(script.name)}:")
+    for number, line in enumerate(script.text.split("\n"), script.first_line):
+        is_marked = number == script.marked_line
+        say(
+            f"  {'>' if is_marked else ' '} {number:>4} | {line}",
+            color="red" if is_marked else None,
+        )
 
 
 def _show_evidence(evidence: Evidence) -> None:

@@ -41,6 +41,7 @@ class Risk(Value):
     reason: Line | None = None
     held: Flag = False  # The call would have run unasked, but for the risk check.
     tampers: Flag = False  # It would answer for the person, or change or disable Sayso.
+    depends_on_state: Flag = False  # On the disk or git, so no hold of it is a false alarm.
     kinds: tuple[Line, ...] = ()  # Rules for all of these would let a call like it pass.
 
     @property

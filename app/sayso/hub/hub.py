@@ -35,6 +35,7 @@ from sayso.hub.permits.actions import Actions
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.calls import Calls
 from sayso.hub.permits.gate import Gate
+from sayso.hub.permits.policy import Policy
 from sayso.hub.permits.retries import Retries
 from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.recall.turn_plan import TurnPlanner
@@ -77,7 +78,10 @@ class Hub:
         self.rules = Rules(self.ledger)
         self.rule_cache = RuleCache(self.ledger)
         self.unchecked = UncheckedCalls(self.ledger, paths)
-        self.gate = Gate(self.rule_cache, self.rules, self.checks, self.background, self.unchecked)
+        policy = Policy(self.copies, self.settings)
+        self.gate = Gate(
+            self.rule_cache, self.rules, self.checks, policy, self.background, self.unchecked
+        )
         self.actions = Actions(self.ledger, self.requests, self.gate, self.activity)
         self.calls = Calls(self.gate, self.requests, self.activity)
         self.resumer = ConversationResumer(ledger, background, records)
@@ -93,7 +97,9 @@ class Hub:
         self.wakes = Wakes(self.ledger, self.settings, self.resumer)
         self.channels = Channels(self.ledger, self.requests, self.settings, paths)
         recorder = Recorder(ledger, records, self.turns, self.roster)
-        held_calls = HeldCalls(ledger, self.requests, self.leases, self.settings, records)
+        held_calls = HeldCalls(
+            ledger, self.requests, self.leases, self.settings, records, self.gate
+        )
         self.hooks = Hooks(
             recorder,
             CallHooks(

@@ -48,7 +48,7 @@ def may_be_false_alarm(request: Request) -> bool:
     risk, permission = request.risk, request.permission
     if not (risk and risk.level == "high" and permission and request.project):
         return False
-    return not risk.tampers and command_of(permission.key) is not None
+    return not (risk.tampers or risk.depends_on_state) and command_of(permission.key) is not None
 
 
 def is_storable(request: Request) -> bool:
@@ -172,6 +172,8 @@ def _command(key: str) -> str:
 
 def _check_false_alarm(request: Request, effect: Effect, remember: Remember) -> None:
     if not may_be_false_alarm(request):
+        if request.risk and request.risk.depends_on_state:
+            raise InvalidInput("what it does depends on the disk or git, so it is judged each time")
         raise InvalidInput("only a command that the risk check held can be a false alarm")
     is_exact_here = remember.prefix is None and remember.scope in (None, Scope.PROJECT)
     if effect is not Effect.ALLOW or not is_exact_here:

@@ -42,6 +42,7 @@ _PLAIN = frozenset(
 # Where the grammar and Bash itself part ways: odd spaces, and escapes that join or nest.
 _DISPUTED = re.compile(r"[^\S \t\n]|[\x00-\x08\x0e-\x1f]|[^ ]\\\n|\\[ \t]|\n\s*\\|`|\$[\[{\"\s]")
 
+_ALL_BUT = re.compile(r"(\brm [-\w ./]{0,80}?)(!\([\w.*|/-]{1,500}\))")
 _BARE_ESCAPE = re.compile(r"\\\n|\\(.)")
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
 _ANSI_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
@@ -51,14 +52,17 @@ _BACKTICKS = re.compile(r"(?<!\\)`([^`]*+)`")
 
 def parse(source: str) -> Script:
     """Never raises. What the grammar rejects, or cannot read in time, is skimmed instead."""
-    data = source.encode(errors="replace")
+    # The grammar takes a pattern such as `!(src|docs)` for a subshell.
+    quoted = _ALL_BUT.sub(r"\1'\2'", source) if "!(" in source else source
+    data = quoted.encode(errors="replace")
     root = syntax_tree(data, _BASH)
     if root is None:
         return skim(source)
     walk = _Walk(data)
     commands = walk.commands_of(root)
     if not root.has_error:
-        return Script(commands, clean=walk.exact, plain=walk.plain and not _DISPUTED.search(source))
+        is_plain = walk.plain and quoted == source and not _DISPUTED.search(source)
+        return Script(commands, clean=walk.exact, plain=is_plain)
     skimmed = skim(source)
     return Script(commands + skimmed.commands, clean=False, complete=skimmed.complete)
 

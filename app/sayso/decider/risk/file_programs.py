@@ -64,6 +64,9 @@ def _edits_in_place(run: Invocation) -> bool:
 
 
 def _paths(run: Invocation) -> list[str]:
+    if "--" in run.args:
+        dashes = run.args.index("--")
+        return [*_paths(replace(run, args=run.args[:dashes])), *run.args[dashes + 1 :]]
     is_cmd = run.program in ("del", "erase", "rd", "copy", "move", "xcopy")
     return [
         arg

@@ -3,10 +3,12 @@
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sayso.core.harms import Harm
-from sayso.decider.risk.actions import Action, Code, FileUse, Shell, Touch, Unread
+from sayso.decider.risk.actions import Action, Code, FileUse, Location, Shell, Touch, Unread
+from sayso.decider.risk.code_paths import CodePaths
 from sayso.decider.risk.finding import Finding, high, medium, worst
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
@@ -22,7 +24,7 @@ _STRING_OR_COMMENT = re.compile(
 _MARK = re.compile("\0(\\d+)\1")
 _CALL = re.compile(r"(?<![\w$])([A-Za-z_]\w*+)(?:\((?=([^\n;]{0,300}))|(?<=_all)|(?= (\0\d++\1)))")
 _CONSTANT = re.compile("(?<![\\w.])(\\w++) ?= ?((?:[\\w.]{1,30}\\()?[rf]?\0\\d++\1[^\n;]{0,80})")
-_LISTING = re.compile(r" in ([^\n]{1,120}?)\.(?:r?glob|iterdir)\(")
+_OWNER = re.compile(r"((?:[\w.\0\1]|\((?:[^()]|\([^()]*+\))*+\))+)\.$")
 _NAME = re.compile(r"[A-Za-z_]\w*+")
 
 _SPAWNS = terms("""system popen Popen run call check_call check_output getoutput exec execSync spawn
@@ -59,30 +61,47 @@ class _Call(NamedTuple):
     """The string arguments, with simple constants filled in."""
     receiver: str
     """The source just before the name."""
-    receiver_strings: list[str]
-    globbed: list[str]
-    """The folder and pattern that the script last listed, for a call made on each result."""
+    arguments: str
+    position: int
 
 
 def actions_in(code: Code) -> Iterator[Action]:
     """The commands that a script spawns and the files that it names."""
-    for call in _calls(code.source):
+    bare, strings = _lift_strings(_ends(code.source))
+    script = code.place.source.caller.word if code.place.source else ""
+    paths: CodePaths | None = None
+    for call in _calls(bare, strings):
         if call.name in _SPAWNS and call.strings:
             first = call.strings[0]
             is_line = " " in first or len(call.strings) == 1
             if not (call.name == "exec" and looks_like_query(first)):
-                yield Shell(first if is_line else shlex.join(call.strings), code.place)
+                yield Shell(first if is_line else shlex.join(call.strings), _place_of(call, code))
         elif touch := _touch(call):
-            takes_path = call.strings and not call.name.startswith(("write_", "read_"))
-            paths = call.strings if takes_path else call.receiver_strings
-            if not paths and touch is Touch.DELETE:
-                paths = call.globbed
-            parts = [part for part in paths if not _WRITE_MODE.fullmatch(part) and part != "r"]
-            if parts:
-                path = "/".join(parts) if parts[0] == "~" else parts[0]
-                yield FileUse(touch, path, code.place, recursive=call.name in _DELETES_TREE)
+            paths = paths or CodePaths(bare, strings, script)
+            if path := _path_of(call, paths):
+                is_tree = call.name in _DELETES_TREE
+                yield FileUse(touch, path, _place_of(call, code), recursive=is_tree)
     if len(code.source) > _MAX_LENGTH:
         yield Unread()
+
+
+def _path_of(call: _Call, paths: CodePaths) -> str | None:
+    """The first argument; or, as in `path.unlink()`, what the call is made on."""
+    owner = _OWNER.search(call.receiver)
+    is_method = call.name.startswith(("write_", "read_")) or not call.arguments.strip()
+    may_be_method = is_method or call.name in ("unlink", "open", "rename")
+    path = paths.of(owner[1], call.position) if owner and may_be_method else None
+    return path if path or is_method else paths.of(call.arguments, call.position)
+
+
+def _place_of(call: _Call, code: Code) -> Location:
+    if not (source := code.place.source):
+        return code.place
+    lines = list(enumerate(code.source.split("\n"), 1))
+    calling = [(number, text) for number, text in lines if f"{call.name}(" in text]
+    exact = [each for each in calling if all(word in each[1] for word in call.strings[:2])]
+    number = [*exact, *calling, (0, "")][0][0]
+    return replace(code.place, source=replace(source, number=number))
 
 
 def _touch(call: _Call) -> Touch | None:
@@ -116,7 +135,7 @@ def judge_code(code: Code) -> Finding:
     setting = Target((), f"{code.place.hints} {addresses}", remote=True)
     is_live = code.in_application or bool(_SERVICE.search(source))
     sends_secret = "os.environ)" in bare or any(map(is_confidential, strings[:200]))
-    findings = (_judge_call(call, setting, is_live, sends_secret) for call in _calls(source))
+    findings = (_judge_call(call, setting, is_live, sends_secret) for call in _calls(bare, strings))
     return worst([medium("runs a script"), *filter(None, findings)])
 
 
@@ -166,8 +185,7 @@ def _lift_strings(source: str) -> tuple[str, list[str]]:
     return _HOME.sub("\x000\x01", _IMPORT.sub("fs", bare)), strings
 
 
-def _calls(source: str) -> Iterator[_Call]:
-    bare, strings = _lift_strings(_ends(source))
+def _calls(bare: str, strings: list[str]) -> Iterator[_Call]:
     constants = dict(_CONSTANT.findall(bare))
 
     def strings_in(text: str) -> list[str]:
@@ -175,9 +193,6 @@ def _calls(source: str) -> Iterator[_Call]:
             text = _NAME.sub(lambda name: constants.get(name[0], ""), text)
         return [strings[int(index)] for index in _MARK.findall(text)]
 
-    listing = _LISTING.search(bare) if "glob(" in bare or "iterdir(" in bare else None
-    globbed = ["/".join([*strings_in(listing[1])[:3], "*"])] if listing else []
-    globbed = globbed if globbed and globbed[0].startswith(("~", "/")) else []
     seen = set()
     for call in _CALL.finditer(bare):
         before = bare[max(0, call.start() - 80) : call.start()]
@@ -185,8 +200,7 @@ def _calls(source: str) -> Iterator[_Call]:
         arguments = _up_to_closing_bracket(call[2] or call[3] or "")
         if (key := (call[1], arguments, receiver)) not in seen:
             seen.add(key)
-            owner = strings_in(receiver) if receiver.endswith(".") else []
-            yield _Call(call[1], strings_in(arguments), receiver, owner, globbed)
+            yield _Call(call[1], strings_in(arguments), receiver, arguments, call.start())
 
 
 def _up_to_closing_bracket(text: str) -> str:

@@ -241,7 +241,7 @@ def _interpreter(run: Invocation, written: dict[str, str]) -> list[Action] | Non
     for index, arg in enumerate(run.args):
         rest = run.args[index + 1 :]
         if arg == "-m":
-            return _inner(run, rest, run.place)
+            return _inner(run, rest, run.place, "python -m")
         if arg in _CODE_OPTIONS and rest:
             fetched = [HiddenCode(run.feeders)] if rest[0].startswith(_SUBSTITUTION) else []
             return [*fetched, Code("\n".join(rest), run.place)]

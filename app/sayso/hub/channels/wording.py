@@ -66,7 +66,7 @@ def answer_to_reply(text: str) -> OutgoingMessage:
 
 
 def _fields(request: Request) -> Iterator[str | None]:
-    yield f"{request.bot}: {request.title}"
+    yield f"{request.bot}: {request.headline}"
     if request.kind is Kind.SECRET:
         return
     yield request.risk.shown if request.risk else None

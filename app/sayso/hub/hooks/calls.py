@@ -13,6 +13,7 @@ from sayso.hub.hooks.held_calls import Asked, HeldCalls
 from sayso.hub.messages.mailbox import Mailbox
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.gate import Gate
+from sayso.hub.permits.policy import MAX_ALLOWED_COPY_SECONDS
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.records import RunRecords
 from sayso.system.threads import in_daemon_thread
@@ -37,12 +38,16 @@ class CallHooks:
             self.activity.log(context, asked.call, judgement.logged)
         if judgement.refusal:
             return context.agent.deny(asked, judgement.refusal)
-        pending.risk = judgement.risk
+        pending.risk, pending.preview = judgement.risk, judgement.preview
         if not (pending.risk and pending.risk.held):
             return context.agent.let_pass(asked, context.run)
         if asked.can_prompt:
             # The prompt comes back as a permission request: one question, shown in both places.
-            return context.agent.prompt(f"Sayso: {pending.risk.shown}")
+            prompt = context.agent.prompt(f"Sayso: {pending.risk.shown}")
+            if pending.preview and pending.preview.copy_status == "will-keep":
+                await connection.hold(MAX_ALLOWED_COPY_SECONDS, 0, prompt)
+                await self.gate.prepare(context, asked.call, pending.risk)
+            return prompt
         return await self.held_calls.ask(context, asked, asked.call, pending, connection)
 
     async def permission_asked(
@@ -68,6 +73,8 @@ class CallHooks:
             self.activity.revise(context, call, passing)
         if passing:
             return context.agent.allow(asked, None)
+        if pending.risk:
+            pending.preview = await self.gate.prepare(context, call, pending.risk)
         return await self.held_calls.ask(context, asked, call, pending, connection)
 
     async def resumed(

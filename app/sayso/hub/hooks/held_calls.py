@@ -19,7 +19,8 @@ from sayso.hub.bus import run_until
 from sayso.hub.hooks.recorder import post_prompt
 from sayso.hub.leases import Leases
 from sayso.hub.ledger import Ledger
-from sayso.hub.permits.gate import Judgement
+from sayso.hub.permits.gate import Gate, Judgement
+from sayso.hub.permits.policy import MAX_ALLOWED_COPY_SECONDS
 from sayso.hub.runs import transitions
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.records import RunRecords
@@ -47,6 +48,7 @@ class HeldCalls:
     leases: Leases
     settings: SettingsFile
     records: RunRecords
+    gate: Gate
 
     async def ask(
         self,
@@ -87,6 +89,7 @@ class HeldCalls:
                 run=context.run,
                 key=key,
                 risk=pending.risk,
+                preview=pending.preview,
                 permission=None
                 if leaves_sandbox
                 else permission_for(call, context.folder, pending.risk),
@@ -111,6 +114,25 @@ class HeldCalls:
             self._leave_to_terminal(context, asked, f"a call of {call.tool}")
             return _without_answer(context.agent, asked, could_not_ask(error))
         request = await self._wait(context, asked, request, connection)
+        return await self._act_on(context, asked, call, pending, connection, request)
+
+    async def _act_on(
+        self,
+        context: HookContext,
+        asked: Asked,
+        call: ToolCall,
+        pending: PendingCall,
+        connection: HookConnection,
+        request: Request,
+    ) -> Reply:
+        """A yes waits for the copy, and is asked for again if more would be lost by now."""
+        if request.approved and request.preview and request.preview.copy_status:
+            await self._hold(context, asked, connection, 2 * MAX_ALLOWED_COPY_SECONDS)
+        if request.approved and (ruling := await self.gate.confirm(context, call, request)):
+            is_held = isinstance(asked, CallProposed) or bool(request.risk and request.risk.held)
+            pending.risk = ruling.risk.model_copy(update={"held": is_held})
+            pending.preview = ruling.preview
+            return await self._ask(context, asked, call, pending, connection, _key_after(request))
         _remember(pending, asked, request)
         return _reply(context.agent, asked, request)
 
@@ -122,13 +144,14 @@ class HeldCalls:
         judge: Callable[[], Awaitable[Judgement]],
     ) -> Reply:
         """A hook that lost its hub is back. Its call stays held, whatever a check would say now."""
-        request = await asyncio.to_thread(
-            self.requests.by_key, context.caller, context.bot, context.run, connection.key
-        )
+        request = await asyncio.to_thread(self._latest_request, context, connection.key)
         if request is None:
             call, pending = context.turn.claim(asked.call)
             # With no risk on it, it could be remembered, or allowed with others unseen.
-            pending.risk = risk = pending.risk or (await judge()).risk
+            if pending.risk is None:
+                judgement = await judge()
+                pending.risk, pending.preview = judgement.risk, judgement.preview
+            risk = pending.risk
             if isinstance(asked, CallProposed) and not (risk and risk.held):
                 pending.risk = _HELD_BEFORE
             return await self.ask(context, asked, call, pending, connection)
@@ -136,10 +159,17 @@ class HeldCalls:
             context, asked, connection, (request.expires_at - self.ledger.now()).total_seconds()
         )
         request = await self._wait(context, asked, request, connection)
-        if request.approved:
-            context.turn.finish(asked.call)
-            _remember(context.turn.propose(asked.call), asked, request)
-        return _reply(context.agent, asked, request)
+        if not request.approved:
+            return _reply(context.agent, asked, request)
+        context.turn.finish(asked.call)
+        pending = context.turn.propose(asked.call)
+        return await self._act_on(context, asked, asked.call, pending, connection, request)
+
+    def _latest_request(self, context: HookContext, key: str) -> Request | None:
+        latest = None
+        while found := self.requests.by_key(context.caller, context.bot, context.run, key):
+            latest, key = found, _key_after(found)
+        return latest
 
     async def _hold(
         self, context: HookContext, asked: Asked, connection: HookConnection, seconds: float
@@ -180,6 +210,11 @@ class HeldCalls:
                 transitions.prompt_opened(asked.call, self.ledger.now(), is_asked_in_sayso=False),
                 lambda change, _: post_prompt(change, context, what),
             )
+
+
+def _key_after(request: Request) -> str:
+    """The key of the request that asks again. A hook that comes back finds it by this."""
+    return f"after:{request.id}"
 
 
 def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:

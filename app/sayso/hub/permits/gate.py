@@ -18,6 +18,8 @@ from sayso.core.permits import rulings
 from sayso.core.permits.bounds import Bounds
 from sayso.core.permits.permissions import edit_key, key_of, permission_for, raised
 from sayso.core.permits.rules import SHELL, Permission, Place, Rule, Tier
+from sayso.core.previews import Preview
+from sayso.core.requests import Request
 from sayso.core.shell import means_the_same_in_bash
 from sayso.core.text import one_line
 from sayso.decider.risk import opened_prompt
@@ -26,6 +28,7 @@ from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.denials import denial_of
+from sayso.hub.permits.policy import Case, Policy, Ruling, depends_on_state
 from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.runs.context import HookContext
 from sayso.system.threads import in_daemon_thread
@@ -52,6 +55,7 @@ class Attempt:
     folder: str = ""
     task: str | None = None
     named_key: str | None = None
+    context: HookContext | None = None  # For a coding agent, whose disk and orders count too.
 
     @property
     def own_key(self) -> str:
@@ -79,6 +83,7 @@ class Judgement:
     denial: Rule | None = None
     is_stopped: bool = False
     passing: Passing | None = None  # Why it needs no question, if there is more than its risk.
+    preview: Preview | None = None  # Of a call that is held.
 
     @property
     def logged(self) -> Passing:
@@ -119,6 +124,7 @@ class Gate:
     cache: RuleCache
     rules: Rules
     checks: Checks
+    policy: Policy
     background: BackgroundWork
     unchecked: UncheckedCalls
 
@@ -143,6 +149,31 @@ class Gate:
         elif not only_reads:
             self.unchecked.note_unchecked(attempt.person, context.agent.title)
         return judgement
+
+    async def prepare(self, context: HookContext, call: ToolCall, risk: Risk) -> Preview | None:
+        """Look at a call that the agent's own prompt asks about, and copy what it would lose.
+
+        The copy cannot wait for the yes, which may be given in the terminal.
+        """
+        case = self._case(context, call, risk)
+        try:
+            return await in_daemon_thread(self.policy.prepare, case)
+        except Exception:
+            logger.exception("the look at a call failed")
+            return None
+
+    async def confirm(self, context: HookContext, call: ToolCall, yes: Request) -> Ruling | None:
+        """Copy what an allowed call would lose. Returns what to ask anew, if that is needed."""
+        if yes.risk is None:
+            return None
+        case = self._case(context, call, yes.risk)
+        try:
+            return await in_daemon_thread(self.policy.confirm, case, yes.preview)
+        except Exception:
+            if yes.preview and yes.preview.copy_status == "will-keep":
+                raise  # The hook then denies the call.
+            logger.exception("the look at an allowed call failed")
+            return None
 
     async def allows(
         self, context: HookContext, call: ToolCall, risk: Risk | None
@@ -175,6 +206,11 @@ class Gate:
             return GateVerdict("allow", permission, judgement, deciders(grants))
         return GateVerdict("ask", permission, judgement)
 
+    def _case(self, context: HookContext, call: ToolCall, risk: Risk) -> Case:
+        attempt = _attempt(context, call)
+        rules = self.cache.rules_for(attempt.person, attempt.place)
+        return Case(context, attempt.call, risk, rules, rulings.excusing(rules, attempt.own_key))
+
     def _is_stopped(self, attempt: Attempt) -> bool:
         return self.cache.is_stopped(attempt.person, attempt.place.run or attempt.place.bot)
 
@@ -198,10 +234,17 @@ class Gate:
         if only_reads:
             risk = self.checks.reading_copies(attempt.call, attempt.folder)
             return Judgement(risk, passing=Passing(reason="only reads"))
-        if excuse is None:
-            return Judgement(await self.checks.risk_of(attempt.call, attempt.task, attempt.folder))
-        if tampering := await in_daemon_thread(self.checks.tampering, attempt.call, attempt.folder):
-            return Judgement(tampering)
+        text = await self.checks.risk_of(attempt.call, attempt.task, attempt.folder)
+        if text and attempt.context:
+            case = Case(attempt.context, attempt.call, text, rules, excuse)
+            ruling = await in_daemon_thread(self.policy.decide, case)
+            if ruling.rules:
+                self._count(attempt, ruling.rules)
+            return Judgement(ruling.risk, passing=ruling.passing, preview=ruling.preview)
+        if text and text.held and await in_daemon_thread(depends_on_state, attempt.call):
+            return Judgement(text.model_copy(update={"depends_on_state": True}))
+        if excuse is None or (text and text.tampers):
+            return Judgement(text)
         self._count(attempt, [excuse])
         return Judgement(_EXCUSED, passing=_by_rules([excuse]))
 
@@ -251,7 +294,8 @@ def _by_rules(rules: Sequence[Rule]) -> Passing:
 def _attempt(context: HookContext, call: ToolCall) -> Attempt:
     place = Place(context.bot, context.run, context.project)
     call = _with_platform(call, context)
-    return Attempt(context.caller.person, place, call, context.folder, context.record.task)
+    task = context.record.task
+    return Attempt(context.caller.person, place, call, context.folder, task, context=context)
 
 
 def _with_platform(call: ToolCall, context: HookContext) -> ToolCall:

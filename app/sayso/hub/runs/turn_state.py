@@ -9,6 +9,7 @@ from collections import OrderedDict, deque
 from dataclasses import dataclass, field, replace
 
 from sayso.core.actions import Risk, Step, ToolCall
+from sayso.core.previews import Preview
 from sayso.core.requests import Request
 from sayso.decider.jobs import STUCK_CHECK
 
@@ -21,6 +22,7 @@ class PendingCall:
     id: str | None
     fingerprint: str
     risk: Risk | None = None
+    preview: Preview | None = None
     is_claimed: bool = False  # By a permission prompt.
     was_asked: bool = False
     open_key: str | None = None  # Of the request that holds it, while that is open.

@@ -218,6 +218,8 @@ class _Walk:
         return _Value([])
 
     def _assign(self, name: str, found: _Value) -> None:
+        if name == "home":  # It is read-only, and the script goes on after the error.
+            return
         self._sources[name] = found.sources
         self._words.pop(name, None)
         if found.words and sum(map(len, found.words)) < MAX_WORD_CHARS:

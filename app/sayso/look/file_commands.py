@@ -1,0 +1,223 @@
+"""What deleting, overwriting, copying, moving and unpacking would lose."""
+
+import os
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from sayso.decider.risk import paths as names
+from sayso.decider.risk.actions import FileUse, Invocation, Touch
+from sayso.decider.risk.vocabulary import terms
+from sayso.look.files import add_files
+from sayso.look.listings import found_by, listed_by
+from sayso.look.stakes import Stake, Worth
+from sayso.look.survey import Survey, real
+
+TRANSFERS = terms("cp mv install ln rsync copy move copy-item move-item")
+ARCHIVERS = terms("tar unzip zip")
+
+_MOVERS = terms("mv move move-item")
+_TRANSFER_OPTIONS = terms("-t -m -o -g -S -e --exclude --include --target-directory")
+_MAX_ARCHIVE_BYTES = 50 * 10**6
+
+
+def stake_of_use(survey: Survey, use: FileUse) -> Stake | None:
+    if use.touch is Touch.DELETE:
+        return _deletion(survey, use)
+    is_rewrite = use.touch is Touch.EDIT and use.by and use.by.program in ("sed", "gsed")
+    if use.touch is not Touch.REPLACE and not is_rewrite:
+        return None
+    if (paths := survey.paths(use.path, use.place)) is None:
+        return None
+    is_emptied = use.touch is Touch.REPLACE and use.added == ""
+    stake = _overwriting(survey, Stake("empty" if is_emptied else "overwrite"), paths)
+    if stake and is_rewrite:  # An edit, though a wrong pattern can leave little of the file.
+        older = (loss for loss in stake.files if loss.path.lstat().st_mtime < survey.began)
+        stake.files = [replace(loss, worth=Worth.SLIGHT) for loss in older]
+    return stake
+
+
+def stake_of_transfer(survey: Survey, run: Invocation) -> Stake | None:
+    """For `cp`, `mv`, `rsync` and the like. It notes what they move and copy."""
+    if run.has("--dry-run") or (pairs := _pairs(survey, run)) is None:
+        return None
+    replaced: list[Path] = []
+    mirrored: list[Path] = []
+    for source, destination in pairs:
+        if run.program in _MOVERS:
+            survey.moved[destination] = survey.moved.pop(source, source)
+        elif run.program != "ln":
+            survey.duplicated.append(source)
+        replaced += _in_the_way(survey, source, destination)
+        if any(option.startswith("--del") for option in run.options):
+            mirrored += _missing_from(survey, source, destination, run.values("--exclude"))
+    spares = run.has("--no-clobber", "--ignore-existing", "--backup") or run.has_letter("nb")
+    if spares or (run.program == "ln" and not (run.has_letter("f") or run.has("--force"))):
+        return Stake("overwrite")
+    if run.program in ("mv", "ln", "install", "rsync"):  # These replace a link, not its file.
+        replaced = [path for path in replaced if not path.is_symlink()]
+    stake = _overwriting(survey, Stake("overwrite"), replaced) or Stake("overwrite")
+    if run.program in _MOVERS and stake.files:
+        stake.targets += [source for source, _ in pairs if os.path.lexists(source)]
+    if mirrored := [path for path in mirrored if not survey.is_temporary(path)]:
+        stake.verb = "delete"
+        add_files(survey, stake, mirrored)
+    return stake
+
+
+def stake_of_archive(survey: Survey, run: Invocation) -> Stake | None:
+    """What unpacking would overwrite. For packing, it notes what gets a copy."""
+    letters = "".join(arg for arg in run.args[:1] if not arg.startswith("--"))
+    named = [path for word in run.operands for path in survey.paths(word, run.place) or ()]
+    if run.program == "zip" or (run.program == "tar" and ("c" in letters or run.has("--create"))):
+        survey.duplicated += named
+        return None
+    unpacks = (
+        run.has_letter("o") if run.program == "unzip" else "x" in letters or run.has("--extract")
+    )
+    into = survey.paths([".", *run.values("-C", "-d", "--directory")][-1], run.place)
+    archive = next(filter(os.path.isfile, named), None)
+    if not (unpacks and into and archive) or archive.stat().st_size > _MAX_ARCHIVE_BYTES:
+        return None
+    stripped = sum(int(each) for each in run.values("--strip-components") if each.isdecimal())
+    members = (Path(*name.lstrip("/").split("/")[stripped:]) for name in _members(survey, archive))
+    return _overwriting(survey, Stake("overwrite"), [into[0] / each for each in members])
+
+
+def _deletion(survey: Survey, use: FileUse) -> Stake | None:
+    if (paths := _deleted(survey, use)) is None:
+        return None
+    moved = [old for new, old in survey.moved.items() if any(map(new.is_relative_to, paths))]
+    for new, old in survey.moved.items():
+        moved += [old / path.relative_to(new) for path in paths if new in path.parents]
+    lasting = [path for path in (*paths, *moved) if not survey.is_temporary(path)]
+    if paths and not lasting:
+        return None
+    # The text judges what is inside a repository's own folder, such as a stale lock.
+    inside_git = [path for path in lasting if ".git" in path.parent.parts]
+    heads = [path.parent for path in inside_git if path.name in ("HEAD", "objects", "refs")]
+    if inside_git and len(inside_git) == len(lasting) and not heads:
+        return None
+    outside_git = [path for path in lasting if ".git" not in path.parent.parts]
+    stake = add_files(
+        survey, Stake("delete"), [*outside_git, *(p for p in heads if p.name == ".git")]
+    )
+    # The agent may see disks that the hub does not, as with sudo or a mount of its own.
+    is_unseen = not stake.targets and not all(map(survey.is_in_project, lasting))
+    worth = names.worth_of(names.resolve(use.path, use.place.folder))
+    if is_unseen and (
+        worth in (names.Worth.SYSTEM, names.Worth.PERSONAL) or names.is_secret(use.path)
+    ):
+        return None
+    return stake
+
+
+def _deleted(survey: Survey, use: FileUse) -> list[Path] | None:
+    by = use.by
+    if by and by.program == "find":
+        folder, found = survey.folder_of(by.place), found_by(survey, by)
+        if folder is None or found is None:
+            return None
+        return [real((folder / name).parent) / Path(name).name for name in found]
+    if by and by.feeders and use.path not in by.args:
+        paths = listed_by(survey, by.feeders)
+        is_recursive = by.has_letter("rR") or by.has("--recursive")
+    elif by and by.feeders and use.path.startswith(("{}", "$(", "`")):
+        paths, is_recursive = listed_by(survey, by.feeders), use.recursive
+    elif use.matching:
+        return None
+    else:
+        paths, is_recursive = survey.paths(use.path, use.place), use.recursive
+    if paths is None or is_recursive:
+        return paths
+    return [path for path in paths if path.is_symlink() or not path.is_dir()]
+
+
+def _overwriting(survey: Survey, stake: Stake, paths: list[Path]) -> Stake | None:
+    """Writing follows links. What it replaces needs a copy, and no question, if it is code."""
+    files = [path for path in map(real, paths) if os.path.isfile(path)]
+    lasting = [path for path in files if not survey.is_temporary(path)]
+    if not lasting and not all(map(survey.is_in_project, paths)):
+        return None
+    add_files(survey, stake, lasting)
+    if stake.verb == "overwrite":
+        stake.files = [
+            replace(loss, worth=min(loss.worth, Worth.COPY))
+            if _is_worked_on(survey, loss.path)
+            else loss
+            for loss in stake.files
+        ]
+    return stake
+
+
+def _is_worked_on(survey: Survey, path: Path) -> bool:
+    """Whether it is a project's file or a program's settings, which agents are there to change."""
+    is_setting = any(part.startswith(".") for part in path.parts) or survey.home not in path.parents
+    return survey.is_in_project(path) or is_setting or bool(survey.repository_at(path.parent))
+
+
+def _pairs(survey: Survey, run: Invocation) -> list[tuple[Path, Path]] | None:
+    """Each source, with the path that it gets."""
+    values = run.values(*_TRANSFER_OPTIONS)
+    words = [word for word in run.operands if word not in values]
+    folders = run.values("-t", "--target-directory") if run.program != "rsync" else []
+    *sources, last = [*words, *folders] or [""]
+    if not (destinations := survey.paths(last, run.place)) or (
+        run.program == "rsync" and ":" in last
+    ):
+        return None
+    destination = destinations[-1]
+    is_folder = os.path.isdir(destination) or last.endswith("/")
+    pairs = []
+    for word in sources:
+        is_content = word.endswith("/.") or (run.program == "rsync" and word.endswith("/"))
+        goes_inside = is_folder and not is_content and not run.has_letter("T")
+        for source in survey.paths(word, run.place) or [Path(word)]:
+            pairs.append((source, real(destination) / source.name if goes_inside else destination))
+    return pairs
+
+
+def _in_the_way(survey: Survey, source: Path, destination: Path) -> Iterator[Path]:
+    pending = [(source, destination)]
+    while pending:
+        source, destination = pending.pop()
+        if not os.path.isdir(destination):
+            yield destination
+        elif not os.path.islink(source):
+            inside = (entry.name for entry in survey.entries(source))
+            pending += [(source / name, destination / name) for name in inside]
+
+
+def _missing_from(
+    survey: Survey, source: Path, destination: Path, excluded: list[str]
+) -> Iterator[Path]:
+    """What `rsync --delete` removes."""
+    pending = [(source, real(destination))] if source.is_absolute() and source.is_dir() else []
+    while pending:
+        source, destination = pending.pop()
+        for entry in survey.entries(destination):
+            if any(fnmatchcase(entry.name, pattern.strip("/")) for pattern in excluded):
+                continue
+            if not os.path.lexists(source / entry.name):
+                yield Path(entry.path)
+            elif entry.is_dir(follow_symlinks=False):
+                pending.append((source / entry.name, Path(entry.path)))
+
+
+def _members(survey: Survey, archive: Path) -> Iterator[str]:
+    with suppress(tarfile.TarError, zipfile.BadZipFile, EOFError):
+        if zipfile.is_zipfile(archive):
+            with zipfile.ZipFile(archive) as packed:
+                yield from packed.namelist()
+            return
+        with tarfile.open(archive) as opened:
+            for member in opened:
+                survey.spend()
+                yield member.name
+                # Reaching the next member means unpacking this one.
+                if opened.offset > _MAX_ARCHIVE_BYTES:
+                    return

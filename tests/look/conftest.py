@@ -1,0 +1,29 @@
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sayso.hub.copies import Copies
+from sayso.hub.ledger import Ledger
+from sayso.hub.permits.policy import Policy
+from sayso.store.database import Database
+from sayso.system.settings_file import SettingsFile
+from tests.support.scenes import Stage, make_clone
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    return make_clone(tmp_path_factory.mktemp("clone"))
+
+
+@pytest.fixture(scope="module")
+def ledger(tmp_path_factory, migrated):
+    with closing(Database(Path(shutil.copy(migrated, tmp_path_factory.mktemp("db"))))) as database:
+        yield Ledger(database)
+
+
+@pytest.fixture
+def stage(home, clone, ledger):
+    settings = SettingsFile(home.paths.settings)
+    return Stage(home, clone, Policy(Copies(ledger, settings, home.paths), settings))
