@@ -10,12 +10,14 @@ from sayso.core.events import Item
 from sayso.core.kinds import Kind
 from sayso.core.notices import Notice
 from sayso.core.requests import Request
-from sayso.core.text import capitalised, one_line, relative_path
+from sayso.core.text import capitalised, clip_middle, one_line, relative_path
 
 _MAX_COMMAND_CHARS = 60
+_MAX_PATH_CHARS = 120
 _MAX_READ_CHARS = 2_000
 # The titles that the hub gives to any call of a kind, each with the verb that replaces it.
 _FILE_VERBS = {"Edit a file": "Edit", "Create a file": "Create", "Write over a file": "Write over"}
+_COMMAND_TITLE = "Run a command"
 _LINE_MARKUP = re.compile(r"^[ \t]*(?:#{1,6}|[-*+>]|\d{1,3}\.)[ \t]+", re.MULTILINE)
 _EMPHASIS = re.compile(r"\*\*|`")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
@@ -23,6 +25,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
 def headline_of(item: Item) -> str:
     return _request_headline(item) if isinstance(item, Request) else _notice_headline(item)
+
+
+def has_own_title(request: Request) -> bool:
+    """Whether its title says something that neither its headline nor its call does."""
+    is_replaced = request.action is not None and request.title != headline_of(request)
+    return is_replaced and request.title not in (_COMMAND_TITLE, *_FILE_VERBS)
 
 
 def first_sentence(markdown: str) -> str:
@@ -57,8 +65,9 @@ def _action_headline(request: Request, action: Action) -> str:
     if request.risk and request.risk.level == "high" and request.risk.reason:
         return capitalised(request.risk.reason)
     if verb := _FILE_VERBS.get(request.title):
-        return f"{verb} {relative_path(action.text, request.project or action.folder)}?"
-    if request.title == "Run a command":
+        path = relative_path(action.text, request.project or action.folder)
+        return f"{verb} {clip_middle(path, _MAX_PATH_CHARS)}?"
+    if request.title == _COMMAND_TITLE:
         where = " outside the sandbox" * request.leaves_sandbox
         return f"Run “{one_line(action.text, _MAX_COMMAND_CHARS)}”{where}?"
     return request.title

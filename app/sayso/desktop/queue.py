@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 
 from sayso.core.bots.roster import LiveRun, RunState
 from sayso.core.events import Item
@@ -76,7 +77,7 @@ class Listed:
         run = self.item.run if self.item else self.run and self.run.id
         return run or self.bot
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.item is None:
             assert self.run
@@ -103,7 +104,7 @@ class Listed:
 
     @property
     def project(self) -> str:
-        return names_of(self.bot, self._folder)[0]
+        return names_of(self.bot, self.folder)[0]
 
     @property
     def branch(self) -> str:
@@ -113,10 +114,10 @@ class Listed:
     def agent(self) -> str:
         machine = self.item.machine if isinstance(self.item, Request) else None
         machine = machine or (self.run.origin.machine if self.run else None)
-        parts = names_of(self.bot, self._folder)[1], machine and f"on {one_line(machine, 60)}"
+        parts = names_of(self.bot, self.folder)[1], machine and f"on {one_line(machine, 60)}"
         return " ".join(filter(None, parts))
 
-    @property
+    @cached_property
     def headline(self) -> str:
         if self.item and self.state not in (State.AT_PROMPT, State.EXPIRED_HOLD):
             return one_line(headline_of(self.item))
@@ -146,7 +147,7 @@ class Listed:
         return self.state, -self.since.timestamp()
 
     @property
-    def _folder(self) -> str | None:
+    def folder(self) -> str | None:
         asked_in = self.item.project if isinstance(self.item, Request) else None
         return asked_in or (self.run.project if self.run else None)
 

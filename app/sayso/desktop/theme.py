@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalett
 from sayso.desktop.evidence.readers.colouring import Role
 
 AA_CONTRAST = 4.5
+AA_CONTROL_CONTRAST = 3
 CONTROL_RADIUS = 6
 CARD_RADIUS = 8
 PAGE_MARGIN = 22
@@ -41,7 +42,9 @@ class Theme:
         self.selection = blend(self.paper, accent, 0.24 if self.is_dark else 0.16)
         self.hairline = blend(self.paper, self.text, 0.11)  # Between rows and panes.
         self.rule = blend(self.paper, self.text, 0.2)  # Around controls that have a label.
-        self.outline = blend(self.paper, self.text, 0.5)  # Around those that have none.
+        faint = blend(self.paper, self.text, 0.5)
+        # Around controls that have none.
+        self.outline = _until_readable(faint, self.text, [self.paper], AA_CONTROL_CONTRAST)
 
         self.muted = self._readable(blend(self.paper, self.text, 0.55))
         self.link = self._readable(accent)

@@ -143,7 +143,7 @@ def test_a_room_is_set_up_used_changed_and_removed(screen, home, hub, page, show
     with hosted_model(home, monkeypatch, "roomRouting") as model:
         model.favourite, model.probability = "Iris", 0.84
         write(screen, screen.view.composer, "The app crashes.")
-        shows("To Iris, 84% sure")
+        shows("To Iris, by role")
     assert hub.bot.post("/v1/messages/next", json={"bot": "Iris"}).json()["room"] == "Team"
 
     screen.until(lambda: not page.findChild(RoomDialog))

@@ -216,9 +216,11 @@ def test_views_follow_a_change_of_palette_and_font(window, show, name, content, 
 def test_every_colour_has_aa_contrast(paper, text):
     theme = Theme(palette(paper, text))
     inks = [theme.muted, theme.link, *map(theme.ink, Role)]
-    pairs = [(ink, ground) for ink in inks for ground in (theme.paper, theme.shade)]
-    washed = (Role.ADDED, Role.REMOVED, Role.HEADING, Role.MARK)
-    pairs += [(theme.text, theme.wash(role)) for role in washed]
+    washes = map(theme.wash, (Role.ADDED, Role.REMOVED, Role.MARK))
+    grounds = [theme.paper, theme.shade, theme.sidebar, theme.hover, theme.selection, *washes]
+    pairs = [(ink, ground) for ink in (theme.text, *inks) for ground in grounds]
+    pairs.append((theme.on_accent, theme.accent))
+    assert contrast(theme.outline, theme.paper) >= 3  # For a control that has no text.
     assert min(contrast(*pair) for pair in pairs) >= AA_CONTRAST
 
 

@@ -46,6 +46,21 @@ def test_a_long_command_is_shown_to_its_end(screen, hub):
     screen.until(lambda: view.findChild(QPlainTextEdit).toPlainText().endswith("rm x"))
 
 
+def test_a_tool_s_arguments_are_shown_by_name_under_the_tool(screen, hub):
+    call = {"tool_name": "mcp__db__run_sql", "tool_input": {"sql": "DROP TABLE users", "dry": None}}
+    hub.home.hook(payload("PreToolUse", **call))
+    shown = texts(screen.open(hub.opened()))
+    assert all(each in shown for each in ("Use run_sql of db", "DROP TABLE users", "dry", "null"))
+    assert "{" not in shown
+
+
+def test_arguments_that_names_would_not_show_whole_stay_as_they_were_sent(screen, hub):
+    twice = '{"path": "/etc", "path": "/tmp"}'
+    view = screen.open(hub.ask(action={"tool": "delete", "text": twice, "folder": "/srv"}))
+    assert view.findChild(CommandBox).toPlainText() == twice
+    assert "In /srv" in texts(view)
+
+
 def test_a_request_says_when_only_its_text_was_judged(screen, hub):
     view = screen.open(check(hub, FORCE)["request"])
     assert "origin/main" in view.headline.toPlainText()

@@ -42,7 +42,7 @@ _KINDS = {
     "Notices": (ActivityKind.NOTICE,),
     "Unchecked": (ActivityKind.UNCHECKED,),
 }
-_REFRESH_MS = 5_000  # The hub sends no event for a call that passes.
+_REFRESH_MS = 2_000  # The hub sends no event for a call that passes.
 
 
 class ActivityPage(QStackedWidget):
@@ -57,6 +57,7 @@ class ActivityPage(QStackedWidget):
         self._client = ActivityClient(link.approver.hub)
         self._rows: list[Activity] = []
         self._next: datetime | None = None
+        self._is_stale = False
         self._wanted: str | None = None
         self._overview = self._make_overview()
         self.insight = InsightView(link)
@@ -81,6 +82,7 @@ class ActivityPage(QStackedWidget):
         self.detail.answered.connect(self._show_overview)
         absence.ended.connect(self._load)
         link.updated.connect(self._on_updated)
+        link.event_seen.connect(self._on_event)
 
     def open_item(self, item_id: str) -> None:
         self._wanted = item_id
@@ -160,13 +162,15 @@ class ActivityPage(QStackedWidget):
 
     def _load(self) -> None:
         if self._overview.isVisible():
+            self._is_stale = False
             self._load_page(None)
             summing = self._client.summary(self._since())
             self._link.background.run(summing, self._on_summary, owner=self)
 
     def _load_unless_in_use(self) -> None:
         """New lines would move the one that the person is reading or about to click."""
-        if not (self.table.underMouse() or self.table.verticalScrollBar().value()):
+        is_in_use = self.table.underMouse() or self.table.verticalScrollBar().value()
+        if (self._is_stale or self._link.runs.is_any_working) and not is_in_use:
             self._load()
 
     def _load_page(self, before: datetime | None) -> None:
@@ -217,6 +221,9 @@ class ActivityPage(QStackedWidget):
             self.item_wanted.emit(self._link.key(item or ""))
         elif item:
             self.open_item(item)
+
+    def _on_event(self) -> None:
+        self._is_stale = True
 
     def _on_updated(self, item: Item) -> None:
         if self.detail.shown and self.detail.shown.key == self._link.key(item.id):

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from sayso.core.activity import Activity, ActivityKind
 from sayso.core.kinds import Kind
-from sayso.core.text import one_line
+from sayso.core.text import one_line, relative_path
 from sayso.desktop.headlines import first_sentence
 from sayso.desktop.marks import Mark
 from sayso.desktop.queue import names_of
@@ -68,7 +68,10 @@ def lines_of(rows: Sequence[Activity], since: datetime) -> Iterator[Line | str]:
 
 
 def _line(row: Activity) -> Line:
-    text, reason = one_line(row.text, _MAX_TEXT_CHARS), one_line(row.reason, _MAX_TEXT_CHARS)
+    text, reason = (
+        one_line(relative_path(row.text, row.project), _MAX_TEXT_CHARS),
+        one_line(row.reason, _MAX_TEXT_CHARS),
+    )
     passed = Line(row, Mark.CHECK, "muted", text, reason or "passed")
     match row.kind:
         case ActivityKind.ORDERED:

@@ -67,7 +67,7 @@ class AgentView(Pane):
         self.dismiss.clicked.connect(self._on_dismissed)
         self.retry.clicked.connect(self._on_retried)
         self.let_retry.done.connect(self._finish)
-        self.let_retry.failed.connect(self.composer.banner.say)
+        self.let_retry.failed.connect(self.steering.banner.say)
         self.composer.sent.connect(self._on_sent)
 
         self._guard = InputGuard(self)
@@ -115,7 +115,7 @@ class AgentView(Pane):
 
     def _refresh(self) -> None:
         listed, notice, detail = self._listed, self.notice, self._watcher.detail
-        self.set_source(listed.project, listed.branch, listed.agent)
+        self.set_source(listed.project, listed.branch, listed.agent, folder=listed.folder)
         self._show_time()
         self._show_call()
         # A notice that is opened from Activity may be about an earlier turn than the run's.
@@ -221,7 +221,7 @@ class AgentView(Pane):
             self._link.absorb(notice)
 
     def _on_failed(self, error: SaysoError) -> None:
-        self.composer.banner.say(str(error))
+        self.steering.banner.say(str(error))
 
 
 def _headline(listed: Listed, notice: Notice | None) -> str:

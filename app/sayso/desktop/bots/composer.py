@@ -35,11 +35,6 @@ class Composer(QWidget):
     def is_in_use(self) -> bool:
         return self.line.hasFocus() or bool(self.line.text())
 
-    def set_offered(self, is_offered: bool) -> None:
-        """What has been typed stays in sight."""
-        for control in (self.line, self.button):
-            control.setVisible(is_offered or bool(self.line.text()))
-
     def invite(self, name: str) -> None:
         self.line.setAccessibleName(name)
         self.line.setPlaceholderText(f"{name}…")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sayso.client.approver.roster import RosterClient
-from sayso.core.bots.roster import LiveRun
+from sayso.core.bots.roster import LiveRun, RunState
 from sayso.core.events import Event, EventKind
 from sayso.core.settings import Settings
 from sayso.desktop.background import Background
@@ -29,6 +29,10 @@ class LiveRuns(QObject):
         # A burst of changes loads once, and after the notification has gone out.
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._load)
+
+    @property
+    def is_any_working(self) -> bool:
+        return any(run.state is RunState.WORKING for run in self.by_id.values())
 
     def shown(self, settings: Settings) -> list[LiveRun]:
         return [run for run in self.by_id.values() if not settings.bot(run.bot).hidden]

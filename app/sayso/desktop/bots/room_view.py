@@ -107,4 +107,8 @@ def _members(room: Room) -> Card:
 
 def _post(post: Post) -> QVBoxLayout:
     tone: Tone = "warning" if post.by == "lead" else "muted"
-    return said(post.from_bot, post.created_at, post.text, post.shown, tone)
+    # How sure the model was is a detail.
+    why = {"model": "by role", "lead": "the lead, since no role clearly fits"}.get(post.by)
+    is_judged = why and post.picked and post.probability is not None
+    fate = f"To {', '.join(post.picked)}, {why}" if is_judged else post.shown
+    return said(post.from_bot, post.created_at, post.text, fate, tone, post.shown)

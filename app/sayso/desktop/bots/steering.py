@@ -11,7 +11,8 @@ from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
 from sayso.desktop.widgets import Banner, column, row
 
-_AT_REST = (RunState.NEEDS_ATTENTION, RunState.WAITING_UNTIL, RunState.FINISHED)
+_TURN_ENDED = (RunState.NEEDS_ATTENTION, RunState.FINISHED)
+_AT_REST = (*_TURN_ENDED, RunState.WAITING_UNTIL)
 _STOPPED = "Stopped. Its calls are refused and its messages wait, until you lift the Stop."
 
 
@@ -23,13 +24,13 @@ class Steering(QWidget):
         self._link = link
         self._run = run
         self._is_stopped = False
-        self.stopped = Banner()
+        self.stopped, self.banner = Banner(), Banner()
         self.composer = Composer(link, partial(link.runs.client.tell, run))
         self.terminal = TerminalButton(link, run, self)
         self.stop = Button()
         buttons = row(self.terminal, None, self.stop, *others)
-        self.setLayout(column(self.stopped, self.composer, buttons))
-        self.terminal.failed.connect(self.composer.banner.say)
+        self.setLayout(column(self.stopped, self.banner, self.composer, buttons))
+        self.terminal.failed.connect(self.banner.say)
         self.stop.clicked.connect(self._on_stop_clicked)
         link.runs.changed.connect(self._refresh)
         self._refresh()
@@ -40,12 +41,10 @@ class Steering(QWidget):
         is_at_rest = run is None or run.state in _AT_REST
         is_at_prompt = run is not None and run.is_at_prompt
         can_hear = run is not None and not is_at_prompt
-        self.composer.set_offered(can_hear)
+        self.composer.setVisible(can_hear or bool(self.composer.line.text()))
         self.composer.invite("Reply" if is_at_rest else "Send a hint for its next step")
         self.terminal.set_rank("primary" if is_at_prompt else "quiet")
-        self.stop.setVisible(
-            self._is_stopped or (run is not None and run.state is not RunState.FINISHED)
-        )
+        self.stop.setVisible(self._is_stopped or (run is not None and run.state not in _TURN_ENDED))
         self.stop.setText("&Lift the Stop" if self._is_stopped else "S&top")
         self.stop.setToolTip("" if self._is_stopped else "Refuse its further calls")
         self.stopped.say(_STOPPED if self._is_stopped else None, "danger")
@@ -56,4 +55,4 @@ class Steering(QWidget):
         self._link.background.run(change(self._run), failed=self._on_failed, owner=self)
 
     def _on_failed(self, error: Exception) -> None:
-        self.composer.banner.say(str(error))
+        self.banner.say(str(error))

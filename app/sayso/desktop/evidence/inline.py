@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QVBoxLayout
 
 from sayso.desktop.evidence.files import File
@@ -51,4 +52,9 @@ class InlineFile(QFrame):
             first = box.document().firstBlock().layout()
             line = first.lineAt(0).height() if first.lineCount() else box.fontMetrics().height()
             height = height * math.ceil(line) + 2 * box.document().documentMargin() + 2
+        is_whole = height <= _MAX_HEIGHT_PIXELS
+        policy = Qt.ScrollBarPolicy
+        box.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOff if is_whole else policy.ScrollBarAlwaysOn
+        )
         box.setFixedHeight(min(math.ceil(height), _MAX_HEIGHT_PIXELS))

@@ -73,7 +73,7 @@ class InboxPage(QWidget):
         hubs.updated.connect(self._on_updated)
         hubs.left.connect(lambda: self.detail.show_one(None))
         self._steps = QTimer(self, interval=_STEP_REFRESH_MS)
-        self._steps.timeout.connect(self._reload_runs)
+        self._steps.timeout.connect(self._reload_steps)
 
     def has(self, key: str) -> bool:
         return key in self._listed()
@@ -99,7 +99,8 @@ class InboxPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._steps.start()
-        self._reload_runs()
+        for link in self._hubs.links:
+            link.runs.reload()  # A finished bot with no hooks leaves the list unannounced.
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -108,9 +109,10 @@ class InboxPage(QWidget):
         if shown is None or not self.has(shown.key):
             self.detail.show_one(None)
 
-    def _reload_runs(self) -> None:
+    def _reload_steps(self) -> None:
         for link in self._hubs.links:
-            link.runs.reload()
+            if link.runs.is_any_working:
+                link.runs.reload()
 
     def _listed(self) -> dict[str, Shown]:
         everything: list[Shown] = [*self._hubs.queue, *self._rooms.listed]
@@ -188,6 +190,7 @@ class InboxPage(QWidget):
         following = min(others, key=lambda each: each.key in above, default=None)
         self.list.setFocus()
         self.detail.show_one(following or next((e for e in queue if e.run_key == own), None))
+        self.detail.mark_read()
         self._refresh()
         self.list.catch_up()
         self._select_shown()

@@ -1,11 +1,14 @@
 """The frame of whatever is shown beside a list: a heading, a body that scrolls, and controls."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QLayout, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from sayso.core.text import one_line, reveal
+from sayso.desktop.buttons import shows_focus
+from sayso.desktop.painting import draw_box
 from sayso.desktop.panels import TITLE_SCALE, Divider
-from sayso.desktop.theme import PAGE_MARGIN
+from sayso.desktop.theme import PAGE_MARGIN, theme
 from sayso.desktop.widgets import (
     Elided,
     Label,
@@ -15,6 +18,7 @@ from sayso.desktop.widgets import (
     holding,
     named,
     row,
+    tooltip,
     use_paper,
 )
 
@@ -36,7 +40,7 @@ class Pane(QWidget):
         heading.setStretch(0, 1)
         heading.setContentsMargins(PAGE_MARGIN, 18, PAGE_MARGIN, 8)
         content.setContentsMargins(PAGE_MARGIN, 0, PAGE_MARGIN, 18)
-        self.scroller = named(name, QScrollArea(widgetResizable=True))
+        self.scroller = named(name, _Scroller(widgetResizable=True))
         self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(page := holding(content))
@@ -54,14 +58,30 @@ class Pane(QWidget):
         can_grow = part.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Expanding
         self._body.insertWidget(self._body.count() - 1, part, 100 * can_grow)
 
-    def set_source(self, *parts: str | None) -> None:
+    def set_source(self, *parts: str | None, folder: str | None = None) -> None:
         self._source.say(" · ".join(one_line(part, 200) for part in parts if part))
+        if folder:
+            self._source.setToolTip(tooltip(folder))
 
     def set_headline(self, text: str) -> None:
         if (shown := reveal(text)) != self.headline.toPlainText():
             scale = TITLE_SCALE if len(text) <= _MAX_LARGE_HEADLINE_CHARS else 1
             self.headline.setFont(emphasised(self.font(), scale))
             self.headline.setPlainText(shown)
+
+
+class _Scroller(QScrollArea):
+    """It takes the focus so that the keyboard can scroll it, and then shows a ring."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.viewport().update()
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if shows_focus(self):
+            with QPainter(self.viewport()) as painter:
+                draw_box(painter, self.viewport().rect().adjusted(6, 0, -6, -6), None, theme().link)
 
 
 class PaneDialog(QDialog):

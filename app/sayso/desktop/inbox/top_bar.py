@@ -8,7 +8,7 @@ from sayso.desktop.buttons import MarkButton, shows_focus
 from sayso.desktop.marks import Mark, MarkLabel
 from sayso.desktop.painting import draw_box
 from sayso.desktop.theme import theme
-from sayso.desktop.widgets import Label, Tone, emphasised, named, row, tooltip
+from sayso.desktop.widgets import Elided, Label, Tone, emphasised, named, row, tooltip
 
 _CONFIRMATION_MS = 4_000
 
@@ -17,17 +17,19 @@ class TopBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tabs = named("Pages", _PageTabs(drawBase=False, expanding=False))
-        self.confirmation = Label(tone="muted")
+        self.confirmation = Elided(tone="muted")
+        self.confirmation.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.hub_choice = named("Whose hub to show", QComboBox())
         self.hub_choice.addItems(["This computer", "Team hub"])
         self._sign, self.status = MarkLabel(Mark.DOT), Label()
         self.menu_button = MarkButton(Mark.GEAR, "Menu")
         status = row(self._sign, self.status, spacing=3)
-        parts = (self.tabs, None, self.confirmation, self.hub_choice, status, self.menu_button)
+        parts = (self.tabs, self.confirmation, self.hub_choice, status, self.menu_button)
         self.setLayout(layout := row(*parts, spacing=14))
+        layout.setStretch(1, 1)
         layout.setContentsMargins(10, 6, 10, 7)
         self._forget = QTimer(self, singleShot=True, interval=_CONFIRMATION_MS)
-        self._forget.timeout.connect(self.confirmation.clear)
+        self._forget.timeout.connect(lambda: self.confirmation.say(""))
 
     def show_status(self, text: str, tone: Tone, why: str | None) -> None:
         self.status.say(text, tone)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -61,8 +61,11 @@ class InboxWindow(Window):
         self.bar.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.bar.hub_choice.currentIndexChanged.connect(self._on_hub_chosen)
         hubs.left.connect(lambda: self.bar.hub_choice.setCurrentIndex(0))
+        # A burst of changes redraws once.
+        self._redraw = QTimer(self, singleShot=True, interval=0)
+        self._redraw.timeout.connect(self._refresh)
         for changed in (hubs.changed, hubs.runs_changed, pause.changed, preferences.changed):
-            changed.connect(self._refresh)
+            changed.connect(self._redraw.start)
         self.bar.tabs.currentChanged.connect(self._refresh)
         self._refresh()
 

@@ -48,7 +48,7 @@ class WakeView(Pane):
             self.add(part)
         self.banner.say(one_line(wake.remark, 400), "warning" if is_trouble else "muted")
 
-        self.give, self.cancel = Button("&Give to…", "quiet"), Button("&Cancel")
+        self.give, self.cancel = Button("&Give to…", "quiet"), Button("&Cancel the wake")
         self.run_now = Button("Run now", "primary", keys="Alt+R")
         self.give.clicked.connect(self._choose_bot)
         self.cancel.clicked.connect(lambda: self._act(self._wakes_client.cancel(wake.id)))

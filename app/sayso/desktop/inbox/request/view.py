@@ -128,7 +128,9 @@ class RequestView(Pane):
 
     def _show_heading(self) -> None:
         request, whose = self.item, listed(self._link, self.item)
-        self.set_source(whose.project, whose.branch, whose.agent, request.ownership)
+        self.set_source(
+            whose.project, whose.branch, whose.agent, request.ownership, folder=whose.folder
+        )
         left = (request.expires_at - datetime.now(UTC)).total_seconds()
         when = f"{countdown(left)} left" if request.is_open else clock_time(request.created_at)
         is_urgent = request.is_open and left < 60
