@@ -52,7 +52,8 @@ def connect(installation: Installation) -> list[FileChange]:
     command = installation.hook_command(NAME)
     hooks = command_hooks(command, _HOOK_TIMEOUTS)
     idle = {"type": "command", "command": f"{command} --idle", "timeout": IDLE_SECONDS}
-    hooks["Stop"].append(idle | {"asyncRewake": True})
+    for ending in ("Stop", "StopFailure"):
+        hooks[ending].append(idle | {"asyncRewake": True})
     settings.set_hooks(hooks)
     added = _add_tools(installation, settings, servers) if installation.sayso else ()
     receipt = Receipt(
