@@ -59,6 +59,7 @@ def test_a_push_is_judged_by_where_it_goes(call, checkout, harm):
         "bd dolt push",
         "mix deps.unlock --unused",
         "npm run check:publish",
+        "./hooks/guard-rm.sh data",
         "./gradlew bundleRelease",
         "kubectl --context kind-ci delete namespace shop",
         "TeamDelete {}",
@@ -92,6 +93,7 @@ def test_what_is_routine_is_not_high(call):
             Harm.OTHER,
         ),
         ("gh workflow run deploy.yml", Harm.DEPLOY),
+        ("npm run package:publish", Harm.PUBLISH),
         ("docker push acme/shop:1", Harm.PUBLISH),
         ("npm publish && git push -f", Harm.OVERWRITE_HISTORY),
         # Names that only sound harmless.

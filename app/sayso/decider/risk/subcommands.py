@@ -44,9 +44,9 @@ _CLIENT_SETTINGS = re.compile(
     r"|.*(?:kubeconfig|get-credentials|use-context|port-forward)"
 )
 _SHIPPED = nouns("image chart package theme release function site app model notification")
-_PREPARING = terms("check bundle package prepare")  # As in `check:publish` and `bundleRelease`.
+_PREPARING = terms("bundle package prepare")
 _GENERATORS = (("rails", "destroy"), ("mix", "release"))  # Neither means its usual word.
-_GUARDING = terms("check guard prevent")  # `check-deletions.sh` deletes nothing.
+_CHECKING = terms("check guard prevent")
 _MIGRATIONS = terms("migrate db")
 _FIRST_MIGRATION = terms("base zero")
 _WITHDRAWALS = terms("unpublish yank revoke")
@@ -145,9 +145,7 @@ def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_ow
         return verb if target.mentions(VALUABLE - MONEY) or target.in_production else Verb.WORK
     if run.program in _LOCAL_MANAGERS and not target.remote and verb is Verb.SEND:
         return Verb.CHANGE
-    if is_own and _PREPARING.intersection(target.kind[:-1]) and "and" not in target.kind:
-        return Verb.WORK if verb in (Verb.SHIP, Verb.PUBLISH) else verb
-    if is_own and target.kind[0] in _GUARDING and "and" not in target.kind:
+    if is_own and "and" not in target.kind and _only_speaks_of(word, target.kind):
         return Verb.WORK
     if word == "push" and "db" in target.kind:
         return Verb.WIPE if run.has("--accept-data-loss", "--force-reset") else Verb.CHANGE
@@ -167,6 +165,12 @@ def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_ow
         if is_tidying or not (is_own or target.remote):
             return Verb.CHANGE
     return verb
+
+
+def _only_speaks_of(word: str, name: Sequence[str]) -> bool:
+    """Whether an earlier word is the real verb, as in `check:publish` and `bundleRelease`."""
+    earlier = set(name[: name.index(word)]) if word in name else set()
+    return bool(earlier & _CHECKING or (word == "release" and earlier & _PREPARING))
 
 
 def _is_grave(found: tuple[Verb, str] | None) -> bool:
