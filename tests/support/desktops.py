@@ -23,7 +23,7 @@ _VARIABLES = (
     "NO_AT_BRIDGE",
     "DESKTOP_",
 )
-_STRING = re.compile(r'^ +string "(.*)"$', re.MULTILINE)
+_STRING = re.compile(r'^ +string "(.*?)"$(?=\n {3}|\Z)', re.MULTILINE | re.DOTALL)
 _HINT = re.compile(r'string "(.*)"\n +variant +\w+ "?([^"\n]*)')
 
 

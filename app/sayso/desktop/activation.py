@@ -9,8 +9,6 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QWindow
 
-from sayso.system.terminals import x11
-
 _TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"
 _TOKEN_LIFE_MS = 5_000
 _ANY_PROCESS = -1
@@ -35,5 +33,7 @@ def activate(window: QWindow) -> None:
     """Focus a window that the person asked for, perhaps through another program."""
     window.requestActivate()
     if QGuiApplication.platformName() == "xcb":  # Qt's request bears the time of its last input.
+        from sayso.system.terminals import x11
+
         with suppress(OSError):
             x11.activate(window.winId())

@@ -9,7 +9,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from sayso.core.text import one_line, plural
+from sayso.core.text import clip_middle, one_line, plural
 from sayso.desktop.alerts.guard_warning import why_not_guarding
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.alerts.wording import line_for
@@ -114,7 +114,7 @@ class Tray(QObject):
         self.icon.setToolTip("\n".join(filter(None, ["Sayso", *summary, *warnings])))
         empty(self.menu)
         for warning, show in warnings.items():
-            self.menu.addAction(literal(f"⚠ {one_line(warning, _MAX_WARNING_CHARS)}"), show)
+            self.menu.addAction(literal(f"⚠ {clip_middle(warning, _MAX_WARNING_CHARS)}"), show)
         self.menu.addSeparator()
         self._list(self.menu, waiting)
         if working:
@@ -135,7 +135,7 @@ class Tray(QObject):
         show_model = partial(show_settings, "Decision model")
         warnings: dict[str, Callable[[], None]] = {}
         if why := why_not_guarding(link):
-            warnings[f"Not guarding: {one_line(why)}"] = (
+            warnings[f"Not guarding: {one_line(why, 400)}"] = (
                 show_model if link.is_online else self._show_inbox
             )
         elif link.model and link.model.trouble:

@@ -54,7 +54,7 @@ class WelcomeWindow(Window):
         memory: TrayState,
         show_inbox: Callable[[str | None], None],
     ) -> None:
-        super().__init__(memory, "first-start", QSize(760, 660))
+        super().__init__(memory, "first-start", QSize(820, 660))
         self.setWindowTitle("Welcome to Sayso")
         self.setMinimumSize(560, 400)
         self._link = link

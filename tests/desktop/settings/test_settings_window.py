@@ -83,7 +83,7 @@ def test_each_job_has_a_toggle_that_the_hub_obeys_at_once(screen, window, hub):
     window.go_to("Decision model")
     screen.until(lambda: "1 this week" in texts(window.model))
     assert list(window.model.jobs) == list(JOBS)
-    assert "Nothing leaves this computer" in texts(window.model)
+    assert "Nothing is sent" in texts(window.model)
     assert window.model.card.relay_token.field.isVisible()
     for switch in (window.model.jobs["riskCheck"].switch, window.model.master):
         screen.press(switch)

@@ -86,7 +86,7 @@ class AgentRow(QWidget):
             folder = self._agent.settings_files()[0].parent
             if folder.is_relative_to(Path.home()):
                 folder = "~" / folder.relative_to(Path.home())
-            return f"Not connected. Sayso backs up its settings, and adds itself in {folder}."
+            return f"Not connected. Its settings in {folder} are backed up first."
         if status.state is State.UNHEARD:
             # Only its first clause, so that the row keeps its height. The tooltip has the rest.
             text = f"set up. Now {re.split('; |, or ', self._agent.first_step)[0]}"

@@ -21,7 +21,7 @@ TABLE = "decision_model"
 
 _EMBEDDED, _WITH_RELAY = "embedded", "typesafe"
 _FALLBACK = "The built-in check holds risky calls while this backend cannot answer."
-_RELAY = "For a team's hosted model. Kept in the keyring."
+_RELAY = "For your team's hosted model."
 
 
 class BackendCard(QWidget):
@@ -85,12 +85,11 @@ class BackendCard(QWidget):
         self._folder_row.setVisible(shown == _EMBEDDED)
         self._key_row.setVisible(status.backends[self.backend.currentIndex()].takes_key)
         if self._trying:
-            in_use = next(each.title for each in status.backends if each.name == status.backend)
-            self.privacy.say(f"Until it answers: {in_use}.", "warning")
+            self.privacy.say("Saved once it answers.", "warning")
         elif shown == _EMBEDDED:
-            self.privacy.say("Nothing leaves this computer.", "muted")
+            self.privacy.say("Nothing is sent.", "muted")
         else:
-            self.privacy.say("Each job below says what it sends.", "muted")
+            self.privacy.say("Each job says what it sends.", "muted")
         self._show_saved(self.key, "key", shown)
         has_relay = shown == _WITH_RELAY or self._preferences.current.decision_model.relay_url
         self._relay_row.setVisible(bool(has_relay or self.relay_token.field.text()))

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSpinBox, 
 from sayso.core.settings import Settings
 from sayso.desktop.buttons import Switch
 from sayso.desktop.preferences import Preferences
+from sayso.desktop.settings.page import sized
 
 Keys = Sequence[str]
 
-_NUMBER_WIDTH = 104
-_TIME_WIDTH = 64
+_NUMBER_WIDTH_LINES = 6.5
+_TIME_WIDTH_LINES = 4
 
 
 class Toggle(Switch):
@@ -83,7 +84,7 @@ class Number(QSpinBox):
         super().__init__(suffix=f" {unit}")
         self.setRange(*limits)
         self.setGroupSeparatorShown(True)
-        _dress(self, name, _NUMBER_WIDTH)
+        _set_up(self, name, _NUMBER_WIDTH_LINES)
         self._preferences = preferences
         self._keys = keys
         self._is_duration = unit == "min"
@@ -108,7 +109,7 @@ class TimeOfDay(QTimeEdit):
     def __init__(self, name: str, hour: int) -> None:
         super().__init__(QTime(hour, 0))
         self.setDisplayFormat("HH:mm")
-        _dress(self, name, _TIME_WIDTH)
+        _set_up(self, name, _TIME_WIDTH_LINES)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -148,9 +149,9 @@ class Choice(Dropdown):
         self.setCurrentIndex(self.findData(saved))
 
 
-def _dress(box: QAbstractSpinBox, name: str, width: int) -> None:
+def _set_up(box: QAbstractSpinBox, name: str, line_heights: float) -> None:
     box.setAccessibleName(name)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
     box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    box.setFixedWidth(width)
+    sized(box, line_heights)

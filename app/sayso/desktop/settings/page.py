@@ -10,7 +10,7 @@ from sayso.desktop.panels import section_label, title_label
 from sayso.desktop.theme import PAGE_MARGIN
 from sayso.desktop.widgets import Label, column, row, scrolling
 
-FIELD_WIDTH = 250
+_FIELD_WIDTH_LINES = 15.0
 
 
 class Page(QWidget):
@@ -29,8 +29,9 @@ def section(title: str, *parts: QWidget | QLayout) -> QLayout:
     return column(section_label(title), *parts, spacing=7)
 
 
-def sized(field: QWidget, width: int = FIELD_WIDTH) -> QWidget:
-    field.setFixedWidth(width)
+def sized(field: QWidget, line_heights: float = _FIELD_WIDTH_LINES) -> QWidget:
+    """Give a field a width that grows with the system's font."""
+    field.setFixedWidth(round(line_heights * field.fontMetrics().height()))
     return field
 
 

@@ -33,9 +33,7 @@ class ShortcutRow(QWidget):
         self.keys.editingFinished.connect(self._on_recorded)
         self.switch = Switch("Global shortcut")
         self.switch.clicked.connect(self._on_switched)
-        self.setLayout(
-            setting_row("Global shortcut", self.note, sized(self.keys, 140), self.switch)
-        )
+        self.setLayout(setting_row("Global shortcut", self.note, sized(self.keys, 9), self.switch))
         for changed in (shortcut.changed, preferences.changed):
             changed.connect(self._follow)
         self._follow()
