@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from sayso.desktop.theme import theme
+from sayso.desktop.widgets import Banner
 from tests.hub.permits.test_rules import check
 from tests.support.crowds import crowd
 from tests.support.wakes import WakingBot
@@ -55,3 +57,11 @@ def test_every_control_of_the_other_windows_has_a_name(screen, hub):
         assert unnamed(settings) == []
     screen.desktop.show_welcome()
     assert unnamed(screen.desktop.welcome) == []
+
+
+def test_drawing_a_banner_does_not_fade_the_theme_s_text(qtbot):
+    qtbot.addWidget(banner := Banner())
+    for tone in ("muted", "plain"):
+        banner.say("Denied.", tone)
+        banner.grab()
+    assert (theme().muted.alpha(), theme().text.alpha()) == (255, 255)

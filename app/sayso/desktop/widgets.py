@@ -35,7 +35,7 @@ _ROLES = {"good": Role.ADDED, "warning": Role.NUMBER, "danger": Role.REMOVED}
 def ink(tone: Tone) -> QColor:
     if tone in _ROLES:
         return theme().ink(_ROLES[tone])
-    return theme().muted if tone == "muted" else theme().text
+    return QColor(theme().muted if tone == "muted" else theme().text)  # A copy, to change freely.
 
 
 def emphasised(font: QFont, scale: float = 1.0) -> QFont:

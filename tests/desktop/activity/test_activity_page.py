@@ -1,11 +1,14 @@
 import csv
+import shutil
 import time
 
 from PySide6.QtCore import Qt
 
+from sayso.desktop.activity.restore_dialog import RestoreDialog
 from sayso.desktop.activity.wording import Offer
 from sayso.desktop.evidence.frame import FileFrame
 from tests.support.screens import texts
+from tests.support.workdays import Agent
 
 
 def shown(page):
@@ -31,6 +34,37 @@ def test_it_opens_on_the_time_away_and_counts_only_that(screen, hub):
     screen.until(lambda: page.summary.text() == "1 finished" and " to " in page.period.text())
     screen.until(lambda: shown(page) == ["During lunch.", "Before lunch."])
     assert page.table.item(1).flags() == Qt.ItemFlag.NoItemFlags  # The earlier day's name.
+
+
+def test_it_says_why_calls_passed_and_filters_by_kind_and_project(screen, hub):
+    web = Agent(hub, "web", "fix", "Fix it, then run npm publish").begin()
+    web.step("Bash", command="npm publish")
+    docs = Agent(hub, "docs", "main", "Proofread").begin()
+    for _ in range(3):
+        docs.step("Bash", command="npm test")
+    page = screen.turn_to("activity")
+    screen.until(lambda: shown(page) == ["npm publish"])
+    assert page.table.lines[0].why.startswith("as you asked: “")
+    page.kind.setCurrentText("Everything")
+    screen.until(lambda: page.project.findText("docs") > 0)
+    page.project.setCurrentText("docs")
+    screen.until(lambda: shown(page) == ["npm test"])
+    assert page.table.lines[0].why.startswith("×3")
+
+
+def test_restore_shows_its_plan_before_it_brings_the_files_back(screen, hub):
+    lab = Agent(hub, "lab", "main", "Try the parser").begin()
+    lab.write("experiment/notes.md", "Only here")
+    lab.step("Bash", command="rm -rf experiment")
+    shutil.rmtree(lab.folder / "experiment")
+    page = screen.turn_to("activity")
+    take_offer(screen, page, Offer.RESTORE)
+    dialog = page.findChild(RestoreDialog)
+    screen.until(lambda: "experiment/notes.md" in texts(dialog))
+    assert not (lab.folder / "experiment").exists()
+    screen.press(dialog.restore)
+    screen.until(lambda: screen.desktop.inbox.bar.confirmation.text().startswith("Restored"))
+    assert (lab.folder / "experiment/notes.md").read_text() == "Only here"
 
 
 def test_ctrl_f_searches_from_the_inbox_and_finds_the_evidence_and_who_decided(screen, hub):

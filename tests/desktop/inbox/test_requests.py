@@ -6,7 +6,7 @@ from sayso.desktop.widgets import GUARD_MS
 from tests.hub.permits.test_rules import FORCE, check
 from tests.support.homes import payload
 from tests.support.screens import texts
-from tests.support.workdays import CART, Agent
+from tests.support.workdays import CART, Agent, force_push
 
 
 def key(screen, *keys):
@@ -59,6 +59,26 @@ def test_arguments_that_names_would_not_show_whole_stay_as_they_were_sent(screen
     view = screen.open(hub.ask(action={"tool": "delete", "text": twice, "folder": "/srv"}))
     assert view.findChild(CommandBox).toPlainText() == twice
     assert "In /srv" in texts(view)
+
+
+def test_a_force_push_shows_the_commits_that_it_erases_and_what_led_to_it(screen, hub):
+    view = screen.open(force_push(hub))
+    screen.until(lambda: "Tidy the commit history" in texts(view))
+    for shown in ("infra · main", "Rotate the signing key", "I squashed", "git rebase -i"):
+        screen.until(lambda: shown in texts(view))  # noqa: B023
+    assert "origin/main" in view.headline.toPlainText()
+    assert "Only the text" not in texts(view)
+    assert (view.no.rank, view.yes.rank) == ("primary", "danger")
+    assert view.no.x() < view.yes.x()
+
+
+def test_a_call_that_leaves_the_sandbox_says_so_and_offers_no_rule(screen, hub):
+    call = {"command": "npm install", "dangerouslyDisableSandbox": True}
+    hub.home.hook(payload("PermissionRequest", tool_input=call))
+    view = screen.open(hub.opened())
+    assert view.headline.toPlainText() == "Run “npm install” outside the sandbox?"
+    assert "outside the agent's sandbox" in texts(view)
+    assert view.remembering is None
 
 
 def test_a_request_says_when_only_its_text_was_judged(screen, hub):

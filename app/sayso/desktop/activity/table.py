@@ -22,7 +22,7 @@ from sayso.desktop.widgets import emphasised, ink, tooltip
 
 _LINE = Qt.ItemDataRole.UserRole
 _GAP = 12
-_PROJECT_CHARS = 15
+_PROJECT_CHARS = 18
 _MIN_TEXT_SHARE = 0.55  # Of a line that cannot hold both its text and its reason.
 
 

@@ -137,7 +137,11 @@ class RunSnapshot:
             return record.prompts[0].text
         if self.is_busy:
             steps = (each for each in reversed(record.steps) if each.at >= record.since)
-            words = (in_words(each.tool, each.gist, record.project) for each in steps)
+            words = (
+                in_words(each.tool, each.gist, record.project)
+                for each in steps
+                if each.status != "not-run"
+            )
             return " ".join(next(words, ())).strip()
         if notice := self.last_word:
             return one_line(notice.question or notice.gist)
