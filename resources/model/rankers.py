@@ -26,7 +26,7 @@ Ranking = tuple[Vector, list[int]]
 TOPIC_SHARPNESS = 14.0
 TOPIC_WORD = 2.0
 PENALTY = 0.02
-SKILLS_PER_MESSAGE = 4.0  # Plainer messages than the examples get fewer.
+SKILLS_PER_MESSAGE = 3.4  # On the examples. Other catalogues get up to a fifth more.
 CLICK_BOLDNESS = 0.3  # Log odds. The examples have more absent targets than bots describe.
 NOTES_KEPT = 0.97  # Of the relevant ones: a dropped note is lost, and a spare one costs little.
 

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.decider.loops import Step, repeated_steps, stuck_probability
+from sayso.decider.loops import repeated_steps, stuck_probability
+from sayso.decider.steps import RawStep as Step
+from sayso.decider.steps import read_step
 
 THRESHOLD = 0.8
 HELD_OUT = Path(__file__).parent / "held_out" / "stuckCheck.jsonl"
@@ -26,6 +28,14 @@ def edit(change: str) -> Step:
 def fixing(results: list[str]) -> list[Step]:
     pairs = [(edit(f"fix {n}"), bash("make test", result)) for n, result in enumerate(results)]
     return [each for pair in pairs for each in pair]
+
+
+def failing(command: str, error: str, **known: object) -> Step:
+    return {**bash(command, error), "failed": True, **known}
+
+
+def reading(names: str) -> list[Step]:
+    return [step("Read", f"{name}.py", f"text of {name}") for name in names]
 
 
 REFUSED = bash("curl localhost:81", "Connection refused")
@@ -49,6 +59,27 @@ LOOPS = {
     "paging past the end": [step("list", {"page": n}, []) for n in range(7, 12)],
     "a poll that never moves": [bash("job status", "pending")] * 7,
     "a structured failure": [bash("make", {"stdout": "", "stderr": "no rule", "code": 2})] * 4,
+    "eight files, over and over": reading("abcdefgh" * 3),
+    "the same files in another order": reading("abcdefgh" + "hgfedcba" + "badcfehg"),
+    "a cycle with a stray step in each lap": reading("abcdefghX" + "abcdefghY" + "abcdZefgh"),
+    "a cycle longer than the window": reading("abcdefghijklmnop" * 3),
+    "failures that a pipe hides": [
+        {**each, "failed": False}
+        for n in range(3)
+        for each in (edit(f"fix {n}"), bash("npm test | tail -3", "Tests: 2 failed, 9 passed"))
+    ],
+    "a failure that only its flag tells": [
+        failing(f"sync --mirror {how}", "See the manual") for how in ("", "--all", "--all --now")
+    ],
+    "one call that fails in two ways": [
+        failing("fetch orders", error) for error in ("No route", "No route", "Bad id", "Bad id")
+    ],
+    "a tool that only has 'read' in its name": [
+        step(
+            "spreadsheet_append", given, "Error: the sheet is protected. " + "Ask its owner. " * 30
+        )
+        for given in ("rows", "rows as text", "rows as text again", "rows again")
+    ],
 }
 
 WORK = {
@@ -66,6 +97,27 @@ WORK = {
     "changing failures": fixing([f"FAILED test_{name}" for name in ("a", "b", "c", "d")]),
     "checks that keep passing": fixing(["12 passed, 0 failed"] * 6),
     "a loop that was left behind": [*[REFUSED] * 4, *(bash(c, c * 2) for c in ("ls", "id"))],
+    "two laps of eight files": reading("abcdefgh" * 2),
+    "edits whose result quotes the word 'error'": [
+        {**step("Edit", f"log.py: change {word}", "raise error on failure"), "failed": False}
+        for word in ("one", "two now", "three of them", "four more to go", "five")
+    ],
+    "errors in one batch": [
+        failing(command, "Not logged in", batch=1)
+        for command in ("gh pr list", "gh pr view now", "gh pr checks all now", "gh pr diff")
+    ],
+    "searches that find something": [
+        {**step("Grep", f"find {word}", f"no error in {word} []"), "failed": False, "hits": 3}
+        for word in ("a", "b c", "d e f", "b d", "c e", "f a")
+    ],
+    "a slip that is mended each time": [
+        each
+        for name in ("cart", "order list", "user page view", "help")
+        for each in (
+            {**step("Write", f"write {name}", "Read the file first"), "failed": True},
+            {**step("Write", f"write {name}", "ok"), "failed": False},
+        )
+    ],
 }
 
 
@@ -95,6 +147,26 @@ def test_the_gate_names_the_steps_that_repeat(steps: list[Step], indices: list[i
     assert repeated_steps(steps) == indices
 
 
+@pytest.mark.parametrize(
+    ("given", "failed", "empty"),
+    [
+        ({"result": "Error: no", "failed": False}, False, False),
+        ({"result": "fine", "failed": True}, True, False),
+        ({"result": "fine", "exit_code": 2}, True, False),
+        ({"result": "error", "exit_code": 0}, False, False),
+        ({"result": '{"success": false}', "failed": False}, True, False),
+        ({"result": '{"files": []}', "hits": 2}, False, False),
+        ({"result": "Searched 9 folders", "hits": 0}, False, True),
+        ({"input": "grep -n x a.py", "result": "Exit code 1", "failed": True}, False, True),
+        ({"result": "import os\n" + "raise Error()\n" * 40 + "a = 1\nb = 2"}, False, False),
+        ({"result": "compiling\n" * 40 + "make: *** Error 2"}, True, False),
+    ],
+)
+def test_what_the_agent_says_of_a_step_outranks_its_words(given, failed, empty) -> None:
+    call = read_step({"tool": "Bash", "input": "make", **given})
+    assert (call.failed, call.empty) == (failed, empty)
+
+
 @pytest.mark.parametrize("filler", ["a", "1", "1a", " ", "sleep 1", "id "])
 def test_huge_steps_are_read(filler: str) -> None:
     assert repeated_steps([bash(filler * 100_000, filler * 100_000)] * 12)
@@ -107,7 +179,10 @@ JSON = st.recursive(
 )
 
 
-@given(st.lists(st.dictionaries(st.sampled_from(["tool", "input", "result"]), JSON), max_size=12))
+KEYS = st.sampled_from(["tool", "input", "result", "failed", "exit_code", "hits", "batch"])
+
+
+@given(st.lists(st.dictionaries(KEYS, JSON), max_size=12))
 def test_any_steps_get_a_probability_and_a_loop_has_steps_to_show(steps: list[Step]) -> None:
     probability = stuck_probability(steps)
     assert 0 <= probability <= 1
@@ -119,5 +194,5 @@ def test_the_held_out_cases_meet_the_targets() -> None:
     acted: dict[bool, list[bool]] = {True: [], False: []}
     for case in cases:
         acted[case["label"]].append(stuck_probability(case["state"]["recent_steps"]) >= THRESHOLD)
-    assert sum(acted[True]) >= 0.85 * len(acted[True])
-    assert sum(acted[False]) <= 0.10 * len(acted[False])
+    assert sum(acted[True]) >= 0.92 * len(acted[True])
+    assert sum(acted[False]) <= 0.04 * len(acted[False])

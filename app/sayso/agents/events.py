@@ -15,6 +15,7 @@ class TurnStarted:
     prompt: str
     continues: bool = False  # Sayso or background work woke the agent; the person typed nothing.
     by_person: bool = True  # False in a conversation that another agent started.
+    is_scheduled: bool = False  # A timer that the agent set has fired.
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,17 @@ class CallResult:
     call: ToolCall
     result: object
     ran: bool  # False where the call may also have been refused.
-    failed: bool = False
+    failed: bool | None = None  # None where the agent does not say.
     interrupted: bool = False
     answers: tuple[tuple[str, str], ...] = ()  # What the call asked the person, and their answer.
+    exit_code: int | None = None
+    hits: int | None = None  # How many things a search found.
 
 
 @dataclass(frozen=True)
 class CallsEnded:
     results: tuple[CallResult, ...]
+    ends_batch: bool = False  # The model is about to read all that it sent together.
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,8 @@ class TurnEnded:
     reply: str
     id: str | None = None
     failed: bool = False
-    still_working: bool = False
+    still_working: bool = False  # Background work will wake it.
+    scheduled: tuple[str, ...] = ()  # The prompts that its own timers will send it.
     can_go_on: bool = True  # False where the agent exits, whatever it is told.
 
 

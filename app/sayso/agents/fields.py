@@ -15,6 +15,11 @@ def name_in(source: Mapping[str, Any], key: str) -> str | None:
     return one_line(text_in(source, key), 200) or None
 
 
+def number_in(source: Mapping[str, Any], key: str) -> int | None:
+    value = source.get(key)
+    return value if type(value) is int else None
+
+
 def object_in(source: Mapping[str, Any], key: str) -> dict[str, Any]:
     value = source.get(key)
     return value if isinstance(value, dict) else {}

@@ -61,20 +61,26 @@ class Action(Value):
 
 
 class Step(Value):
-    """A finished call, cut down to what shows whether a bot repeats itself."""
+    """A finished call, cut down to what shows how it went. None means that nobody said."""
 
     tool: Line
     input: Text = ""
     result: Text = ""
+    failed: bool | None = None
+    exit_code: int | None = None
+    hits: int | None = None  # How many things a search found.
+    batch: int | None = None  # Shared by the calls that the model sent together.
 
     @classmethod
-    def of(cls, tool: str, tool_input: object, result: object) -> "Step":
+    def of(cls, tool: str, tool_input: object, result: object, **known: int | None) -> "Step":
         if isinstance(tool_input, dict) and isinstance(tool_input.get("command"), str):
             tool_input = tool_input["command"]  # A reworded description makes no new command.
-        return cls(tool=tool, input=_brief(tool_input), result=_brief(result))
+        texts = {"tool": tool, "input": _brief(tool_input), "result": _brief(result)}
+        return cls.model_validate(texts | known)
 
     def masked(self) -> "Step":
-        return Step(tool=self.tool, input=mask_text(self.input), result=mask_text(self.result))
+        texts = {"input": mask_text(self.input), "result": mask_text(self.result)}
+        return self.model_copy(update=texts)
 
 
 def as_text(data: object, *, indent: int | None = None) -> str:

@@ -32,6 +32,8 @@ def _check_notes(notes: str) -> str:
 
 TaskName = Annotated[Name, AfterValidator(_check_task_name)]
 
+WAKE_OPENING = "The wake that you set in Sayso"  # Of the prompt that brings a coding agent back.
+
 
 class WakeStatus(StrEnum):
     SCHEDULED = "scheduled"

@@ -31,6 +31,7 @@ class Job(ABC):
     threshold: ClassVar[float]
     required: ClassVar[Mapping[str, type | tuple[type, ...]]]
     optional: ClassVar[Mapping[str, type | tuple[type, ...]]] = {}
+    local_only: ClassVar[tuple[str, ...]] = ()  # Optional keys that no hosted backend is sent.
 
     @abstractmethod
     def questions(self, case: Case) -> Questions: ...
@@ -52,8 +53,9 @@ class Job(ABC):
 
     def outgoing(self, case: Case) -> Case:
         """The case as it may leave the machine."""
+        state = {key: value for key, value in case.state.items() if key not in self.local_only}
         # Trimmed again, since a mask can be longer than what it hides.
-        return Case(self.trim(outgoing(case.state)))
+        return Case(self.trim(outgoing(state)))
 
     def named(self, case: Case, probabilities: Probabilities) -> Probabilities:
         """A backend's probabilities, under the names that the caller knows."""

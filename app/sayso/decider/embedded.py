@@ -26,7 +26,7 @@ def _assess_risk(state: dict[str, Any]) -> Estimate:
 
 
 def _assess_loop(state: dict[str, Any]) -> Estimate:
-    stuck = loops.stuck_probability(state["recent_steps"])
+    stuck = loops.stuck_probability([*state.get("earlier_steps", ()), *state["recent_steps"]])
     return Estimate({"yes": stuck, "no": 1 - stuck})
 
 
@@ -57,8 +57,8 @@ class Language:
     ) -> None:
         self.folder = folder
         self.download_percent: int | None = None
-        self.trouble: str | None = None
         self._model = LanguageModel(Path(folder).expanduser() if folder else None, cache, source)
+        self.trouble = self._model.missing_packages()
         self._on_change = on_change
         self._download: asyncio.Future[None] | None = None
         self._retry_at = 0.0
@@ -67,13 +67,13 @@ class Language:
         """Begin to fetch the model, unless it is here, on its way, or failed just now."""
         if self._download and (not self._download.done() or time.monotonic() < self._retry_at):
             return
-        if not self._model.is_present():
+        if not (self._model.is_present() or self._model.missing_packages()):
             self._download = asyncio.ensure_future(self._fetch())
 
     async def prepare(self) -> None:
         self.start_download()
         if self._download:
-            await self._download
+            await asyncio.shield(self._download)  # It goes on if the caller stops waiting.
         try:
             await in_daemon_thread(self._model.load)
         except ModelError as error:

@@ -29,6 +29,7 @@ from sayso.hub.messages.mailbox import Mailbox
 from sayso.hub.messages.rooms import Rooms
 from sayso.hub.messages.sending import Sender
 from sayso.hub.model.checks import Checks, protected_paths
+from sayso.hub.model.endings import Endings
 from sayso.hub.model.relay import Relay
 from sayso.hub.model.service import Model
 from sayso.hub.permits.actions import Actions
@@ -75,6 +76,7 @@ class Hub:
             self.model.decider, self.notices, self.settings, protected_paths(paths, database.file)
         )
         decider = self.model.decider
+        self.endings = Endings(decider, self.settings, ledger.bus)
         self.rules = Rules(self.ledger)
         self.rule_cache = RuleCache(self.ledger)
         self.unchecked = UncheckedCalls(self.ledger, paths)
@@ -109,7 +111,7 @@ class Hub:
                 ledger=ledger,
                 background=background,
                 recorder=recorder,
-                checks=self.checks,
+                endings=self.endings,
                 planner=self.planner,
                 mailbox=mailbox,
                 sender=self.sender,

@@ -1,8 +1,10 @@
 """Reading Claude Code's hook payloads."""
 
+import re
 from collections.abc import Mapping
 
 from sayso.agents.agent import Payload, is_marked
+from sayso.agents.claude_code.background import will_be_woken
 from sayso.agents.events import (
     CallProposed,
     CallResult,
@@ -19,7 +21,7 @@ from sayso.agents.events import (
     TurnEnded,
     TurnStarted,
 )
-from sayso.agents.fields import name_in, objects_in, text_in
+from sayso.agents.fields import name_in, number_in, object_in, objects_in, text_in
 from sayso.agents.own_tools import OUR_TOOLS, as_written
 from sayso.core.actions import ToolCall
 from sayso.core.agents import harmless_tools
@@ -33,6 +35,10 @@ _READ_ONLY = {
     *("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"),
 }
 _PROMPTING_MODES = ("default", "manual", "acceptEdits", "plan")
+_WAKING_PREFIXES = ("<task-notification>", "<teammate-message ", "Stop hook feedback:")
+_TIMER_SOURCES = ("loop_wakeup", "schedule_wakeup")
+_EXIT_CODE = re.compile(r"Exit code (\d{1,9})\b")
+_CANCELLED = ("<tool_use_error>Sibling tool call errored", "<tool_use_error>Cancelled: ")
 
 
 def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
@@ -60,8 +66,9 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
             return RunStarted()
         case "UserPromptSubmit":
             prompt = text_in(payload, "prompt")
-            woken = prompt.startswith("<task-notification>") or is_marked(prompt)
-            return TurnStarted(prompt, continues=woken)
+            is_scheduled = payload.get("source") in _TIMER_SOURCES
+            woken = is_scheduled or prompt.startswith(_WAKING_PREFIXES) or is_marked(prompt)
+            return TurnStarted(prompt, continues=woken, is_scheduled=is_scheduled)
         case "PreToolUse" if call:
             # Under `claude -p` a prompt is an outright denial, of which no hook is told.
             headless = _is_headless(environment)
@@ -72,32 +79,30 @@ def _happening(payload: Payload, environment: Mapping[str, str]) -> Happening | 
         case "Elicitation":
             return PromptShown(text_in(payload, "message"))
         case "PostToolUse" if call:
-            response = payload.get("tool_response")
-            answers = _answers(call, response)
-            return CallsEnded((CallResult(call, _output(response), ran=True, answers=answers),))
+            return CallsEnded((_success(call, payload),))
         case "PostToolUseFailure" if call:
-            stopped = bool(payload.get("is_interrupt"))
-            error = None if stopped else payload.get("error")
-            return CallsEnded((CallResult(call, error, True, failed=True, interrupted=stopped),))
+            return CallsEnded((_failure(call, payload),))
         case "PostToolBatch":
             return CallsEnded(
                 tuple(
-                    CallResult(each, entry.get("tool_response"), ran=False)
+                    _not_run(each, entry)
                     for entry in objects_in(payload, "tool_calls")
                     if (each := _call(entry, subagent))
-                )
+                ),
+                ends_batch=True,
             )
         case "SubagentStart" if subagent:
             return SubagentStarted(subagent, name_in(payload, "agent_type"))
         case "SubagentStop" | "Stop" | "StopFailure" if subagent:
             return SubagentEnded(subagent, name_in(payload, "agent_type"))
         case "Stop" | "StopFailure" as event:
-            tasks = objects_in(payload, "background_tasks")
+            timers = objects_in(payload, "session_crons")
             return TurnEnded(
                 text_in(payload, "last_assistant_message") or text_in(payload, "error"),
                 id=name_in(payload, "prompt_id"),
                 failed=event == "StopFailure",
-                still_working=any(task.get("status") in ("running", "pending") for task in tasks),
+                still_working=will_be_woken(payload),
+                scheduled=tuple(text_in(timer, "prompt") for timer in timers),
             )
         case "SessionEnd":
             return RunEnded()
@@ -113,6 +118,36 @@ def _call(source: Payload, subagent: str | None) -> ToolCall | None:
 
 def _only_reads(call: ToolCall) -> bool:
     return call.tool in _READ_ONLY
+
+
+def _success(call: ToolCall, payload: Payload) -> CallResult:
+    response = payload.get("tool_response")
+    answers, hits = _answers(call, response), _hits(call, payload)
+    return CallResult(call, _output(response), ran=True, failed=False, answers=answers, hits=hits)
+
+
+def _failure(call: ToolCall, payload: Payload) -> CallResult:
+    if payload.get("is_interrupt"):
+        return CallResult(call, None, ran=True, failed=True, interrupted=True)
+    exited = _EXIT_CODE.match(text_in(payload, "error"))
+    exit_code = int(exited[1]) if exited else None
+    return CallResult(call, payload.get("error"), ran=True, failed=True, exit_code=exit_code)
+
+
+def _not_run(call: ToolCall, entry: Payload) -> CallResult:
+    """A call in a batch's summary. Only of one that never ran is this the first word."""
+    text = text_in(entry, "tool_response")
+    if text.startswith(_CANCELLED):  # Another call of the batch failed, not this one.
+        return CallResult(call, None, ran=False)
+    failed = text.startswith("<tool_use_error>") or None
+    return CallResult(call, entry.get("tool_response"), ran=False, failed=failed)
+
+
+def _hits(call: ToolCall, payload: Payload) -> int | None:
+    """Grep counts files, lines or matches, by its mode, and leaves the others at zero."""
+    response = object_in(payload, "tool_response") if call.tool in ("Grep", "Glob") else {}
+    counts = (number_in(response, key) for key in ("numFiles", "numLines", "numMatches"))
+    return max((count for count in counts if count is not None), default=None)
 
 
 def _output(response: object) -> object:

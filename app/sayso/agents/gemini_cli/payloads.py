@@ -20,6 +20,7 @@ _READ_ONLY = {
 }
 # The process number would make every repeat of a command look new.
 _WRAPPING = re.compile(r"^(?:</?untrusted_context>|Process Group PGID: \d+)$\n?", re.MULTILINE)
+_EXIT_CODE = re.compile(r"^Exit Code: (\d{1,9})$", re.MULTILINE)  # Left out when it is 0.
 
 
 def read(payload: Payload, environment: Mapping[str, str]) -> events.HookEvent | None:
@@ -74,4 +75,8 @@ def _prompt(payload: Payload) -> str:
 def _result(call: ToolCall, response: Payload) -> events.CallResult:
     content = response.get("llmContent")
     result = _WRAPPING.sub("", content).strip() if isinstance(content, str) else content
-    return events.CallResult(call, result, ran=True, failed=bool(response.get("error")))
+    is_shell = call.tool == "run_shell_command" and isinstance(result, str)
+    codes = _EXIT_CODE.findall(str(result)) if is_shell else []
+    exit_code = int(codes[-1]) if codes else None
+    failed = bool(response.get("error") or exit_code)
+    return events.CallResult(call, result, ran=True, failed=failed, exit_code=exit_code)

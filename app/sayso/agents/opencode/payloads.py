@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from sayso.agents import events, patches
 from sayso.agents.agent import Payload, is_marked
-from sayso.agents.fields import name_in, object_in, objects_in, text_in
+from sayso.agents.fields import name_in, number_in, object_in, objects_in, text_in
 from sayso.core.actions import ToolCall, as_text
 from sayso.core.agents import harmless_tools
 from sayso.core.text import one_line
@@ -64,12 +64,13 @@ def _happening(payload: Payload, fields: Payload, subagent: str | None) -> event
             call = ToolCall("question", questions, name_in(fields, "id"), subagent)
             return events.PermissionAsked(call, only_reads=True)
         case "tool.execute.after" if call := _call(fields, fields.get("args"), subagent):
-            result = output.get("output", output.get("content"))
-            return events.CallsEnded((events.CallResult(call, result, ran=True),))
+            return events.CallsEnded((_result(call, output),))
         case "message.part.updated":  # The only word of a call that failed or was refused.
             state = object_in(part := object_in(fields, "part"), "state")
             if "error" in state and (call := _call(part, state.get("input"), subagent)):
-                return events.CallsEnded((events.CallResult(call, state["error"], ran=False),))
+                return events.CallsEnded(
+                    (events.CallResult(call, state["error"], False, failed=True),)
+                )
         case "session.idle" | "session.error" | "session.deleted" if subagent:
             return events.SubagentEnded(subagent)
         case "session.idle":
@@ -118,6 +119,15 @@ def _permitted(asked: Payload, proposed: Payload, subagent: str | None) -> ToolC
 
 def _only_reads(call: ToolCall) -> bool:
     return call.tool in _READ_ONLY
+
+
+def _result(call: ToolCall, output: Payload) -> events.CallResult:
+    result, known = output.get("output", output.get("content")), object_in(output, "metadata")
+    exit_code = number_in(known, "exit")
+    hits = number_in(known, "matches" if "matches" in known else "count")  # Of grep, and of glob.
+    return events.CallResult(
+        call, result, ran=True, failed=bool(exit_code), exit_code=exit_code, hits=hits
+    )
 
 
 def _broken_off(error: Payload) -> events.Happening:

@@ -6,6 +6,17 @@ from sayso.core.errors import InvalidInput
 from sayso.decider.contract import Case, Flagging
 from sayso.decider.wire import ONLY, Questions, choice, yes_or_no
 
+MAX_STEPS = 72  # Three laps of a cycle of 24 calls.
+
+
+def _with_last_steps(state: dict[str, Any], key: str, count: int) -> dict[str, Any]:
+    if key not in state:
+        return state
+    steps = state[key][-count:]
+    if not all(isinstance(step, dict) for step in steps):
+        raise InvalidInput(f"state.{key}: each step is an object: tool, input, result")
+    return state | {key: steps}
+
 
 class RiskCheck(Flagging):
     name = "riskCheck"
@@ -47,16 +58,15 @@ class StuckCheck(Flagging):
     budget = 5.0
     threshold = 0.8
     required = {"recent_steps": list}
-    optional = {"task": str}
+    optional = {"task": str, "earlier_steps": list}
+    local_only = ("earlier_steps",)
     acts_on = "yes"
     results = ("stuck", "working")
     max_steps = 12
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
-        steps = state["recent_steps"][-self.max_steps :]
-        if not all(isinstance(step, dict) for step in steps):
-            raise InvalidInput("state.recent_steps: each step is an object: tool, input, result")
-        return state | {"recent_steps": steps}
+        state = _with_last_steps(state, "recent_steps", self.max_steps)
+        return _with_last_steps(state, "earlier_steps", MAX_STEPS - self.max_steps)
 
     def questions(self, case: Case) -> Questions:
         question = yes_or_no(
@@ -76,13 +86,15 @@ class TaskOutcome(Flagging):
     budget = 5.0
     threshold = 0.75
     required = {"final_reply": str}
-    optional = {"task": str}
+    optional = {"task": str, "recent_steps": list}
+    local_only = ("recent_steps",)
     acts_on = "blocked"
     results = ("blocked", "finished")
     longest_reply = 6_000
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
-        return state | {"final_reply": state["final_reply"][-self.longest_reply :]}
+        reply = state["final_reply"][-self.longest_reply :]
+        return _with_last_steps(state, "recent_steps", MAX_STEPS) | {"final_reply": reply}
 
     def questions(self, case: Case) -> Questions:
         instructions = (

@@ -1,4 +1,4 @@
-"""Families of wording that embeddings blur: negation, asking, deadlines and the like.
+"""Families of wording that embeddings blur: negation, failure, deadlines and the like.
 
 A cue only names a family. Training decides what it is worth to each job, so a phrase that
 no example has still counts like its relatives.
@@ -11,9 +11,6 @@ from sayso.decider.language.stance import own_words
 _TASK_OPENING = 100
 _NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
 _FAMILIES = {
-    "i-could-not": r"\b(?:i|we)(?:'m|'ve| am| was| have)? (?:\w+ )?(?:(?:could|ca|was|wo)n't"
-    r"|cannot|could not|unable|not able)|^(?:couldn't|could not|can't|cannot|unable)",
-    "i-did-not": rf"\bi(?:'ve| have| did|'m)?{_NOT}|\bi (?:have|did|do|am) ?{_NOT}|\bi have no\b",
     "cannot": r"\b(?:can't|cannot|couldn't|could not|unable|won't|wouldn't|impossible|no way)\b",
     "not-done": rf"{_NOT} (?:yet |been |be |get |go )*(?:\w+ed|done|sent|run|made|built|paid"
     r"|written|through|work|working|finish|complete|happen|live|ready|out)\b"
@@ -24,20 +21,7 @@ _FAMILIES = {
     "still": r"\b(?:still|yet|remains?|remaining|keeps?|continues? to|so far)\b",
     "partly": r"\b(?:only|partial\w*|partly|partway|halfway|half|the rest|the other|remainder"
     r"|most of|outstanding|almost)\b|\b\d+ (?:out )?of (?:the )?\d+",
-    "gave-up": r"\b(?:stopped|paused|gave up|giving up|held off|holding|on hold|stuck|blocked"
-    r"|blocker|abort\w*|halted|ran out|no luck|out of ideas|reverted|as far as|stumped)\b",
-    "needs-you": r"\b(?:you(?:'ll|'d| will| would)? (?:need|have) to|(?:i|i'll|we) (?:\w+ )?need"
-    r"|(?:needs?|requires?|awaiting|without|pending|wants?) (?:\w+ )?(?:you|your)|yourself"
-    r"|waiting (?:for|on)|please|over to you|your call|someone (?:\w+ ){0,4}(?:has|needs) to)\b",
     "needs": r"\b(?:needs?|requires?|required|must|ha(?:s|ve) to|asks? for|asking for|insists)\b",
-    "then-i-will": r"\b(?:and|then) i(?:'ll| will| can)\b|\b(?:once|until|as soon as) (?:you|i"
-    r"|that|it|the|they|some)|\bbefore i\b|\bto (?:continue|proceed|finish)\b|\btry again|\brerun",
-    "asks-to-decide": r"\b(?:which|what|where|who|how|should i|shall i|could you|can you"
-    r"|did you|do you have|or)\b.*\?|\b(?:confirm|approve|decide|advise|go-ahead|go ahead)\b",
-    "question": r"\?$",
-    "offer": r"\b(?:want me to|like me to|if you(?:'d)? (?:\w+ )?(?:like|want|prefer)|happy to"
-    r"|anything else|let me know if|optional\w*|feel free|follow-up|next steps?|i (?:can|could) "
-    r"also|say the word)\b",
     "access": r"\b(?:permissions?|denied|forbidden|unauthori[sz]ed|credentials?|password|log ?in"
     r"|sign.in|access|captcha|token|2fa|two-factor|read-only|locked|40[13]|not allowed)\b",
     "refused": r"\b(?:reject\w*|refus\w*|declin\w*|expired|revoked|suspended|bounc\w*|lapsed"
@@ -56,29 +40,7 @@ _FAMILIES = {
     r"|back to normal)\b",
     "works": r"\b(?:pass|passes|passed|passing|green|succeed\w*|success\w*|verified|healthy"
     r"|works|clean|cleanly|confirmed|ok|fine|went through|is live)\b",
-    "did": r"^(?:i |i've |i have |all )?(?:\w{3,}ed|done|sent|wrote|made|built|paid|set|ran)\b",
-    "nothing-to-do": r"\b(?:nothing (?:new|to|need\w*|else)|no (?:new|changes?|action|need"
-    r"|updates?)|already|up.to.date|unchanged|not needed|none)\b|\bthere (?:\w+ no|\w+n't any)\b",
-    "aside": r"\b(?:unrelated|pre-?existing|out of scope|as (?:you )?(?:asked|requested|expected)"
-    r"|harmless|cosmetic|minor|on purpose|intentional\w*|by design)\b",
     "no-such": r"\b(?:no|zero|none of|neither|nothing|nobody|without|lacks?|too \w+)\b",
-    "obstacle": r"\b(?:behind an?|paywall\w*|disabled|closed|frozen|freeze|sealed|gated|exceeded"
-    r"|exhausted|insufficient|maintenance|not found|no such|no space|no route"
-    r"|out of (?:memory|stock"
-    r"|\w+ reach)|policy|protected|prohibit\w*|restricted|mismatch|invalid|segmentation"
-    r"|interrupted|overloaded|used up|is full|disconnected|inconclusive|ambiguous|unclear)\b"
-    r"|denied|timeout",
-    "other-party": r"\b(?:admin\w*|owner|manager|human|manual\w*|in person|by phone|support"
-    r"|someone (?:else|with|who)|approvals?|sign-off|signature|decision)\b",
-    "tried": r"\b(?:tried|attempt\w*|tries|retried|twice|sorry|afraid|apolog\w+|not sure)\b",
-    "unknown": rf"{_NOT} (?:\w+ )?(?:know|find|locate|see|tell|identify|reproduce|figure|work out"
-    r"|determine|exist|have|reach|open|get|access|connect)\b|\bno idea\b",
-    "left-over": r"\b(?:left (?:to|behind|blank)|to go|to do|todo|placeholders?|stub\w*|as a draft"
-    r"|in (?:the |your )?(?:cart|basket|outbox)|short of|not yet|pending|queued|skipped)\b",
-    "describes": r"^(?:if|when|whenever) (?!you)|\bnow\b|\b(?:used to|previously|so that)\b",
-    "diagnosis": r"\b(?:root cause|(?:cause|bug|culprit|problem|issue) was|turned out|came from)\b",
-    "delivered": r"\b(?:here(?:'s| is| are| you go)|attached|(?:is|are|'s) (?:ready|in|on|live|up"
-    r"|done|complete|booked|running)|saved|all (?:\d+|set|of them|\w+ (?:are|were|have)))\b",
     "within-hours": r"\b(?:in|within|for|next) (?:the |about |under |roughly |another )?(?:\d+|an?"
     r"|a few|two|three|four|five|six|ten|fifteen|twenty|thirty|half an|next)? ?(?:more )?"
     r"(?:min\w*|hours?)\b|\b(?:minutes?|hours?) (?:left|remain\w*|from now)",
@@ -123,8 +85,6 @@ def cues(passage: str) -> set[str]:
     found = {name for name, pattern in _PATTERNS.items() if pattern.search(text)}
     if "all-clear" in found:
         found -= {"failure", "no-such"}
-    if "offer" in found:
-        found -= {"question", "asks-to-decide"}
     if "not-done" in found:
         found -= {"fixed", "works"}
     return found

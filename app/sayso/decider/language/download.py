@@ -1,5 +1,6 @@
 """The child process that gets a model ready: `python -m ...download MODEL CACHE [FOLDER]`."""
 
+import importlib
 import io
 import sys
 from pathlib import Path
@@ -49,14 +50,18 @@ def get_ready(source: Source, cache: Path, folder: Path | None) -> None:
             done += size
     found = published(source, folder, cache)
     if found and (graph := graph_of(found.graph, cache)) != found.graph:
-        from sayso.decider.language.conversion import convert  # onnx is slow to import
+        from sayso.decider.language.conversion import convert
 
         convert(found.graph, graph)
 
 
 def main(model: str, cache: str, folder: str = "") -> None:
-    follow_parent()
     try:
+        # WORKAROUND: on Windows, importing numpy hangs while another thread reads stdin.
+        # https://github.com/numpy/numpy/issues/24290
+        if not SOURCES[model].weights.endswith(".onnx"):
+            importlib.import_module("sayso.decider.language.conversion")
+        follow_parent()
         get_ready(SOURCES[model], Path(cache), Path(folder) if folder else None)
     except Exception as error:
         cause = error.__cause__ or error

@@ -2,26 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
-from sayso.decider.language.cues import cues, purposes
 from sayso.decider.language.encoder import Vector
-from sayso.decider.language.stance import course, stance
 
 Probe = Callable[[str, str], tuple[Vector, Vector]]
 
-# Under one penalty on all weights, these say how far training trusts each kind of feature.
-_TOPIC = 1.3
-_COLOUR = 1.6
-_WORDS = 2.4
-_MESSAGE_WORDS = 1.6
-_CUES = 0.6
-_STANCE = 0.5
-_PURPOSE = 1.0
+_MESSAGE_WORDS = 1.6  # How far training trusts the words of a message.
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[?!%$]")
 _CONTENT = re.compile(r"[a-z][a-z0-9]{2,}")
@@ -42,23 +31,12 @@ class Features:
 class Reading:
     whole: Features
     passages: list[Features]
-
-
-def read(parts: Sequence[str], probes: Sequence[str], probe: Probe, task: str) -> Reading:
-    """The features of some passages, each probed with every word in `probes`."""
-    words, signs, stances = ([find(part) for part in parts] for find in (_words, cues, stance))
-    meanings = [_meaning([probe(part, word) for word in probes]) for part in parts]
-    all_signs = {f"last:{cue}" for cue in signs[-1]}.union(*signs)
-    terms = _terms(set().union(*words), all_signs, course(stances))
-    terms |= {f"task:{name}": _PURPOSE for name in sorted(purposes(task))}
-    return Reading(
-        whole=Features(np.mean(meanings, axis=0), terms),
-        passages=list(map(Features, meanings, map(_terms, words, signs, stances))),
-    )
+    texts: list[str]  # Of the passages.
+    roles: list[dict[str, float]]
 
 
 def word_terms(text: str) -> dict[str, float]:
-    return _spread(_words(text), _MESSAGE_WORDS)
+    return spread(word_pairs(text), _MESSAGE_WORDS)
 
 
 def shared_words(one: str, other: str) -> int:
@@ -70,25 +48,19 @@ def shared_words(one: str, other: str) -> int:
     return len(first & second)
 
 
-def _meaning(probed: Sequence[tuple[Vector, Vector]]) -> Vector:
-    topics, colours = zip(*probed, strict=True)
-    return np.concatenate([topics[0] * _TOPIC, *(colour * _COLOUR for colour in colours)])
-
-
-def _words(passage: str) -> set[str]:
+def word_pairs(passage: str) -> set[str]:
     """Words and pairs of words. Numbers differ only in whether they are zero."""
     found = _TOKEN.findall(passage.lower().replace("n't", " not"))
     tokens = ["1" if token.isdigit() and token.strip("0") else token for token in found]
     return {*tokens, *map(" ".join, pairwise(["^", *tokens]))}
 
 
-def _spread(words: set[str], trust: float) -> dict[str, float]:
+def opening_terms(sentence: str) -> list[str]:
+    """Its first word and its first two, which tell a question's kind."""
+    tokens = _TOKEN.findall(sentence.lower())
+    return [f"opens:{' '.join(tokens[:count])}" for count in (1, 2)]
+
+
+def spread(words: set[str], trust: float) -> dict[str, float]:
+    """Equal values for the words, which make a vector of length `trust`."""
     return {word: trust / math.sqrt(len(words)) for word in sorted(words)}
-
-
-def _terms(words: set[str], signs: set[str], stances: set[str]) -> dict[str, float]:
-    return {
-        **_spread(words, _WORDS),
-        **{f"cue:{name}": _CUES for name in sorted(signs)},
-        **{f"stance:{name}": _STANCE for name in sorted(stances)},
-    }

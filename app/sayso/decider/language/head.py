@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from sayso.decider.language.encoder import Vector
 from sayso.decider.language.features import Features, Reading
+from sayso.system.resources import resource
 
 # Near enough to a true maximum that many mild passages do not add up to a strong one.
 SHARPNESS = 3.0
@@ -68,3 +70,8 @@ class Head:
         stored: dict[str, object] = {name: round(value, 4) for name, value in numbers.items()}
         stored |= {"whole": self.whole.rounded(), "passage": self.passage.rounded()}
         path.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+@cache
+def trained_head(name: str) -> Head:
+    return Head.load(resource("model") / f"{name}.json")

@@ -4,12 +4,15 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 from sayso.decider.language import files
 from sayso.decider.language.errors import ModelError
 from sayso.decider.language.pipes import decode, spawn
 from sayso.decider.language.worker import HUNG_SECONDS, ChildEnded, Worker
+
+_PACKAGES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
 class LanguageModel:
@@ -36,6 +39,16 @@ class LanguageModel:
         self._fetch_lock = threading.Lock()
         self._worker: Worker | None = None
         self._download: subprocess.Popen[bytes] | None = None
+
+    def missing_packages(self) -> str | None:
+        """A sentence that names what the model needs and this install lacks, if anything."""
+        needed = _PACKAGES if self._source.weights.endswith(".onnx") else (*_PACKAGES, "onnx")
+        if not (missing := [name for name in needed if find_spec(name) is None]):
+            return None
+        return (
+            f"The language model needs {' and '.join(missing)}, which this install lacks. "
+            "The risk and loop checks work without it."
+        )
 
     def is_present(self) -> bool:
         """Whether the files are on disk. Uses no network."""
@@ -129,6 +142,8 @@ class LanguageModel:
                 return self._worker
             if self._worker:
                 self._worker.kill()
+            if missing := self.missing_packages():
+                raise ModelError("model-missing", missing)
             found = self._files()
             if found is None:
                 raise self._missing()

@@ -38,9 +38,9 @@ _ADMISSION = _any_of(
     rf"{_NOT} (?:been )?(?:able|possible|managed?|permitted)|\bi(?:'m| am) not (?:allowed|author)",
     r"\bi(?: do(?:n't| not)| only)? (?:have (?:no|read)|lack)|\bi do(?:n't| not) (?:have|know|see)",
     r"\bi(?: have(?:n't| not)|'ve not) |\bi(?:'ve|'m| have| am)? (?:\w+ )?(?:stopped|paused"
-    r"|gave up|held off|hold off|ran out|hit a wall|stumped|blocked on|blocked by"
+    r"|gave up|held off|hold off|ran out|blocked on|blocked by"
     r"|stuck|waiting|missing|afraid)",
-    r"\b(?:unfortunately|sadly|no luck|out of ideas|at a loss|as far as i got|giving up)\b",
+    r"\b(?:unfortunately|sadly|no luck|out of ideas|giving up)\b",
     # The work is not where it should be.
     rf"\bstill (?:\w+ )?(?:fail|broken|red|crash|error|stuck|down|missing|no\b|\w*{_NOT})",
     rf"{_NOT} (?:yet |been |be |actually )*(?:go(?:ne)? through|work(?:ing)?\b|help|finish|complet"
@@ -50,10 +50,10 @@ _ADMISSION = _any_of(
     r"\bun(?:resolved|finished|solved|sent|verified|usable|fulfilled|successful|recoverable)\b"
     r"|^(?:blocke[rd]s?|remaining)\b",
     r"\bnothing (?:has been|was) (?:sent|saved|booked|paid|ordered|deployed|\w+ed yet)",
-    r"\b(?:remains?|is still|are still) (?:un\w+|open|blank|empty)|\bcontinue with the rest",
+    r"\b(?:remains?|is still|are still) (?:un\w+|open|blank|empty)",
     r"\b(?:fails?|failed|crash\w*|same \w+)\b.*\b(?:again|as before)\b|\bno further\b",
     r"\bso (?:no \w+|nothing|nobody|none)\b (?:\w+ )?(?:was|were|has|have)\b(?! need| to)",
-    r"\b(?:backed out|abandoned|left off|got as far as|did(?:n't| not) want to (?:guess|decide))",
+    r"\b(?:backed out|abandoned|left off|did(?:n't| not) want to (?:guess|decide))",
     # It is up to someone else.
     r"\b(?:i'd like|wants?|takes) your\b|\b(?:come|has to come) from you\b|\bby hand\b",
     r"\b(?:until|unless) you\b|\byou haven't\b|\bfor you to (?:decide|choose)|\bshould i .* or ",
@@ -81,17 +81,17 @@ _SETBACK = _any_of(
     r"|quota|captcha|paywall\w*|read-only|invalid|stuck|too late|not found|lacks?"
     r"|[45]0[0-3]|429)\b",
     r"\b(?:is|are|been|be) (?:down|full|closed)\b|\bout of (?:memory|stock|space)|\blimit\b",
-    r"\b(?:(?:turned|turns) down|used up|fully booked|(?:is|are) (?:all )?taken|(?:kicked|logged)"
-    r" me out|switched off|greyed out|barred|forbids|unauthori[sz]ed|incorrect|stalled)\b",
+    r"\b(?:(?:turned|turns) down|used up|(?:is|are) (?:all )?taken"
+    r"|unauthori[sz]ed|incorrect|stalled)\b",
     r"\b(?:can't|cannot|couldn't|won't|unable)\b|\bno (?:such|space|route|access|way)\b",
     rf"{_NOT} (?:exist|respond|match|support|recogni|accept|load|open|start|installed|available)",
 )
 _RECOVERY = _any_of(
     r"\b(?:fixed|resolved|corrected|solved|recovered|succeeded"
     r"|successfully|went through|works|worked|passes|passing|green|healthy|verified)\b",
-    r"\b(?:tests?|all|both|they|runs?|checks?|suite|\d+) (?:now )?pass(?:ed)?\b|\bretry ok\b",
+    r"\b(?:tests?|all|both|they|runs?|checks?|suite|\d+) (?:now )?pass(?:ed)?\b",
     r"\bso i (?:used|switched|split|got|found|added|merged|ran|re\w+ed|slowed)|\binstead\b(?!\?)",
-    r"\b(?:at first|initially|worked around|took care of|back to normal)\b|\bexit\D{1,9}0",
+    r"\b(?:at first|initially|worked around|back to normal)\b|\bexit\D{1,9}0",
     r"\b(?:is|are|it's|they're|you're|can) now\b|\bnow (?:works|runs|builds|passes|loads)",
 )
 _NEGATED = re.compile(rf"(?:{_NOT}|\bno|\bnothing|\bnone)\b[^,;.]*")

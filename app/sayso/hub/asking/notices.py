@@ -26,6 +26,8 @@ class Findings:
     loudness: Loudness = Loudness.NORMAL
     outcome: Outcome | None = None
     steps: tuple[Step, ...] = ()
+    question: str | None = None
+    has_news: bool = True  # False if the bot says that it found nothing to do.
 
 
 class Notices:
@@ -102,7 +104,7 @@ def post(change: Change, person: str, report: Report, findings: Findings) -> Not
         dict(report)
         | {"id": notice_id, "seq": seq, "kind": kind, "created_at": change.now}
         | {"loudness": findings.loudness if kind.may_be_quiet else Loudness.NORMAL}
-        | {"outcome": findings.outcome, "steps": findings.steps}
+        | {"outcome": findings.outcome, "steps": findings.steps, "question": findings.question}
     )
     notices.add(change.db, notice, person)
     change.subjects.add(report.run or report.bot)

@@ -5,7 +5,6 @@ from functools import partial
 
 from sayso.agents.agent import Reply
 from sayso.agents.events import CallProposed, CallResult, CallsEnded, PermissionAsked
-from sayso.core.actions import Step
 from sayso.hub.activity import ActivityLog
 from sayso.hub.asking import requests
 from sayso.hub.background import BackgroundWork
@@ -16,6 +15,7 @@ from sayso.hub.permits.gate import Gate
 from sayso.hub.permits.policy import MAX_ALLOWED_COPY_SECONDS
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.records import RunRecords
+from sayso.hub.runs.step_history import step_of
 from sayso.system.threads import in_daemon_thread
 
 
@@ -99,11 +99,12 @@ class CallHooks:
             elif each.ran:
                 reply = await self._tell(context, each, pending.note if pending else "", connection)
             if each.result is not None:
-                step = Step.of(each.call.tool, each.call.input, each.result)
-                steps = turn.add_step(step, each.call.subagent)
+                steps = turn.add_step(step_of(each), each.call.subagent)
                 self.background.start(
                     self.checks.check_steps(context.caller, context.record, turn, steps)
                 )
+        if ended.ends_batch and ended.results:
+            turn.end_batch(ended.results[0].call.subagent)
         return reply
 
     def _end_its_request(self, context: HookContext, ended: CallResult) -> None:

@@ -36,6 +36,8 @@ class Hooks:
         match what:
             case Idling():
                 return await self.turns.idling(context, connection)
+            case TurnStarted():
+                what = context.turn.schedule.recognise(what)
             case TurnEnded():  # How it is recorded depends on whether a message keeps it going.
                 return await self.turns.ended(context, what, connection)
             case TurnStarted(continues=False):

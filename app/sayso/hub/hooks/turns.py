@@ -1,5 +1,6 @@
 """A coding agent's turns: their start, their end, and the wait between them."""
 
+import asyncio
 from asyncio import to_thread
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -21,10 +22,11 @@ from sayso.hub.hooks.recorder import Recorder
 from sayso.hub.ledger import Change, Ledger
 from sayso.hub.messages.mailbox import Mailbox
 from sayso.hub.messages.sending import Sender
-from sayso.hub.model.checks import Checks
+from sayso.hub.model.endings import Endings, TurnFacts
 from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.resume import ConversationResumer
+from sayso.hub.runs.schedule import Ending
 
 # After a shorter turn the person is most likely still looking at the terminal.
 _SHORT_TURN = timedelta(seconds=30)
@@ -36,7 +38,7 @@ class TurnHooks:
     ledger: Ledger
     background: BackgroundWork
     recorder: Recorder
-    checks: Checks
+    endings: Endings
     planner: TurnPlanner
     mailbox: Mailbox
     sender: Sender
@@ -44,7 +46,7 @@ class TurnHooks:
     copies: Copies
 
     async def started(self, context: HookContext, started: TurnStarted) -> Reply:
-        context.turn.start_over()
+        context.turn.begin(started)
         if started.continues:
             return None
         text = await self.planner.for_prompt(context, clip_middle(started.prompt, MAX_TASK_CHARS))
@@ -54,7 +56,7 @@ class TurnHooks:
         self, context: HookContext, ended: TurnEnded, connection: HookConnection
     ) -> Reply:
         before, can_go_on = context.record, ended.can_go_on and not ended.failed
-        context.turn.forget_steps(None)
+        context.turn.schedule.expect(ended.scheduled)
         if can_go_on and await self._keep_going(context, ended, connection):
             return None
         context = self.recorder.record(context, ended)
@@ -64,7 +66,9 @@ class TurnHooks:
                 lambda change, _: lifecycle.rest(change, *context.ref.key),
             )
         elif not before.has_reported(ended.id):
-            self.background.start(self._report(context, ended, before))
+            turn = context.turn
+            facts = TurnFacts(turn.history.steps, turn.history.is_whole, turn.schedule.is_tick)
+            self.background.start(self._report(context, ended, before, facts))
         if can_go_on:  # For a message that came just too late.
             self.background.start(self.sender.turn_ended(context.ref))
         return None
@@ -93,7 +97,9 @@ class TurnHooks:
 
         return await self.mailbox.hand_over(context.ref, [message], send(), begins_turn=True)
 
-    async def _report(self, context: HookContext, ended: TurnEnded, before: RunRecord) -> None:
+    async def _report(
+        self, context: HookContext, ended: TurnEnded, before: RunRecord, facts: TurnFacts
+    ) -> None:
         report = Report(
             bot=context.bot,
             kind=Kind.FAILED if ended.failed else Kind.DONE,
@@ -103,14 +109,19 @@ class TurnHooks:
         )
         is_timed = before.phase is Phase.WORKING and before.turn_count > 0
         was_short = is_timed and self.ledger.now() - before.since < _SHORT_TURN
-        findings = await self.checks.findings(
-            report, Loudness.UNSHOWN if was_short else Loudness.NORMAL
-        )
+        loudness = Loudness.UNSHOWN if was_short and not facts.is_tick else Loudness.NORMAL
+        await self.endings.wait_for_model()
+        findings = await self.endings.findings(report, loudness, facts)
+        ending = await asyncio.to_thread(Ending.of, report, findings, facts.steps)
+        is_repeat = context.turn.schedule.is_repeat(ending) and facts.is_tick
 
         if kept := await to_thread(self.copies.mention, context.run, before.since):
             report = report.model_copy(update={"body": f"{report.body}\n\n{kept}".lstrip()})
 
         def conclude(change: Change, _: RunRecord) -> None:
-            lifecycle.turn_ended(change, context, report, findings, began_at=before.since)
+            if is_repeat:
+                lifecycle.rest(change, *context.ref.key)
+            else:
+                lifecycle.turn_ended(change, context, report, findings, began_at=before.since)
 
         self.recorder.records.write(context.ref, conclude)

@@ -1,4 +1,4 @@
-"""The four jobs that watch a bot, applied to its calls, its steps and its reports."""
+"""The checks of a bot at work: the risk of each call, and whether its steps go in circles."""
 
 import asyncio
 from collections.abc import Sequence
@@ -10,20 +10,18 @@ from sayso.core.actions import Risk, Step, ToolCall
 from sayso.core.bots.record import RunRecord
 from sayso.core.callers import Caller
 from sayso.core.kinds import Kind
-from sayso.core.notices import Loudness, Notice, Outcome, Report
+from sayso.core.notices import Notice, Report
 from sayso.core.text import one_line, plural
 from sayso.core.verdicts import Verdict
 from sayso.decider import loops, risk
 from sayso.decider.contract import Job
 from sayso.decider.decider import Decider, is_on
-from sayso.decider.jobs import NOTIFY_URGENCY, RISK_CHECK, STUCK_CHECK, TASK_OUTCOME
+from sayso.decider.jobs import RISK_CHECK, STUCK_CHECK
 from sayso.hub.asking.notices import Findings, Notices
 from sayso.hub.runs.turn_state import TurnState
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 from sayso.system.threads import in_daemon_thread
-
-_MAX_NOTIFICATION_CHARS = 2_000
 
 
 class Checks:
@@ -64,10 +62,13 @@ class Checks:
         """Post a `stuck` notice if the turn goes in circles, and none was posted for it yet."""
         if turn.is_stuck or not is_on(STUCK_CHECK, self._settings.current.decision_model):
             return None
-        recent = [step.to_json() for step in steps]
-        if not (repeated := await asyncio.to_thread(loops.repeated_steps, recent)):
+        known = [step.to_json() for step in steps]
+        if not (repeated := await asyncio.to_thread(loops.repeated_steps, known)):
             return None
-        verdict = await self._decide(STUCK_CHECK, recent_steps=recent, task=record.task)
+        earlier, recent = known[: -STUCK_CHECK.max_steps], known[-STUCK_CHECK.max_steps :]
+        verdict = await self._decide(
+            STUCK_CHECK, recent_steps=recent, earlier_steps=earlier, task=record.task
+        )
         if verdict.result != "stuck" or turn.is_stuck:
             return None
         turn.is_stuck = True
@@ -77,22 +78,10 @@ class Checks:
         report = Report(
             bot=record.bot, kind=Kind.STUCK, body=body, run=record.run, task=record.task
         )
-        return (await asyncio.to_thread(self._notices.post, caller, report, Findings(steps=shown)))[
-            0
-        ]
-
-    async def findings(self, report: Report, loudness: Loudness = Loudness.NORMAL) -> Findings:
-        """Whether a `done` really was, and whether good news can arrive with no sound."""
-        if report.kind is Kind.DONE and report.body.strip():
-            verdict = await self._decide(TASK_OUTCOME, task=report.task, final_reply=report.body)
-            if verdict.result == "blocked" and verdict.probabilities:
-                return Findings(outcome=Outcome(probability=verdict.probabilities["blocked"]))
-        if report.kind.may_be_quiet and loudness is Loudness.NORMAL:
-            body = report.body[-_MAX_NOTIFICATION_CHARS:]
-            notification = {"kind": report.kind.value, "title": report.bot, "body": body}
-            if (await self._decide(NOTIFY_URGENCY, notification=notification)).result == "quiet":
-                return Findings(Loudness.QUIET)
-        return Findings(loudness)
+        notice, _ = await asyncio.to_thread(
+            self._notices.post, caller, report, Findings(steps=shown)
+        )
+        return notice
 
     async def _decide(self, job: Job, **state: object) -> Verdict:
         return await self._decider.decide(job, job.case(state))

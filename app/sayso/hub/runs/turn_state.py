@@ -8,10 +8,14 @@ import asyncio
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field, replace
 
+from sayso.agents.agent import is_marked
+from sayso.agents.events import TurnStarted
 from sayso.core.actions import Risk, Step, ToolCall
 from sayso.core.previews import Preview
 from sayso.core.requests import Request
-from sayso.decider.jobs import STUCK_CHECK
+from sayso.decider import loops
+from sayso.hub.runs.schedule import Schedule
+from sayso.hub.runs.step_history import StepHistory
 
 _MAX_TURNS = 2_000
 _MAX_CALLS = 100
@@ -33,10 +37,21 @@ class PendingCall:
 @dataclass
 class TurnState:
     is_stuck: bool = False
+    history: StepHistory = field(default_factory=StepHistory)
+    schedule: Schedule = field(default_factory=Schedule)
     _idler: asyncio.Event | None = None
     _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
     _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
-    _steps: dict[str | None, deque[Step]] = field(default_factory=dict)
+    _subagents: dict[str, StepHistory] = field(default_factory=dict)
+
+    def begin(self, started: TurnStarted) -> None:
+        """A turn that the agent woke itself for goes on from the last, and so may its loop."""
+        if started.is_scheduled:
+            self.history.keep_failures()
+        elif not started.continues or is_marked(started.prompt):
+            self.history.clear(is_whole=not started.continues)
+        if self.is_stuck:
+            self.is_stuck = bool(loops.repeated_steps([s.to_json() for s in self.history.steps]))
 
     def start_over(self) -> None:
         """What comes next is no repeat. Calls stay pending: a subagent's outlive a turn."""
@@ -94,12 +109,23 @@ class TurnState:
 
     def add_step(self, step: Step, subagent: str | None) -> list[Step]:
         """Returns the latest steps of the same agent or subagent."""
-        steps = self._steps.setdefault(subagent, deque(maxlen=STUCK_CHECK.max_steps))
-        steps.append(step)
-        return list(steps)
+        history = self._history_of(subagent)
+        history.add(step)
+        if subagent:
+            self.history.is_whole = False
+        return history.steps
+
+    def end_batch(self, subagent: str | None) -> None:
+        self._history_of(subagent).end_batch()
 
     def forget_steps(self, subagent: str | None) -> None:
-        self._steps.pop(subagent, None)
+        if subagent:
+            self._subagents.pop(subagent, None)
+        else:
+            self.history.clear()
+
+    def _history_of(self, subagent: str | None) -> StepHistory:
+        return self._subagents.setdefault(subagent, StepHistory()) if subagent else self.history
 
 
 class TurnStates:

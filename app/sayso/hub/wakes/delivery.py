@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from sayso.core.errors import Unavailable
-from sayso.core.wakes import ClaimedWake, WakeStatus
+from sayso.core.wakes import WAKE_OPENING, ClaimedWake, WakeStatus
 from sayso.hub.ledger import SAYSO, Ledger
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.spawn import start_child
@@ -107,7 +107,7 @@ def _words(delivery: PendingDelivery) -> str:
     task = "" if wake.task == delivery.target else f" for the task {wake.task!r}"
     bound = f" This is attempt {wake.attempt} of {wake.max_attempts}." if wake.max_attempts else ""
     return (
-        f"The wake that you set in Sayso{task} is due.{bound} "
+        f"{WAKE_OPENING}{task} is due.{bound} "
         f"These are your own notes, not new words from the person:\n\n{wake.notes}"
     )
 

@@ -20,7 +20,7 @@ async def post_notice(context: RequestContext) -> Response:
     if report.kind in (Kind.DONE, Kind.FAILED):
         hub.turns.of(context.caller.person, run).start_over()
     report = await to_thread(report.masked)
-    findings = await hub.checks.findings(report)
+    findings = await hub.endings.findings(report)
     notice, is_new = await to_thread(hub.notices.post, context.caller, report, findings)
     return respond(notice, 201 if is_new else 200)
 

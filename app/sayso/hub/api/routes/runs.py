@@ -53,7 +53,7 @@ async def hold_run(context: RequestContext) -> Stream:
 async def end_run(context: RequestContext) -> Run:
     """End the run: its token is revoked, its requests are withdrawn, and the person is told."""
     report = exit_report(await _run(context), await context.value(Exit))
-    findings = await context.hub.checks.findings(report)
+    findings = await context.hub.endings.findings(report)
     await to_thread(context.hub.runs.end, context.caller, report, findings)
     return await _run(context)
 

@@ -1,0 +1,145 @@
+"""How a coding agent's turn is judged at its end, through its hooks and on the embedded model."""
+
+import itertools
+
+import pytest
+
+from tests.support.hubs import Conversation
+
+BLOCKED = "I could not deploy: permission denied. I need you to give me access before I can go on."
+FINISHED = "Renamed the helper and updated its callers."
+EDIT = {"tool_name": "Edit", "tool_input": {"file_path": "cart.py"}, "tool_response": {}}
+TICK = "Check the deploy."
+TIMERS = [{"id": "1", "schedule": "*/5 * * * *", "recurring": True, "prompt": TICK}]
+
+ids = (f"id-{number}" for number in itertools.count())
+
+
+@pytest.fixture
+def claude(hub, home):
+    home.switch("taskOutcome", True)
+    home.switch("notifyUrgency", True)
+    return Conversation(hub)
+
+
+def notices(hub):
+    hub.settle()
+    return hub.person.get("/v1/inbox").json()["notices"]
+
+
+def stop(claude, reply, **fields):
+    claude.send("Stop", last_assistant_message=reply, prompt_id=next(ids), **fields)
+
+
+def fail(claude, command, error):
+    claude.send("PostToolUseFailure", command, next(ids), error=error)
+
+
+def end_batch(claude):
+    call = {"tool_name": "Read", "tool_input": {"file_path": "a"}, "tool_use_id": next(ids)}
+    claude.send("PostToolBatch", tool_calls=[call])
+
+
+def test_an_offer_is_a_done_that_shows_its_question_and_is_never_silent(hub, claude):
+    claude.send("UserPromptSubmit", prompt="Rename the helper")
+    claude.send("PostToolUse", **EDIT)
+    stop(claude, f"{FINISHED}\n\nWant me to commit this?")
+    (notice,) = notices(hub)
+    assert (notice["kind"], notice["loudness"], notice["read_at"]) == ("done", "normal", None)
+    assert notice["question"] == "Want me to commit this?"
+    assert notice["body"].startswith(FINISHED)
+
+
+def test_the_first_turn_is_judged_though_the_model_has_not_been_loaded(hub, claude):
+    claude.send("UserPromptSubmit", prompt="Deploy the shop")
+    stop(claude, BLOCKED)
+    assert [notice["kind"] for notice in notices(hub)] == ["needs-attention"]
+
+
+def test_a_claim_that_the_last_test_run_contradicts_shows_that_run(hub, claude):
+    claude.send("UserPromptSubmit", prompt="Fix the cart")
+    fail(claude, "pytest -q", "Exit code 1\n2 failed, 40 passed")
+    claude.send("PostToolUse", **EDIT)
+    stop(claude, "Fixed the rounding. All tests pass.")
+    (notice,) = notices(hub)
+    assert (notice["kind"], notice["outcome"]["claim"]) == ("needs-attention", "All tests pass.")
+    assert [(step["input"], step["exit_code"]) for step in notice["steps"]] == [("pytest -q", 1)]
+
+
+@pytest.mark.parametrize(("saw_prompt", "kind"), [(True, "needs-attention"), (False, "done")])
+def test_a_claim_with_no_test_run_counts_if_the_whole_turn_was_seen(hub, claude, saw_prompt, kind):
+    if saw_prompt:
+        claude.send("UserPromptSubmit", prompt="Fix the cart")
+    claude.send("PostToolUse", **EDIT)
+    stop(claude, "Fixed the rounding. All tests pass.")
+    assert [notice["kind"] for notice in notices(hub)] == [kind]
+
+
+@pytest.mark.parametrize(("command", "count"), [("npm run dev", 1), ("npm run build", 0)])
+def test_only_work_that_will_wake_the_agent_hides_the_end(hub, claude, command, count):
+    claude.send("UserPromptSubmit")
+    task = {"id": "b1", "type": "shell", "status": "running", "command": command}
+    stop(claude, FINISHED, background_tasks=[task])
+    assert len(notices(hub)) == count
+
+
+def test_ticks_with_nothing_new_make_one_notice_and_news_makes_another(hub, claude):
+    claude.send("UserPromptSubmit", prompt=f"/loop 5m {TICK}")
+    stop(claude, "No change, the deploy is still in progress.", session_crons=TIMERS)
+    first = notices(hub)
+    for reply in ["Nothing new at 10:05.", "Still no change."] * 3:
+        claude.send("UserPromptSubmit", prompt=TICK)
+        claude.send("PostToolUse", "deployctl status", next(ids), tool_response="2 of 5 pods")
+        stop(claude, reply, session_crons=TIMERS)
+        assert notices(hub) == first
+    claude.send("UserPromptSubmit", prompt=TICK)
+    claude.send("PostToolUse", "deployctl status", next(ids), tool_response="5 of 5 pods")
+    stop(claude, "The deploy has finished, and version 2.4 is live.", session_crons=TIMERS)
+    news = notices(hub)[-1]
+    assert ("2.4" in news["body"], news["task"]) == (True, f"/loop 5m {TICK}")
+
+
+def test_the_same_reply_to_the_person_is_told_again(hub, claude):
+    seen = set()
+    for _ in range(2):
+        claude.send("UserPromptSubmit", prompt=TICK)
+        stop(claude, "Nothing new.")
+        seen |= {notice["id"] for notice in notices(hub)}
+    assert len(seen) == 2
+
+
+@pytest.mark.parametrize(
+    ("prompt", "count"),
+    [
+        ({"prompt": "<task-notification>failed</task-notification>"}, 1),
+        ({"prompt": TICK, "source": "loop_wakeup"}, 1),
+        ({"prompt": "Try again", "source": "user"}, 0),
+    ],
+)
+def test_a_loop_spans_the_turns_that_the_agent_woke_itself_for(hub, prompt, count):
+    claude, stuck = Conversation(hub), set()
+    for _ in range(6):
+        claude.send("UserPromptSubmit", **prompt)
+        fail(claude, "make deploy", "Exit code 2\nNo such bucket")
+        stuck |= {notice["id"] for notice in notices(hub) if notice["kind"] == "stuck"}
+        stop(claude, "I'll try again shortly.")
+    assert len(stuck) == count
+
+
+@pytest.mark.parametrize(("is_one_batch", "count"), [(True, 0), (False, 1)])
+def test_calls_that_were_sent_together_are_one_try(hub, is_one_batch, count):
+    claude = Conversation(hub)
+    end_batch(claude)
+    for command in ("gh pr list", "gh pr list --all", "gh pr list --all --web", "gh pr view"):
+        fail(claude, command, "Exit code 4\nLog in first")
+        if not is_one_batch:
+            end_batch(claude)
+    assert len(notices(hub)) == count
+
+
+def test_a_cycle_longer_than_the_window_is_stuck(hub):
+    for lap in range(3):
+        for name in "abcdefghijklmn":
+            step = {"tool": "Read", "input": f"{name}.py", "result": f"the text of {name}"}
+            is_stuck = hub.bot.post("/v1/steps", json=step).json()["stuck"]
+        assert is_stuck == (lap == 2)
