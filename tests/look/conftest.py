@@ -8,6 +8,7 @@ from sayso.hub.copies import Copies
 from sayso.hub.ledger import Ledger
 from sayso.hub.permits.policy import Policy
 from sayso.store.database import Database
+from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
 from tests.support.scenes import Stage, make_clone
 
@@ -24,6 +25,11 @@ def ledger(tmp_path_factory, migrated):
 
 
 @pytest.fixture
-def stage(home, clone, ledger):
-    settings = SettingsFile(home.paths.settings)
-    return Stage(home, clone, Policy(Copies(ledger, settings, home.paths), settings))
+def stage(tmp_path, monkeypatch, clone, ledger):
+    (user := tmp_path / "user").mkdir()
+    monkeypatch.setenv("HOME", str(user))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    paths = Paths.under(tmp_path / "sayso")
+    paths.create()
+    settings = SettingsFile(paths.settings)
+    return Stage(user, clone, Policy(Copies(ledger, settings, paths), settings))

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,7 +21,6 @@ from sayso.core.callers import LOCAL_PERSON, Caller, Role
 from sayso.decider import risk
 from sayso.hub.permits.policy import Case
 from tests.support.copies import snapshot
-from tests.support.waiting import eventually
 
 _START = """git init -q --template= --bare -b main origin.git; git init -q --template= -b main shop
 cd shop; mkdir src docs; seq 60 >src/app.py; seq 20 >docs/guide.md
@@ -52,8 +52,8 @@ def shell(lines, folder, variables=None):
 
 
 class Stage:
-    def __init__(self, home, clone, policy):
-        self.home, self.policy = home.user, policy
+    def __init__(self, home, clone, policy=None):
+        self.home, self.policy = home, policy
         shutil.copytree(clone, self.home / "code")
         shutil.copy(clone / ".gitconfig", self.home)
         (self.home / "Documents").mkdir()
@@ -68,7 +68,8 @@ class Stage:
         self.began_at = datetime.now(UTC)
         # Files are stamped by a coarser clock, which must catch up.
         clock, began = self.home / "clock", self.began_at.timestamp()
-        eventually(lambda: clock.touch() or clock.stat().st_mtime > began)
+        while clock.touch() or clock.stat().st_mtime <= began:
+            time.sleep(0.001)
 
     def case(self, command=None, tool="Bash", input=None, **scene):
         said = [*zip(("person", "agent"), scene.get("earlier", ()), strict=False)]
