@@ -47,6 +47,24 @@ class Copies:
         """Return once the whole copy is on the disk, or raise CannotKeep."""
         return self._keeper(seconds).keep(losses, source)
 
+    def list_in_activity(self, copy: Copy) -> None:
+        """Give a copy a row of its own, where no call that passed has one that names it."""
+        row = Activity(
+            at=copy.created_at,
+            kind=ActivityKind.COPIED,
+            bot=SAYSO if copy.undo_of else copy.bot,
+            text=copy.command,
+            reason=copy.summary,
+            project=copy.project,
+            run=copy.run,
+            copy_id=copy.id,
+        )
+        # With no database, `sayso copies` still lists it.
+        with suppress(Unavailable), self._ledger.change() as change:
+            if not activity.names_copy(change.db, copy.id, copy.created_at):
+                activity.add(change.db, LOCAL_PERSON, row, call_count=0)
+                change.announce(EventKind.ACTIVITY_LOGGED, row.run or row.bot, LOCAL_PERSON)
+
     def listed(self) -> list[Copy]:
         """Newest first."""
         with _as_unavailable():
@@ -66,12 +84,12 @@ class Copies:
     def undo(self, caller: Caller, copy_id: str, digest: str) -> UndoResult:
         with _as_unavailable(), self._store.lock("undo"):
             result = Undo(self._store, self._store.get(copy_id)).carry_out(digest)
+        if result.overwritten:
+            self.list_in_activity(result.overwritten)
         try:
             with self._ledger.change() as change:
                 kind, actor = EventKind.COPY_RESTORED, caller.shown_name
                 change.record(kind, f"copy:{copy_id}", LOCAL_PERSON, actor, steps=result.done)
-                if result.overwritten:
-                    activity.add(change.db, LOCAL_PERSON, _row_of(result.overwritten), 0)
         except Unavailable as error:  # The files are back all the same.
             logger.warning("the undo of copy %s is not in the audit log: %s", copy_id, error)
         return result
@@ -105,18 +123,6 @@ def _mention(kept: list[Copy]) -> str:
         lines.append(f"- and {len(kept) - _MAX_MENTIONED:,} more: `sayso copies`")
     count = "a copy" if len(kept) == 1 else f"{len(kept):,} copies"
     return "\n".join([f"Sayso kept {count} during this turn:", *lines])
-
-
-def _row_of(copy: Copy) -> Activity:
-    return Activity(
-        at=copy.created_at,
-        kind=ActivityKind.COPIED,
-        bot=SAYSO,
-        text=copy.command,
-        reason=copy.summary,
-        project=copy.project,
-        copy_id=copy.id,
-    )
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from sayso.decider.risk.actions import FileUse, Invocation, Touch
 from sayso.decider.risk.vocabulary import terms
 from sayso.look.files import add_files
 from sayso.look.listings import found_by, listed_by
+from sayso.look.powershell_items import items_of
 from sayso.look.stakes import Stake, Worth
 from sayso.look.survey import Survey, real
 
@@ -125,7 +126,9 @@ def _deleted(survey: Survey, use: FileUse) -> list[Path] | None:
         return [real((folder / name).parent) / Path(name).name for name in found]
     if by and by.feeders and use.path not in by.args:
         paths = listed_by(survey, by.feeders)
-        is_recursive = by.has_letter("rR") or by.has("--recursive")
+        is_recursive = by.has_letter("rR") or by.has("--recursive", "-Recurse")
+    elif by and by.program == "remove-item" and by.has("-Filter", "-Include", "-Exclude"):
+        paths, is_recursive = items_of(survey, by), use.recursive
     elif by and by.feeders and use.path.startswith(("{}", "$(", "`")):
         paths, is_recursive = listed_by(survey, by.feeders), use.recursive
     elif use.matching:

@@ -14,6 +14,7 @@ from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.git import subcommand_of
 from sayso.decider.risk.vocabulary import terms
 from sayso.look import rebuilt
+from sayso.look.powershell_items import items_of
 from sayso.look.survey import Survey, real
 
 _MAX_EXPRESSION_WORDS = 200
@@ -25,7 +26,9 @@ _TYPES = {"f": stat.S_ISREG, "d": stat.S_ISDIR, "l": stat.S_ISLNK}
 _SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 2**10, "M": 2**20, "G": 2**30}
 _NUMBER = re.compile(r"([+-]?)(\d{1,15})([cwbkMG]?)")
 _PLAIN_PATTERN = re.compile(r"(?:[\w /|^$.-]|\\\.){1,200}")  # Nothing that can backtrack.
-_KEEP_LINES = terms("grep egrep fgrep sort uniq head tail cat tr")
+_KEEP_LINES = terms("grep egrep fgrep sort uniq head tail cat tr") | terms(
+    "where-object select-object sort-object"
+)
 
 
 def listed_by(survey: Survey, feeders: Sequence[Invocation]) -> list[Path] | None:
@@ -56,6 +59,9 @@ def filtered(lines: list[str], run: Invocation) -> list[str]:
 def _printed(survey: Survey, run: Invocation, folder: Path) -> list[str] | None:
     if run.program == "find":
         return found_by(survey, run)
+    if run.program in ("get-childitem", "get-item"):
+        items = items_of(survey, run)
+        return None if items is None else [str(path) for path in items]
     if run.program in ("ls", "echo", "printf"):
         words = run.operands[run.program == "printf" :]
         if not words:

@@ -44,6 +44,12 @@ def remove_plain(db: sa.Connection, person: str, row: Activity, since: datetime)
     return True
 
 
+def names_copy(db: sa.Connection, copy_id: str, since: datetime) -> bool:
+    return bool(
+        db.scalar(sa.select(sa.exists().where(calls.c.at >= since, calls.c.copy_id == copy_id)))
+    )
+
+
 def prune(db: sa.Connection, before: datetime) -> None:
     db.execute(sa.delete(calls).where(calls.c.at < before))
 

@@ -117,7 +117,8 @@ class Policy:
     def _with_copy(self, case: Case, ruling: Ruling) -> Ruling:
         """Make the copy that a ruling calls for, or say in its preview why there is none."""
         try:
-            self._keep(case, ruling.losses, MAX_ALLOWED_COPY_SECONDS)
+            if copy := self._keep(case, ruling.losses, MAX_ALLOWED_COPY_SECONDS):
+                self.copies.list_in_activity(copy)
         except CannotKeep as error:
             is_promised = ruling.preview and ruling.preview.copy_status == "will-keep"
             return ruling.without_copy(str(error)) if is_promised else ruling
