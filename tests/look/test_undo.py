@@ -11,7 +11,7 @@ git switch -qc idea; echo 1 >idea.py; git add .; git commit -qm idea; git switch
 echo 2 >>src/app.py; git stash -q; echo 3 >>src/app.py; git stash -qm second
 echo 4 >src/later.py; git add .; git commit -qm later
 echo staged >>src/app.py; echo 5 >src/new.py; git add .; echo unstaged >>src/app.py
-mkdir -p notes/empty; echo 6 >'notes/a b.md'; ln -s 'a b.md' notes/link; echo 7 >run; chmod 750 run
+mkdir notes; echo 6 >'notes/a b.md'; ln -s 'a b.md' notes/link; echo 7 >run; chmod 750 run
 """
 STATE = "(git for-each-ref refs/heads; git ls-files -s; git stash list --format=%H%gs) >../state"
 
@@ -48,6 +48,4 @@ def test_running_a_call_and_undoing_it_gives_all_back(stage, command):
     assert state(stage) != before
     [copy] = copies.listed()
     copies.undo(Caller(LOCAL_PERSON, Role.APPROVER), copy.id, copies.plan(copy.id).digest)
-    after = state(stage)
-    assert after[0].split("\n") == before[0].split("\n")
-    assert after[1] == before[1]
+    assert state(stage) == before

@@ -52,7 +52,7 @@ class GitCommand:
             case "checkout-index" if self._is_forced:
                 return self._restore(run.operands or ["."], from_index=True)
             case "rm" if self._is_forced and not run.has("--cached"):
-                return self._restore(run.operands, from_index=False)
+                return self._remove(run.operands)
             case "clean":
                 return self._clean()
             case "merge" | "rebase" | "cherry-pick" | "revert" if run.has("--abort", "--skip"):
@@ -107,6 +107,14 @@ class GitCommand:
         if stake.files and any(status[0] not in " U" for status in changes.values()):
             stake.index = GitLoss(root, "index")
         return _at_most(Worth.SLIGHT, stake) if "tracked" in self._repository.saved else stake
+
+    def _remove(self, pathspecs: Sequence[str]) -> Stake | None:
+        """Unchanged files lose nothing, but an undo of the rest should bring them back too."""
+        if (stake := self._restore(pathspecs, from_index=False)) and stake.files:
+            root, names = self._repository.root, self._repository.indexed(self._folder, pathspecs)
+            stake.index = GitLoss(root, "index", paths=tuple(names))
+            stake.targets += [root / name for name in names]
+        return stake
 
     def _in_the_way(self, commit: str | None) -> list[str]:
         """The untracked files that checking out a commit by force would replace."""

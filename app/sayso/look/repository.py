@@ -55,6 +55,11 @@ class Repository:
         listed = self._list("-C", str(folder), _PATTERNS, *_STATUS, "--", *pathspecs)
         return {entry[3:]: entry[:2] for entry in listed}
 
+    def indexed(self, folder: Path, pathspecs: Sequence[str]) -> list[str]:
+        """The files in the index that match."""
+        words = ("ls-files", "-z", "--full-name", "--", *pathspecs)
+        return self._list("-C", str(folder), _PATTERNS, *words)
+
     def untracked(
         self, folder: Path, options: Sequence[str], pathspecs: Sequence[str]
     ) -> list[str]:
