@@ -128,6 +128,14 @@ def test_quiet_hours_delay_alerts(screen, hub):
     assert announced(screen, request)
 
 
+def test_a_short_turn_that_ends_on_a_question_is_announced_with_it(screen, hub):
+    reply_of(hub.home.hook(payload("UserPromptSubmit")))
+    reply = "I found the cause. Want me to apply the fix?"
+    reply_of(hub.home.hook(payload("Stop", last_assistant_message=reply)))
+    alert = announced(screen, hub.posted()).alert
+    assert (alert.body, alert.is_quiet) == ("Want me to apply the fix?", False)
+
+
 def test_a_short_turn_raises_no_popup_but_a_long_one_does(screen, hub):
     for seconds in (0, 31):
         reply_of(hub.home.hook(payload("UserPromptSubmit")))

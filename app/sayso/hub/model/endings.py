@@ -53,6 +53,8 @@ class Endings:
         found, settings = Findings(), self.settings.current.decision_model
         if report.kind is Kind.DONE and report.body.strip() and is_on(TASK_OUTCOME, settings):
             found = await self._outcome(report, turn)
+        elif report.kind is Kind.DONE:  # A question is never silent, whatever the switches say.
+            found = Findings(question=closing_question(report.body))
         if found.outcome or found.question:
             return found
         if report.kind.may_be_quiet and loudness is Loudness.NORMAL:
