@@ -49,3 +49,14 @@ def test_running_a_call_and_undoing_it_gives_all_back(stage, command):
     [copy] = copies.listed()
     copies.undo(Caller(LOCAL_PERSON, Role.APPROVER), copy.id, copies.plan(copy.id).digest)
     assert state(stage) == before
+
+
+def test_undoing_a_force_push_gives_its_commits_a_local_branch(stage):
+    stage.before("git commit -qm theirs --allow-empty; git push -q; git reset -q --hard HEAD~1")
+    copies, erased = stage.policy.copies, shell("git rev-parse origin/main", stage.project)
+    stage.policy.prepare(stage.case("git push --force"))
+    shell("git push -qf; git reflog expire --expire=all --all; git prune", stage.project)
+    [copy] = copies.listed()
+    copies.undo(Caller(LOCAL_PERSON, Role.APPROVER), copy.id, copies.plan(copy.id).digest)
+    assert shell("git rev-parse restored-origin-main", stage.project) == erased
+    assert erased.strip() not in shell("git ls-remote -q", stage.project)
