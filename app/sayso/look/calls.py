@@ -111,6 +111,11 @@ def look_at(tool: str, tool_input: object, workplace: Workplace) -> Look:
     return Look(steps, survey, tuple(renamed))
 
 
+def disk_of(workplace: Workplace) -> Names:
+    """What `read_call` needs to unfold the scripts there."""
+    return Names(Survey(workplace))
+
+
 def place_of(finding: Finding) -> Location:
     action = finding.action
     return action.place if isinstance(action, Invocation | FileUse | Code) else Location()

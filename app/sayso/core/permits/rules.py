@@ -161,6 +161,11 @@ class Rule(Terms):
     uses: int = 0
     used_at: datetime | None = None
 
+    @property
+    def lifts_holds(self) -> bool:
+        """Whether it outranks the risk check."""
+        return self.false_alarm or (self.key.startswith(kinds.KIND) and self.key != kinds.EDITS)
+
 
 class RuleUse(Value):
     """A call that a rule decided."""

@@ -1,6 +1,6 @@
 """Which rules decide a call."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from sayso.core.permits import kinds, prefixes
@@ -26,9 +26,15 @@ def denying_any(rules: Sequence[Rule], commands: Iterable[Sequence[str]]) -> Rul
 
 
 def allowing(
-    rules: Sequence[Rule], permission: Permission, bounds: Bounds = NO_PROJECT
+    rules: Sequence[Rule],
+    permission: Permission,
+    bounds: Bounds = NO_PROJECT,
+    by_kind: Callable[[Sequence[str]], list[Rule]] = lambda _: [],
 ) -> list[Rule]:
-    """The rules that together allow all of the call; none if the person has to be asked."""
+    """The rules that together allow all of the call; none if the person has to be asked.
+
+    `by_kind` gives the rules for a simple command that no prefix covers.
+    """
     key = permission.key
     if permission.tier is Tier.HIGH or key.startswith((kinds.KIND, RETRY)) or denying(rules, key):
         return []
@@ -41,10 +47,10 @@ def allowing(
         return []
     patterns, used = _patterns([rule for rule in grants if not rule.false_alarm]), {}
     for words in prefixes.plain_parts(command) or ():
-        rule = next((rule for rule, pattern in patterns if pattern.covers(words, bounds)), None)
-        if rule is None:
+        covering = [rule for rule, pattern in patterns if pattern.covers(words, bounds)]
+        if not (found := covering[:1] or by_kind(words)):
             return []
-        used[rule.id] = rule
+        used |= {rule.id: rule for rule in found}
     return list(used.values())
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sayso import look
 from sayso.agents import patches
 from sayso.core.actions import Risk, ToolCall
 from sayso.core.activity import ActivityKind, Passing
@@ -28,7 +29,8 @@ from sayso.hub.background import BackgroundWork
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.denials import denial_of
-from sayso.hub.permits.policy import Case, Policy, Ruling, depends_on_state
+from sayso.hub.permits.grants import grants_for
+from sayso.hub.permits.policy import Case, Policy, Ruling, depends_on_state, workplace_of
 from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.runs.context import HookContext
 from sayso.system.threads import in_daemon_thread
@@ -253,10 +255,11 @@ class Gate:
         if _is_read_differently(attempt.call):
             rules = [rule for rule in rules if rule.key == permission.key and not rule.is_prefix]
         bounds = Bounds(attempt.place.project or "", attempt.folder)
-        grants = (
-            await in_daemon_thread(rulings.allowing, rules, permission, bounds) if rules else []
-        )
-        if uncounted := [rule for rule in grants if not rule.false_alarm]:
+        if not rules:
+            return []
+        branch = attempt.context.branch if attempt.context else None
+        grants = await in_daemon_thread(grants_for, rules, attempt.call, permission, bounds, branch)
+        if uncounted := [rule for rule in grants if not rule.lifts_holds]:  # Those are counted.
             self._count(attempt, uncounted)
         return grants
 
@@ -275,7 +278,9 @@ async def _unseen_part(context: HookContext, call: ToolCall) -> str | None:
 
 def _consult(rules: Sequence[Rule], attempt: Attempt) -> tuple[Rule | None, Rule | None]:
     """The rule that denies the call, and the one that spares it the risk check."""
-    denial = denial_of(rules, attempt.call, attempt.deniable_keys, attempt.folder)
+    workplace = attempt.context and workplace_of(attempt.context)
+    disk = look.disk_of(workplace) if workplace else None
+    denial = denial_of(rules, attempt.call, attempt.deniable_keys, attempt.folder, disk)
     return denial, rulings.excusing(rules, attempt.own_key)
 
 

@@ -210,13 +210,20 @@ def _why_not_look(context: HookContext) -> str | None:
     return None
 
 
+def workplace_of(context: HookContext) -> look.Workplace | None:
+    """Where the call is made, if the hub may look there."""
+    if _why_not_look(context):
+        return None
+    return look.Workplace(Path(context.folder), Path(context.project), context.record.began_at)
+
+
 def _look(case: Case) -> Look:
     context, call = case.context, case.call
-    if _why_not_look(context):
-        checkout = risk.Checkout(branch=context.branch) if context.branch else None
-        return look.read_only_text(call.tool, call.input, checkout)
-    workplace = look.Workplace(Path(context.folder), Path(context.project), context.record.began_at)
-    return look.look_at(call.tool, call.input, workplace)
+    if workplace := workplace_of(context):
+        return look.look_at(call.tool, call.input, workplace)
+    # With no remote to go by, the project's folder is taken to bear its repository's name.
+    checkout = risk.Checkout(context.branch, repositories=(context.project.replace("\\", "/"),))
+    return look.read_only_text(call.tool, call.input, checkout)
 
 
 def _remark(context: HookContext, seen: Look, grave: Sequence[look.Step]) -> str | None:
