@@ -23,6 +23,7 @@ def remember(hub, command, answer="yes", via="window", **how):
 
 
 def rules(hub):
+    hub.settle()  # Uses are counted after the reply.
     return hub.person.get("/v1/rules").json()
 
 
@@ -182,8 +183,9 @@ def test_an_edited_rule_keeps_its_id_and_uses_and_loses_its_false_alarm(hub):
     assert verdict(hub, "make docs") == "allow"
     path, new = f"/v1/rules/{made['id']}", {"effect": "deny", "key": "shell:make site"}
     assert hub.bot.put(path, json=new).status_code == 403
+    hub.settle()
     edited = hub.person.put(path, json=new).json()
-    assert (edited["id"], edited["uses"]) == (made["id"], rules(hub)[0]["uses"])
+    assert (edited["id"], edited["uses"]) == (made["id"], 1)
     assert (verdict(hub, "make docs"), verdict(hub, "make site")) == ("ask", "deny")
     hub.person.delete(path)
     assert "has ended" in hub.person.put(path, json=new).text
