@@ -45,7 +45,8 @@ def allowing(
         return allowing_kinds(grants, [kinds.EDITS])
     if not grants or (command := command_of(key)) is None:
         return []
-    patterns, used = _patterns([rule for rule in grants if not rule.false_alarm]), {}
+    patterns = _patterns([rule for rule in grants if not rule.false_alarm])
+    used: dict[str, Rule] = {}
     for words in prefixes.plain_parts(command) or ():
         covering = [rule for rule, pattern in patterns if pattern.covers(words, bounds)]
         if not (found := covering[:1] or by_kind(words)):
