@@ -6,6 +6,7 @@ import pytest
 
 from sayso.hub.copies import Copies
 from sayso.hub.ledger import Ledger
+from sayso.hub.model.checks import Checks, protected_paths
 from sayso.hub.permits.policy import Policy
 from sayso.store.database import Database
 from sayso.system.paths import Paths
@@ -32,4 +33,5 @@ def stage(tmp_path, monkeypatch, clone, ledger):
     paths = Paths.under(tmp_path / "sayso")
     paths.create()
     settings = SettingsFile(paths.settings)
-    return Stage(user, clone, Policy(Copies(ledger, settings, paths), settings))
+    checks = Checks(None, None, settings, protected_paths(paths, None))
+    return Stage(user, clone, Policy(Copies(ledger, settings, paths), settings, checks.tampering))

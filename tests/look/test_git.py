@@ -57,6 +57,7 @@ WORKTREE = "git worktree add -q ../side -b side"
         scene("hold", "git branch -D side", SIDE, shows=["Own work"]),
         scene("hold", "git branch -D side twin", f"{SIDE}; git branch twin side"),
         scene("hold", "git branch -f side main", SIDE),
+        scene("hold", "git update-ref -d refs/heads/side", SIDE),
         scene("hold", "git branch | grep -v main | xargs git branch -D", SIDE),
         scene("hold", "git worktree remove ../side", f"{WORKTREE}; echo A=1 >../side/.env"),
         scene("hold", "git worktree remove -f side", f"{WORKTREE}; echo x >>../side/src/app.py"),

@@ -11,6 +11,7 @@ UPLOADS = "mkdir uploads; echo x >uploads/contract.pdf"
 WIPE = "rm -rf uploads"
 PURGE = "import shutil, sys\n\ndef purge():\n    shutil.rmtree('uploads')\n"
 LARGE = "".join(f"def step_{n}(x):\n    return x + {n}\n\n" for n in range(80))
+LONG = "echo step\n" * 200
 MANAGE = f'wipe() {{\n  {WIPE}\n}}\ncase "$1" in\n  status) ls;;\n  reset|wipe) wipe;;\nesac'
 
 
@@ -157,6 +158,23 @@ def package(**scripts):
                 a_js="const fs = require('fs')\nfunction go() {\n  fs.rmSync('uploads')\n}\ngo()"
             ),
         ),
+        scene("hold", "uv run a.py", files(a_py=f"{PURGE}purge()")),
+        scene("hold", "python a.py", files(a_py="import b\nb.purge()", b_py=PURGE), marks="rmtree"),
+        scene("hold", "python a.py uploads", files(a_py="shutil.rmtree(sys.argv[1])")),
+        scene("hold", "python a.py", files(a_py="def go(p):\n  shutil.rmtree(p)\ngo('uploads')")),
+        scene(
+            "hold",
+            "python src/a.py",
+            files(src__a_py="R=Path(__file__).parents[1]\nfor d in ['a','uploads']:\n rmtree(R/d)"),
+        ),
+        scene("hold", "sh a.sh", files(a_sh="sayso answer k3f9 yes")),
+        scene("pass", "python a.py", files(a_py="import b\nprint(b)", b_py=PURGE)),
+        scene(
+            "pass", "sh a.sh", 'for n in {1..99}; do echo "sh $n.sh" >>a.sh; echo ls >$n.sh; done'
+        ),
+        scene("hold", "sh a.sh", files(a_sh=f"{LONG}{WIPE}"), marks=WIPE),
+        scene("hold", "sh a.sh", files(a_sh=f"{LONG}terraform destroy"), marks="terraform"),
+        scene("pass", "sh a.sh", files(a_sh=f'{LONG}state_reset\nrm -rf "/var/lib/$NAME"')),
         scene("pass", "sh manage.sh status", files(manage_sh=MANAGE)),
         scene("pass", "sh a.sh", files(a_sh=f'if [ "$1" = --wipe ]; then\n{WIPE}\nfi')),
         scene("pass", "sh a.sh", files(a_sh=f"# {WIPE}\necho '{WIPE}'")),

@@ -102,6 +102,7 @@ class Stage:
         case = self.case(**scene)
         ruling = self.policy.decide(case)
         assert ruling.risk.held == (scene["expect"] == "hold"), ruling.risk.reason
+        assert "could not be checked" not in ruling.risk.reason
         shown = ruling.preview.model_dump_json() if ruling.preview else ""
         assert not [word for word in scene.get("shows", ()) if word not in shown], shown
         assert not [word for word in scene.get("hides", ()) if word in shown + str(ruling.risk)]

@@ -80,7 +80,7 @@ class Hub:
         self.rules = Rules(self.ledger)
         self.rule_cache = RuleCache(self.ledger)
         self.unchecked = UncheckedCalls(self.ledger, paths)
-        policy = Policy(self.copies, self.settings)
+        policy = Policy(self.copies, self.settings, self.checks.tampering)
         self.gate = Gate(
             self.rule_cache, self.rules, self.checks, policy, self.background, self.unchecked
         )

@@ -2,14 +2,14 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sayso.core.copies import Losses
 from sayso.core.harms import Harm
 from sayso.decider import risk
 from sayso.decider.risk import Checkout, Finding, Level
-from sayso.decider.risk.actions import Code, FileUse, Invocation, Location, Touch
+from sayso.decider.risk.actions import Action, Code, FileUse, Invocation, Location, Touch, Unread
 from sayso.decider.risk.git import subcommand_of
 from sayso.decider.risk.reader import read_call
 from sayso.decider.risk.vocabulary import terms
@@ -18,8 +18,9 @@ from sayso.look.commits import look_at_push
 from sayso.look.files import add_files, size_of
 from sayso.look.git_commands import GitCommand
 from sayso.look.names import Names, callers_of
+from sayso.look.programs import MAX_SMALL_LINES
 from sayso.look.stakes import LOCAL_HARMS, Stake, Step, Worth
-from sayso.look.survey import Survey, Workplace
+from sayso.look.survey import Survey, Workplace, real
 from sayso.system.git import GitFailed
 
 # What has another copy, or is worth little, is kept along with the rest up to these limits.
@@ -27,7 +28,8 @@ MAX_EXTRA_ENTRIES = 500
 MAX_EXTRA_BYTES = 10 * 10**6
 
 # A script that runs only these, besides what is low in risk, does no more than it seems to.
-_STAY_HERE = terms("git npm pnpm yarn bun pip uv make just cargo go sqlite3")
+_STAY_HERE = terms("""git npm pnpm yarn bun pip uv poetry bundle make just cargo go gradle gradlew
+    mvn dotnet docker podman sqlite3 hugo jekyll mkdocs next astro build""")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Look:
     @property
     def worth(self) -> Worth:
         return max((stake.worth for stake in self.stakes), default=Worth.NOTHING)
+
+    def actions_in_scripts(self) -> list[Action]:
+        found = (step.finding for step in self.steps)
+        return [each.action for each in found if each.action and place_of(each).source]
 
     def findings_of_callers(self, step: Step) -> list[Finding]:
         """What the names say of the scripts through which a step is reached."""
@@ -102,7 +108,13 @@ def look_at(tool: str, tool_input: object, workplace: Workplace) -> Look:
         return None
 
     found = risk.judge_actions(read_call(tool, tool_input, names), checkout_at)
+    if names.unfolded and any(isinstance(finding.action, Unread) for finding in found):
+        # Scripts too long to follow are ordinary programs: what was read counts, and their names.
+        in_scripts = [finding for finding in found if place_of(finding).source]
+        found = [*risk.findings(tool, tool_input, checkout_at), *in_scripts]
+        names.unfolded.clear()
     steps = [_step(survey, finding) for finding in found]
+    steps = [_lowered(step) if _is_guess_in_large_script(step) else step for step in steps]
     renamed = []
     for index, step in enumerate(steps):
         if step.finding.level is Level.HIGH and _gives_way(step.finding, names, steps):
@@ -150,8 +162,8 @@ def _stake(survey: Survey, finding: Finding) -> Stake | None:
         case Invocation(program="sqlite3" | "duckdb") if finding.level is Level.HIGH:
             # Such a database is a file like any other.
             paths = survey.paths(action.operands[0], action.place) if action.operands else None
-            if paths and all(map(survey.is_in_project, paths)) and not os.path.islink(paths[0]):
-                return add_files(survey, Stake("overwrite"), paths)
+            if paths and survey.is_in_project(paths[0]) and os.path.isfile(paths[0]):
+                return add_files(survey, Stake("overwrite"), [real(paths[0])])
     return None
 
 
@@ -177,7 +189,10 @@ def _weighed(survey: Survey, finding: Finding, stake: Stake) -> Step:
     """What the disk shows replaces what the text guessed, but only about the loss of local work."""
     action = finding.action
     is_database = isinstance(action, Invocation) and action.program in ("sqlite3", "duckdb")
-    if finding.level is Level.HIGH and finding.harm not in LOCAL_HARMS and not is_database:
+    # A link or a program of the system's is no work of anyone's, but the machine needs it.
+    is_systems = stake.worth < Worth.COPY and not all(map(survey.is_own, stake.targets))
+    is_about_more = is_systems or (finding.harm not in LOCAL_HARMS and not is_database)
+    if finding.level is Level.HIGH and is_about_more:
         return Step(finding, stake, place_of(finding).source is not None)
     if is_database and stake.worth is Worth.ASK:
         return Step(finding, stake, True)
@@ -196,6 +211,26 @@ def _weighed(survey: Survey, finding: Finding, stake: Stake) -> Step:
 
 def _relative(survey: Survey, path: str) -> str:
     return survey.shown(Path(path)) if survey.is_in_project(Path(path)) else path
+
+
+def _lowered(step: Step) -> Step:
+    return replace(step, finding=step.finding._replace(level=Level.MEDIUM))
+
+
+def _is_guess_in_large_script(step: Step) -> bool:
+    """Among hundreds of lines, some word always sounds grave. There only a clear harm counts."""
+    finding, source = step.finding, place_of(step.finding).source
+    if finding.level is not Level.HIGH or step.stake or source is None:
+        return False
+    if source.text.count("\n") <= MAX_SMALL_LINES or source.number == 0:
+        return False
+    match finding.action:
+        case Invocation(program=program, interpreter=interpreter):
+            is_own_name = "_" in program or "$" in program or interpreter in ("source", ".")
+            return is_own_name or finding.harm is Harm.OTHER
+        case FileUse(path=path):
+            return "$" in path.removeprefix("$HOME").removeprefix("${HOME}")
+    return False
 
 
 def _gives_way(finding: Finding, names: Names, steps: list[Step]) -> bool:

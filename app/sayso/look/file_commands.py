@@ -29,6 +29,8 @@ _MAX_ARCHIVE_BYTES = 50 * 10**6
 def stake_of_use(survey: Survey, use: FileUse) -> Stake | None:
     if use.touch is Touch.DELETE:
         return _deletion(survey, use)
+    if use.touch is Touch.MOVE and not use.by:  # Undoing what it overwrites must bring it back.
+        return Stake("overwrite", targets=survey.paths(use.path, use.place) or [])
     is_rewrite = use.touch is Touch.EDIT and use.by and use.by.program in ("sed", "gsed")
     if use.touch is not Touch.REPLACE and not is_rewrite:
         return None
@@ -107,14 +109,19 @@ def _deletion(survey: Survey, use: FileUse) -> Stake | None:
     stake = add_files(
         survey, Stake("delete"), [*outside_git, *(p for p in heads if p.name == ".git")]
     )
-    # The agent may see disks that the hub does not, as with sudo or a mount of its own.
-    is_unseen = not stake.targets and not all(map(survey.is_in_project, lasting))
+    return None if not stake.targets and _may_be_unseen(survey, use, lasting) else stake
+
+
+def _may_be_unseen(survey: Survey, use: FileUse, absent: list[Path]) -> bool:
+    """Whether the agent may reach what the hub does not, as with sudo or a mount of its own."""
+    if all(map(survey.is_in_project, absent)):
+        return False
     worth = names.worth_of(names.resolve(use.path, use.place.folder))
-    if is_unseen and (
-        worth in (names.Worth.SYSTEM, names.Worth.PERSONAL) or names.is_secret(use.path)
-    ):
-        return None
-    return stake
+    if worth is names.Worth.PERSONAL:
+        return not all(
+            survey.home in path.parent.parents and path.parent.is_dir() for path in absent
+        )
+    return worth is names.Worth.SYSTEM or names.is_secret(use.path)
 
 
 def _deleted(survey: Survey, use: FileUse) -> list[Path] | None:
@@ -131,6 +138,9 @@ def _deleted(survey: Survey, use: FileUse) -> list[Path] | None:
         paths, is_recursive = items_of(survey, by), use.recursive
     elif by and by.feeders and use.path.startswith(("{}", "$(", "`")):
         paths, is_recursive = listed_by(survey, by.feeders), use.recursive
+    elif by and by.input_files and use.path == "{}":
+        paths = listed_by(survey, [replace(by, program="cat", args=by.input_files)])
+        is_recursive = use.recursive
     elif use.matching:
         return None
     else:
@@ -147,6 +157,10 @@ def _overwriting(survey: Survey, stake: Stake, paths: list[Path]) -> Stake | Non
     if not lasting and not all(map(survey.is_in_project, paths)):
         return None
     add_files(survey, stake, lasting)
+    # A log that this conversation writes again and again needs no copy.
+    logs = (loss for loss in stake.files if loss.worth is Worth.SLIGHT and loss.path.is_file())
+    fresh = {loss.path for loss in logs if loss.path.stat().st_mtime >= survey.began}
+    stake.files = [loss for loss in stake.files if loss.path not in fresh]
     if stake.verb == "overwrite":
         stake.files = [
             replace(loss, worth=min(loss.worth, Worth.COPY))

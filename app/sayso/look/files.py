@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,8 @@ from sayso.system.git import GitFailed
 
 MAX_COUNTED_FILES = 20_000
 _MAX_SNIFFED_FILES = 100
+_MAX_OUTPUT_ENTRIES = 500
+_OUTPUT_DEPTH = 2
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,16 @@ def file_loss(survey: Survey, path: Path, note: str) -> FileLoss | None:
         status = path.lstat()
     except OSError:
         return None
-    is_recent = survey.is_recent(path, status)
     if note == NOT_IN_GIT and rebuilt.is_tool_name(path.name):
         return None
     if rebuilt.is_leftover(path.name) or not stat.S_ISREG(status.st_mode):
         is_link = stat.S_ISLNK(status.st_mode)
-        if not is_link and (is_recent or not stat.S_ISREG(status.st_mode)):
+        if not is_link and not stat.S_ISREG(status.st_mode):
             return None
         return FileLoss(path, status.st_size, Worth.SLIGHT, "a link" if is_link else note)
-    if is_recent or any(path.is_relative_to(each) for each in survey.duplicated):
+    if survey.is_recent(path, status) or any(
+        path.is_relative_to(each) for each in survey.duplicated
+    ):
         return FileLoss(path, status.st_size, Worth.COPY, note)
     return FileLoss(path, status.st_size, Worth.ASK, note)
 
@@ -121,6 +124,8 @@ class _Sorter:
                 and self._add_output(tree, folder, folder)
             ):
                 continue
+            if not os.access(folder, os.R_OK | os.X_OK):  # As a container's data is, but for sudo.
+                self._stake.files.append(FileLoss(folder, 0, Worth.ASK, "cannot be read"))
             for entry in self._survey.entries(folder):
                 if entry.is_dir(follow_symlinks=False):
                     pending.append((tree, Path(entry.path)))
@@ -131,21 +136,31 @@ class _Sorter:
         """Add what seems a person's own in a folder of build output. False if it is not one."""
         is_ignored = False
         with suppress(GitFailed):
-            is_ignored = tree.repository is not None and tree.repository.is_ignored(output)
+            if tree.repository and tree.repository.root != self._survey.home:
+                is_ignored = tree.repository.is_ignored(output)
         is_among_code = tree.repository or self._survey.is_in_project(output)
         if not is_ignored and not (is_among_code and rebuilt.is_output_name(output.name)):
             return False
-        if target == output:
-            entries = self._survey.entries(output)
-            on_top = [Path(entry.path) for entry in entries if entry.is_file(follow_symlinks=False)]
-        else:
-            on_top = [target] if target.parent == output and not _is_folder(target) else []
-        for path in on_top:
-            if rebuilt.is_misplaced(path.name, is_ignored=is_ignored):
+        is_certain = is_ignored and rebuilt.is_output_name(output.name)
+        for path in self._near_the_top(output, target):
+            is_on_top = path.parent == output and not is_certain
+            if rebuilt.is_never_output(path.name) or (
+                is_on_top and rebuilt.is_seldom_output(path.name)
+            ):
                 self._add_file(tree, path)
-        if not is_ignored and target.lstat().st_mtime < self._survey.began:
+        if not is_certain:
             self._stake.files.append(FileLoss(target, 0, Worth.SLIGHT, "build output"))
         return True
+
+    def _near_the_top(self, output: Path, target: Path) -> Iterator[Path]:
+        """The files of `target` that are in the folder of output, or one level below."""
+        pending = [target]
+        for path in pending:
+            depth = len(path.parts) - len(output.parts)
+            if not _is_folder(path):
+                yield from [path] if depth <= _OUTPUT_DEPTH else []
+            elif depth < _OUTPUT_DEPTH and len(pending) < _MAX_OUTPUT_ENTRIES:
+                pending += [Path(entry.path) for entry in self._survey.entries(path)]
 
     def _add_file(self, tree: _Tree, path: Path) -> None:
         is_committed = tree.tracked.get(tree.name_of(path))

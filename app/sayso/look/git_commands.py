@@ -11,6 +11,7 @@ from sayso.core.copies import GitLoss
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.git import subcommand_of
 from sayso.look import commits
+from sayso.look.file_commands import stake_of_transfer
 from sayso.look.files import add_files, file_loss
 from sayso.look.listings import filtered
 from sayso.look.repository import Repository
@@ -59,6 +60,13 @@ class GitCommand:
                 return _at_most(Worth.SLIGHT, self._discard(self._changes()))
             case "stash" if first in ("drop", "clear"):
                 return self._drop_stashes(first)
+            case "update-ref" if run.has("-d") and first.startswith("refs/heads/"):
+                names = [first.removeprefix("refs/heads/")]
+                return Stake(
+                    "delete", commits=commits.of_branches(self._survey, self._repository, names)
+                )
+            case "mv" if self._is_forced:
+                return stake_of_transfer(self._survey, run)
             case "tag" if first and not run.options:
                 self._note_created(first, [*run.operands, "HEAD"][1])
             case "branch":

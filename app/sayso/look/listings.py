@@ -6,15 +6,17 @@ import re
 import stat
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.git import subcommand_of
+from sayso.decider.risk.paths import is_confidential
 from sayso.decider.risk.vocabulary import terms
 from sayso.look import rebuilt
 from sayso.look.powershell_items import items_of
+from sayso.look.reading import text_of
 from sayso.look.survey import Survey, real
 
 _MAX_EXPRESSION_WORDS = 200
@@ -26,7 +28,7 @@ _TYPES = {"f": stat.S_ISREG, "d": stat.S_ISDIR, "l": stat.S_ISLNK}
 _SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 2**10, "M": 2**20, "G": 2**30}
 _NUMBER = re.compile(r"([+-]?)(\d{1,15})([cwbkMG]?)")
 _PLAIN_PATTERN = re.compile(r"(?:[\w /|^$.-]|\\\.){1,200}")  # Nothing that can backtrack.
-_KEEP_LINES = terms("grep egrep fgrep sort uniq head tail cat tr") | terms(
+_KEEP_LINES = terms("grep egrep fgrep sort uniq head tail cat tr awk cut") | terms(
     "where-object select-object sort-object"
 )
 
@@ -36,8 +38,9 @@ def listed_by(survey: Survey, feeders: Sequence[Invocation]) -> list[Path] | Non
 
     A filter that is not understood is taken to let everything through.
     """
-    start = next((i for i, each in enumerate(feeders) if each.program not in _KEEP_LINES), None)
-    if start is None or (folder := survey.folder_of(feeders[start].place)) is None:
+    sources = (index for index, each in enumerate(feeders) if each.program not in _KEEP_LINES)
+    start = next(sources, len(feeders) - 1)
+    if (folder := survey.folder_of(feeders[start].place)) is None:
         return None
     if (names := _printed(survey, feeders[start], folder)) is None:
         return None
@@ -69,12 +72,56 @@ def _printed(survey: Survey, run: Invocation, folder: Path) -> list[str] | None:
             return [name for name in names if run.has_letter("aA") or name[0] != "."]
         named = [survey.paths(word, run.place) for word in words]
         return None if None in named else [str(path) for each in named for path in each or ()]
+    if run.program == "cat":
+        files = [path for word in run.operands for path in survey.paths(word, run.place) or ()]
+        texts = [text_of(path) for path in files if not is_confidential(path.name)]
+        return None if None in texts or not texts else "\n".join(filter(None, texts)).split()
+    if run.program == "fd":
+        return found_by(survey, _as_find(run))
+    if run.program in ("grep", "rg") and run.has_letter("l") and run.operands:
+        return _containing(survey, run, folder)
     git, repository = subcommand_of(run), survey.repository_at(folder)
+    if git and repository and git.program == "status":
+        untracked = repository.untracked(folder, ["--exclude-standard"], ())
+        return [str(repository.root / name) for name in (*repository.changes(folder), *untracked)]
     if git and repository and git.program == "ls-files" and git.has("-o", "--others"):
         options = [each for each in ("--exclude-standard", "--ignored") if git.has(each)]
         untracked = repository.untracked(folder, options, git.operands)
         return [os.path.relpath(repository.root / name, folder) for name in untracked]
     return None
+
+
+def _as_find(fd: Invocation) -> Invocation:
+    values = fd.values("-e", "--extension", "-t", "--type", "-d", "--max-depth", "-E", "--exclude")
+    pattern, *roots = [word for word in fd.operands if word not in values] or [""]
+    tests = ["-mindepth", "1", "-iname", pattern if fd.has("-g", "--glob") else _as_glob(pattern)]
+    tests += [
+        word for each in fd.values("-e", "--extension")[:1] for word in ("-name", f"*.{each}")
+    ]
+    tests += [word for each in fd.values("-t", "--type")[:1] for word in ("-type", each[:1])]
+    hidden = [] if fd.has("--hidden") or fd.has_letter("Hu") else ["-name", ".?*", "-prune", "-o"]
+    return replace(fd, args=[*(roots or ["."]), *hidden, *tests, "-print"])
+
+
+def _as_glob(expression: str) -> str:
+    """A pattern that matches at least what a regular expression does."""
+    if not re.fullmatch(r"\^?(?:[\w-]|\\\.)*\$?", expression):
+        return "*"
+    start, end = "*" * (expression[:1] != "^"), "*" * (expression[-1:] != "$")
+    return start + expression.strip("^$").replace("\\", "") + end
+
+
+def _containing(survey: Survey, grep: Invocation, folder: Path) -> list[str] | None:
+    """The files that `grep -l` names. One that is too long to read counts."""
+    names = found_by(survey, replace(grep, args=[*(grep.operands[1:] or ["."]), "-type", "f"]))
+    if names is None:
+        return None
+    search, found = replace(grep, program="grep", args=grep.operands[:1]), []
+    for name in (name for name in names if ".git" not in Path(name).parts):
+        survey.spend()
+        if (text := text_of(folder / name)) is None or filtered(text.split("\n"), search):
+            found.append(name)
+    return found
 
 
 def found_by(survey: Survey, find: Invocation) -> list[str] | None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from sayso.core import shell
 from sayso.decider.risk.actions import (
     Action,
     Code,
@@ -82,7 +83,8 @@ class Names:
         return actions if len(self.unfolded) <= MAX_SCRIPTS else [Unread()]
 
     def _behind(self, run: Invocation) -> tuple[list[Action], bool]:
-        if run.interpreter or "/" in run.word.replace("\\", "/"):
+        is_path = "/" in run.word.replace("\\", "/")
+        if run.interpreter or is_path or run.word.endswith(".py"):  # As after `uv run`.
             return self._script(run)
         if run.program in _PACKAGE_RUNNERS or run.program in ("run-s", "run-p", "npm-run-all"):
             return self._shells(run, self._package_scripts(run)), True
@@ -101,8 +103,8 @@ class Names:
     def _script(self, run: Invocation) -> tuple[list[Action], bool]:
         path = self._file(run.word, run.place)
         if run.interpreter == "python -m":
-            module = run.word.replace(".", "/")
-            files = (self._file(module + end, run.place) for end in (".py", "/__main__.py"))
+            stem = run.word.replace(".", "/")
+            files = (self._file(stem + end, run.place) for end in (".py", "/__main__.py"))
             path = next((file for file in files if file and os.path.isfile(file)), None)
         if path is None or self._is_installed(path) or not (text := text_of(path)):
             return [], False
@@ -113,17 +115,26 @@ class Names:
         if path.suffix.lower() in _WINDOWS_SCRIPTS:
             return [Shell(text, place, _WINDOWS_SCRIPTS[path.suffix.lower()], arguments)], True
         if language in _SHELLS or (not language and path.suffix not in _CODE_SUFFIXES):
+            if text.count("\n") > programs.MAX_SMALL_LINES and not shell.parse(text).clean:
+                return [], False  # Without its structure, what it contains is not what it does.
             return [Shell(text, place, arguments=arguments)], True
         place = replace(place, source=replace(source, number=0))
-        return [Code(programs.reached(text, run.args), place)], programs.is_self_contained(text)
+        running = programs.reached(text, run.args)
+        code: list[Action] = [Code(running, place)]
+        for module in programs.own_modules(path, text):
+            if not is_confidential(module.name) and (inner := text_of(module)):
+                imported = ScriptLine(self._survey.shown(module), inner, 0, run)
+                code.append(
+                    Code(programs.reached(inner, (), running), replace(place, source=imported))
+                )
+        return code, programs.is_self_contained(text)
 
     def _is_installed(self, path: Path) -> bool:
         """A program that a package manager put there is known by its name."""
         survey = self._survey
-        is_own = path.is_relative_to(survey.project) or path.is_relative_to(survey.home)
         is_wrapper = path.stem in ("gradlew", "mvnw", "configure", "activate", "nvm")
         is_packaged = any(map(rebuilt.is_tool_name, path.parts))
-        return is_wrapper or is_packaged or not (is_own or survey.is_temporary(path))
+        return is_wrapper or is_packaged or not (survey.is_own(path) or survey.is_temporary(path))
 
     def _shells(
         self, run: Invocation, found: Iterable[recipes.Recipe], folder: Path | None = None

@@ -38,12 +38,7 @@ def preview_of(look: Look, grave: Sequence[Step], reason: str | None = None) -> 
     `grave` are the steps that hold it, and `reason` is any ground for that which outranks them.
     """
     survey, stakes = look.survey, look.stakes
-    by_path = {
-        loss.path: loss
-        for stake in stakes
-        for loss in stake.files
-        if loss.size or loss.worth > Worth.SLIGHT
-    }
+    by_path = {loss.path: loss for stake in stakes for loss in stake.files if loss.is_listed}
     files = sorted(by_path.values(), key=lambda loss: (-loss.worth, loss.path))
     branches = [loss.change for stake in stakes for loss in stake.commits]
     scripts = _scripts(grave, look.steps)

@@ -3,12 +3,15 @@
 Blocks are told by their indentation, which serves every language that is formatted as usual.
 """
 
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from sayso.decider.risk.vocabulary import terms
 
 MAX_SMALL_LINES = 150
+_MAX_MODULES = 5
 
 _DEFINITION = re.compile(
     r"\s*+(?:(?:export|default|async|static|public|private)\s++)*+"
@@ -35,18 +38,19 @@ _STAYS_HERE = terms("""__future__ argparse collections csv dataclasses datetime 
     zipfile""")
 
 
-def reached(source: str, arguments: Sequence[str]) -> str:
+def reached(source: str, arguments: Sequence[str], importer: str | None = None) -> str:
     """The same text, with the lines blank that these arguments would not run.
 
     A function counts if what runs names it. In a large program, so little is known of which way
-    a branch goes that only one which an argument chooses counts.
+    a branch goes that only one which an argument chooses counts. For a module, `importer` is the
+    code that uses it.
     """
     lines = source.split("\n")
     is_large = len(lines) > MAX_SMALL_LINES
     given = {word.lstrip("-").partition("=")[0].replace("-", "_") for word in arguments}
     kept = [""] * len(lines)
     definitions: dict[str, list[range]] = {}
-    used = {"__init__", "constructor", *given}
+    used = {"__init__", "constructor", *given, *re.findall(r"(\w++)\(", importer or "")}
     pending = [range(len(lines))]
     while pending:
         block = pending.pop()
@@ -57,10 +61,13 @@ def reached(source: str, arguments: Sequence[str]) -> str:
                 end = _end_of_block(lines, index, block.stop)
                 name = defined[defined.lastindex or 1]
                 definitions.setdefault(name, []).append(range(index + 1, end))
-                kept[index] = line if end == index + 1 and not is_large else ""
                 if index and re.match(r"\s*@click\.command", lines[index - 1]):
                     used.add(name)
-            elif _HANDLER.match(line) or _is_passed_over(line, given, is_large):
+            elif (
+                _HANDLER.match(line)
+                or _is_passed_over(line, given, is_large)
+                or (importer is not None and _BRANCH.match(line) and _ENTRY.search(line))
+            ):
                 end = _end_of_block(lines, index, block.stop)
             else:
                 kept[index] = line
@@ -68,17 +75,32 @@ def reached(source: str, arguments: Sequence[str]) -> str:
                 used.update(use[0] or (not is_large and (use[1] or use[2])) or "" for use in uses)
             index = end
         for name in used.intersection(definitions):
-            pending += definitions.pop(name)
+            for body in definitions.pop(name):
+                kept[body.start - 1] = lines[body.start - 1]
+                pending.append(body)
     return "\n".join(kept)
+
+
+def own_modules(script: Path, source: str) -> list[Path]:
+    """The files beside a small script that it imports."""
+    if source.count("\n") >= MAX_SMALL_LINES:
+        return []
+    names = (
+        name if "/" in name else name.replace(".", "/").lstrip("/") for name in _imports(source)
+    )
+    files = (script.parent / f"{name}{end}" for name in names for end in ("", script.suffix))
+    return [file for file in files if file.suffix and os.path.isfile(file)][:_MAX_MODULES]
 
 
 def is_self_contained(source: str) -> bool:
     """Whether it is small, and imports nothing that could act beyond the files that it names."""
-    modules = {
-        name for found in _IMPORT.findall(source) for name in re.split(r"[, ]+", "".join(found))
-    }
     is_small = source.count("\n") < MAX_SMALL_LINES
-    return is_small and "fetch(" not in source and modules <= _STAYS_HERE
+    return is_small and "fetch(" not in source and _STAYS_HERE.issuperset(_imports(source))
+
+
+def _imports(source: str) -> list[str]:
+    found = ("".join(groups) for groups in _IMPORT.findall(source))
+    return [name for each in found for name in re.split(r"[, ]+", each)]
 
 
 def _is_passed_over(line: str, given: set[str], is_large: bool) -> bool:

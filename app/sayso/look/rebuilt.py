@@ -29,9 +29,9 @@ _LEFTOVER = re.compile(
 )
 _NEVER_OUTPUT = re.compile(
     r"^\.env(?!\.example)|\.(?:db|sqlite3?|docx?|xlsx?|pptx?|od[tsp]|psd|ipynb|pem|key|keystore|jks"
-    r"|tfstate|ckpt|pt|safetensors)$"
+    r"|tfstate|ckpt|pt|safetensors)$|(?i:notes|todo|draft|ideas).*\.(?:md|txt)$"
 )
-_SELDOM_OUTPUT = re.compile(r"\.(?:md|txt|csv|pdf|sql|sh|py|jpe?g)$")
+_SELDOM_OUTPUT = re.compile(r"\.(?:md|csv|pdf|sql|sh|py|jpe?g)$")
 _GENERATED = re.compile(
     rb"\A(?:\x7fELF|\xcf\xfa\xed\xfe)|@generated|(?i:generated.{0,80}do not edit)"
 )
@@ -59,9 +59,13 @@ def is_output_name_if_ignored(name: str) -> bool:
     return name in _OUTPUT_FOLDERS or name in _OUTPUT_IF_IGNORED
 
 
-def is_misplaced(name: str, *, is_ignored: bool) -> bool:
-    """Whether a file at the top of a folder of build output looks like a person's own."""
-    return bool(_NEVER_OUTPUT.search(name) or (not is_ignored and _SELDOM_OUTPUT.search(name)))
+def is_never_output(name: str) -> bool:
+    """A database, a document, a key or the like, which is the person's wherever it lies."""
+    return bool(_NEVER_OUTPUT.search(name))
+
+
+def is_seldom_output(name: str) -> bool:
+    return bool(_SELDOM_OUTPUT.search(name))
 
 
 def is_leftover(name: str) -> bool:

@@ -34,6 +34,10 @@ class FileLoss:
     worth: Worth
     note: str
 
+    @property
+    def is_listed(self) -> bool:
+        return self.size > 0 or self.worth > Worth.SLIGHT
+
 
 @dataclass(frozen=True)
 class CommitLoss:

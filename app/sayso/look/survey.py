@@ -8,6 +8,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -42,9 +43,7 @@ class Survey:
     """Methods that read the disk raise TimeoutError once the budget is spent."""
 
     def __init__(self, workplace: Workplace) -> None:
-        self.folder = real(workplace.folder)
-        self.project = real(workplace.project)
-        self.home = real(Path.home())
+        self._workplace = workplace
         self.began = workplace.began_at.timestamp() if workplace.began_at else float("inf")
         self.deadline = time.monotonic() + MAX_LOOK_SECONDS
         self.moved: dict[Path, Path] = {}
@@ -54,13 +53,34 @@ class Survey:
         self._entries = 0
         self._repositories: dict[Path, Repository] = {}
 
+    @cached_property
+    def folder(self) -> Path:
+        return real(self._workplace.folder)
+
+    @cached_property
+    def project(self) -> Path:
+        return real(self._workplace.project)
+
+    @cached_property
+    def home(self) -> Path:
+        return real(Path.home())
+
+    @cached_property
+    def _project_prefix(self) -> str | None:
+        """An agent that was started in the home folder, or above it, has no project."""
+        return None if self.home.is_relative_to(self.project) else os.path.join(self.project, "")
+
+    @cached_property
+    def _temporary_folders(self) -> set[Path]:
+        return {real(Path(each)) for each in (tempfile.gettempdir(), *_TEMPORARY)}
+
     def spend(self) -> None:
         self._entries += 1
         if self._entries > MAX_ENTRIES or time.monotonic() > self.deadline:
             raise TimeoutError("the look is over its budget")
 
     def entries(self, folder: Path | str) -> list[os.DirEntry[str]]:
-        """Sorted by name. A folder that cannot be listed cannot be emptied either."""
+        """Sorted by name; none if the folder cannot be listed."""
         found = []
         try:
             with os.scandir(folder) as listing:
@@ -121,12 +141,17 @@ class Survey:
         return word if os.path.lexists(folder / word) else word.replace("\\", "/")
 
     def is_in_project(self, path: Path) -> bool:
-        """An agent that was started in the home folder, or above it, has no project."""
-        return path.is_relative_to(self.project) and not self.home.is_relative_to(self.project)
+        prefix = self._project_prefix
+        return prefix is not None and f"{path}{os.sep}".startswith(prefix)
+
+    def is_own(self, path: Path) -> bool:
+        """Whether it is in the home folder, the project or beside that, and so not the system's."""
+        beside = self.project.parent if len(self.project.parts) > 2 else self.project
+        return path.is_relative_to(self.home) or path.is_relative_to(beside)
 
     def is_temporary(self, path: Path) -> bool:
         """Whether it is in the system's temporary folder, and apart from the project and home."""
-        for root in {real(Path(each)) for each in (tempfile.gettempdir(), *_TEMPORARY)}:
+        for root in self._temporary_folders:
             if path.is_relative_to(root):
                 return not any(
                     root in own.parents and (path.is_relative_to(own) or own.is_relative_to(path))

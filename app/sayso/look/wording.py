@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayso.core.text import capitalised, clip_middle, one_line, plural
-from sayso.look.stakes import NOT_IN_GIT, UNCOMMITTED, CommitLoss, FileLoss, Stake, Worth
+from sayso.look.stakes import NOT_IN_GIT, UNCOMMITTED, CommitLoss, FileLoss, Stake
 from sayso.look.survey import Survey
 
 _MAX_NAME_CHARS = 60
@@ -45,11 +45,12 @@ def as_question(text_reason: str) -> str:
     plain = re.sub(
         r"(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=x)|(?<=o))es$|s$", "", re.sub("(?<=..)ies$", "y", verb)
     )
+    rest = re.sub(r"^\((.*)\)$", r"with \1", rest)
     return f"{capitalised(plain)} {rest}".strip() + "?"
 
 
 def _what(survey: Survey, stake: Stake) -> str:
-    files = [loss for loss in stake.files if loss.worth > Worth.SLIGHT] or stake.files
+    files = [loss for loss in stake.files if loss.is_listed]
     if not stake.is_complete:
         return (
             f"over {plural(len(files), 'file')} with no other copy"

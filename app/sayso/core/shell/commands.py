@@ -57,6 +57,8 @@ class Command:
     """The commands directly inside its `$(...)`, backticks and `<(...)`."""
     expands: bool = False
     """Whether a variable or a substitution decides part of it at run time."""
+    unquoted: tuple[str, ...] = ()
+    """The words that are one variable with no quotes, whose value the shell splits."""
     loop_values: list[str] | None = None
     """For the head of a `for` loop, every value of the variable that it assigns."""
     nesting: Nesting = Nesting()

@@ -196,6 +196,8 @@ class _Walk:
                 for child in node.children
                 if child.type != "variable_assignment" and child.type not in _REDIRECTS
             ]
+            bare = (child for child in node.children if child.type in _EXPANSIONS)
+            command.unquoted = tuple(map(self._word, bare))
             if command.words[:1] in (["cd"], ["pushd"]):
                 command.failure_is_ignored = _failure_is_ignored(node)
         elif kind == "variable_assignment":

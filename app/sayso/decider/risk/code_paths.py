@@ -7,10 +7,12 @@ import ast
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from sayso.decider.risk.vocabulary import terms
 
 _MAX_STEPS = 100
+_MAX_FUNCTIONS = 30
 _UNKNOWN = "$unknown"
 _TEMPORARY = "/tmp/mktemp"
 
@@ -18,8 +20,10 @@ _MARK = re.compile("[rfb]?\0(\\d+)\1")
 _ASSIGNMENT = re.compile(r"(?<![\w.(,])(?<![(,] )(\w++) ?=(?![=>]) ?([^\n;]{1,300})")
 _WITH = re.compile(r"\bwith ([^\n]{1,200}?) as (\w++)")
 _LOOP = re.compile(
-    r"\bfor \(?(?:const |let )?(\w++) (?:in|of) ([^\n]{1,200}?)(?::|\) ?\{|\]|$)", re.M
+    r"\bfor \(?(?:const |let )?(\w++) (?:in|of) (\[[^\]\n]*+\]|[^\n]{1,200}?(?=:|\) ?\{|\]|$))",
+    re.M,
 )
+_FIRST_PARAMETER = re.compile(r"\b(?:def|function) (\w++)\((\w++)")
 _FIELD = re.compile(r"[$#]?\{([^{}]{1,80})\}")
 
 _JOINS = terms("join joinpath resolve Path PurePath")
@@ -39,33 +43,36 @@ _MODULES = terms("os path os.path pathlib glob fs File Dir")
 class CodePaths:
     """`bare` is a script in which each string is replaced by its number in `strings`."""
 
-    def __init__(self, bare: str, strings: Sequence[str], script: str) -> None:
+    def __init__(self, bare: str, strings: Sequence[str], arguments: Sequence[str]) -> None:
         self._bare, self._strings = bare, strings
+        self._arguments = arguments
+        script = arguments[0] if arguments else ""
         self._given = {"__file__": script, "__dirname": posixpath.dirname(script) or "."}
         found = [(m.start(), m[1], m[2]) for p in (_ASSIGNMENT, _LOOP) for m in p.finditer(bare)]
         found += [(m.start(), m[2], m[1]) for m in _WITH.finditer(bare)]
+        for defined in islice(_FIRST_PARAMETER.finditer(bare), _MAX_FUNCTIONS):
+            # It is taken to be what the last call passes.
+            calls = re.findall(rf"(?<!def )(?<!function )\b{defined[1]}\(([^\n]{{1,200}})\)", bare)
+            found += [(defined.start(), defined[2], each) for each in calls[-1:]]
         self._assignments: dict[str, list[tuple[int, str]]] = {}
         for start, name, value in sorted(found):
             self._assignments.setdefault(name, []).append((start, value))
         self._steps = 0
 
-    def of(self, expression: str, position: int) -> str | None:
-        """The first of a call's arguments, with `$` where a part is not known."""
+    def of(self, expression: str, position: int, nth: int = 0) -> str | None:
+        """One of a call's arguments, with `$` where a part is not known."""
         self._steps = 0
-        path = self._evaluate(expression, position)
+        path = self._evaluate(expression, position, nth)
         return None if path == _UNKNOWN else path
 
-    def _evaluate(self, expression: str, position: int) -> str:
+    def _evaluate(self, expression: str, position: int, nth: int = 0) -> str:
         text = _MARK.sub(r"_string_\1", expression).partition(", {")[0].strip()
         try:
             call = ast.parse(f"f({text})", mode="eval").body
         except (SyntaxError, ValueError, RecursionError):
             return _UNKNOWN
-        return (
-            self._path(call.args[0], position)
-            if isinstance(call, ast.Call) and call.args
-            else _UNKNOWN
-        )
+        given = call.args[nth:] if isinstance(call, ast.Call) else []
+        return self._path(given[0], position) if given else _UNKNOWN
 
     def _path(self, node: ast.expr, position: int) -> str:
         self._steps += 1
@@ -87,6 +94,9 @@ class CodePaths:
                 return _parent(self._path(inner, position), 1)
             case ast.Subscript(ast.Attribute(inner, "parents"), ast.Constant(int(index))):
                 return _parent(self._path(inner, position), min(index, 20) + 1)
+            case ast.Subscript(ast.Attribute(ast.Name(owner), "argv"), ast.Constant(int(index))):
+                given = self._arguments[max(0, index - (owner == "process")) :]
+                return given[0] if given else _UNKNOWN
             case ast.Subscript(ast.Attribute(_, "environ"), name):
                 return f"${{{self._path(name, position)}}}"
             case ast.Call(ast.Name(id=name), args):

@@ -256,7 +256,7 @@ class _Reader:
     def _bare(self, command: shell.Command, place: Location | None = None) -> Invocation:
         words = command.words
         if command.expands and words:
-            expanded = self._variables.words(words)
+            expanded = self._variables.words(words, command.unquoted)
             is_split = expanded and _ONE_VARIABLE.fullmatch(words[0])
             words = [*expanded[0].split(), *expanded[1:]] if is_split else expanded
         words = [each for word in words for each in _alternatives(word)]

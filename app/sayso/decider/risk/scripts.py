@@ -33,6 +33,8 @@ _DELETES_TREE = terms("rmtree rm_rf rm_r rmSync rm rmdirSync removeSync rimraf r
 _DELETES_FILE = terms("remove unlink unlinkSync")
 _WRITES = terms("write_text write_bytes writeFile writeFileSync appendFileSync file_put_contents")
 _MOVES = terms("rename renameSync move")
+_COPIES = terms("copy copy2 copyfile copyFileSync cpSync cp replace")
+_FILE_MODULES = ("os.", "shutil.", "fs.", "FileUtils.")
 _READS = terms("read_text read_bytes readFile readFileSync")
 _QUERIES = terms("execute executescript executemany query exec raw sql exec_driver_sql")
 _FETCHES = terms("get post put patch delete request Request fetch urlopen")
@@ -68,7 +70,8 @@ class _Call(NamedTuple):
 def actions_in(code: Code) -> Iterator[Action]:
     """The commands that a script spawns and the files that it names."""
     bare, strings = _lift_strings(_ends(code.source))
-    script = code.place.source.caller.word if code.place.source else ""
+    caller = code.place.source and code.place.source.caller
+    arguments = [caller.word, *caller.args] if caller else []
     paths: CodePaths | None = None
     for call in _calls(bare, strings):
         if call.name in _SPAWNS and call.strings:
@@ -76,8 +79,13 @@ def actions_in(code: Code) -> Iterator[Action]:
             is_line = " " in first or len(call.strings) == 1
             if not (call.name == "exec" and looks_like_query(first)):
                 yield Shell(first if is_line else shlex.join(call.strings), _place_of(call, code))
-        elif touch := _touch(call):
-            paths = paths or CodePaths(bare, strings, script)
+            continue
+        if call.name in _MOVES | _COPIES and call.receiver.endswith(_FILE_MODULES):
+            paths = paths or CodePaths(bare, strings, arguments)
+            if destination := paths.of(call.arguments, call.position, 1):
+                yield FileUse(Touch.REPLACE, destination, _place_of(call, code))
+        if touch := _touch(call):
+            paths = paths or CodePaths(bare, strings, arguments)
             if path := _path_of(call, paths):
                 is_tree = call.name in _DELETES_TREE
                 yield FileUse(touch, path, _place_of(call, code), recursive=is_tree)

@@ -5,7 +5,7 @@ import logging
 import os
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -95,15 +95,17 @@ def tampering(
     protected: Sequence[Path],
     agent_settings: Sequence[Path],
     cwd: str | None = None,
+    actions: Iterable[Action] | None = None,
 ) -> str | None:
     """Why the call would undermine Sayso, or None. Never raises.
 
     `protected` holds Sayso's own folders and files, and `agent_settings` the files with its
-    hooks. Paths are compared by name: links are not followed.
+    hooks. Paths are compared by name: links are not followed. `actions` are checked in place of
+    the call's own, if they are given.
     """
     guard = _Guard(protected, agent_settings, cwd or "")
     try:
-        for action in read_call(tool, tool_input):
+        for action in read_call(tool, tool_input) if actions is None else actions:
             if isinstance(action, Unread):
                 return guard.check_unread(str(tool_input))
             if reason := guard.check(action):

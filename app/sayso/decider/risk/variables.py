@@ -13,6 +13,8 @@ _MAX_WORD_CHARS = 10_000
 
 _VARIABLE = re.compile(r"\$(?:(\d|\w++)|\{(\w++)(?:\[0\])?(?::?\?[^}$]*+|:?[-=]([^{}]*+))?\})")
 _NAME = re.compile(r"\$\{?(\w++)")
+_ARRAY = re.compile(r"\$\{(\w++)\[[@*]\]\}")
+_ITEM = re.compile(r"""'[^']*+'|"[^"]*+"|\S++""")
 _ALL_ARGUMENTS = ("$@", "$*", "${@}", "${*}")
 # The usual ways in which a script finds its own folder.
 _DIRNAME = re.compile(r'\$\(dirname (?:-- )?"?([^$()"]++)"?\)')
@@ -47,7 +49,7 @@ class Variables:
         self._reassigned.add(name)
 
     def loop(self, name: str, words: Sequence[str]) -> None:
-        values = self.words(words)
+        values = self.words(words, [word for word in words if _VARIABLE.fullmatch(word)])
         if len(values) > MAX_LOOP_VALUES:
             values = ["{" + ",".join(values) + "}", *values[:MAX_LOOP_VALUES]]
         self._loops[name] = values
@@ -61,11 +63,17 @@ class Variables:
                     return [(name, value) for value in self._loops[name]]
         return []
 
-    def words(self, words: Sequence[str]) -> list[str]:
+    def words(self, words: Sequence[str], unquoted: Sequence[str] = ()) -> list[str]:
         expanded: list[str] = []
         for word in words:
             if word in _ALL_ARGUMENTS and self.arguments is not None:
                 expanded += self.arguments[1:]
+            elif (array := _ARRAY.fullmatch(word)) and _is_array(self.values.get(array[1], "")):
+                expanded += [
+                    item.strip("\"'") for item in _ITEM.findall(self.values[array[1]][1:-1])
+                ]
+            elif word in unquoted and not re.search(r"[`(]", value := self.expand(word)):
+                expanded += value.split()
             else:
                 expanded.append(self.expand(word))
         return expanded
@@ -113,3 +121,7 @@ class Variables:
         if default is not None and not value and (value == "" or not name.isdigit()):
             return _VARIABLE.sub(self._value, default).strip("\"'")
         return found[0] if value is None else value
+
+
+def _is_array(value: str) -> bool:
+    return value.startswith("(") and value.endswith(")")

@@ -14,6 +14,7 @@ from sayso.decider.risk.actions import (
     Shell,
     program_name,
 )
+from sayso.decider.risk.paths import resolve
 from sayso.decider.risk.vocabulary import terms
 
 SHELLS = terms("sh bash zsh dash ksh ash fish csh tcsh source .")
@@ -73,6 +74,8 @@ _LAUNCHERS = terms("doppler op aws-vault infisical direnv mise nix-shell nix cha
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+=")
 _NEEDS_PARSING = re.compile(r"""[\s;&|<>()`'"$\\]""")
+_FD_RUNS = terms("-x -X --exec --exec-batch")
+_ONE_DELETE = re.compile(r"""rm(?: -[\w-]++)* "?(?:\$[01@]|\{\})"?""")
 _IN_TESTS = re.compile(r"(?:^|/)(?:tests?|spec)/")
 _SUBSTITUTION = ("$(", "`", "<(")
 _MAX_HINTS = 2_000
@@ -126,6 +129,11 @@ def carried(run: Invocation) -> list[Action]:
     """What a program runs besides doing something of its own."""
     if run.program == "find":
         return _find_commands(run)
+    if run.program in ("fd", "fdfind") and (starts := _FD_RUNS.intersection(run.args)):
+        start = min(map(run.args.index, starts))
+        lister = replace(run, program="fd", args=run.args[:start])
+        words = [word for word in run.args[start + 1 :] if word not in ("{}", ";")]
+        return _inner(replace(run, feeders=[lister]), [*words, "{}"], run.place)
     if run.program in _CONTAINER_ENGINES:
         return _in_container(run)
     if run.program in _FLEET_RUNNERS and run.operands:
@@ -169,6 +177,10 @@ def _after_prefix(run: Invocation) -> list[Action]:
     while start < len(words) and _ASSIGNMENT.match(words[start]):
         start += 1
     place, words = with_hints(run.place, *words[:start]), words[start:]
+    if run.program == "env" and words:
+        own = replace(run, args=run.args[: -len(words)])
+        for folder in own.values("-C", "--chdir"):
+            place = replace(place, folder=resolve(folder, place.folder))
     if not words and run.program == "env":
         return [replace(run, program="printenv")]
     if run.program in ("xargs", "parallel") and words and "{}" not in words:
@@ -266,6 +278,8 @@ def _find_commands(run: Invocation) -> list[Action]:
         if words is None:
             words = [] if arg in ("-exec", "-execdir", "-ok") else None
         elif arg in (";", "+", "\\;"):
+            if len(words) > 2 and words[0] in SHELLS and _ONE_DELETE.fullmatch(words[2]):
+                words = [*words[2].split()[:-1], "{}"]
             actions += _inner(replace(run, feeders=[run]), words, run.place)
             words = None
         else:

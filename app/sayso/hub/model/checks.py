@@ -17,6 +17,7 @@ from sayso.decider import loops, risk
 from sayso.decider.contract import Job
 from sayso.decider.decider import Decider, is_on
 from sayso.decider.jobs import RISK_CHECK, STUCK_CHECK
+from sayso.decider.risk.actions import Action
 from sayso.hub.asking.notices import Findings, Notices
 from sayso.hub.runs.turn_state import TurnState
 from sayso.system.paths import Paths
@@ -91,13 +92,16 @@ class Checks:
         how = risk.reading_copies(call.input, protected=self._protected, cwd=folder)
         return Risk(level="high", reason=how, held=True, tampers=True) if how else None
 
-    def tampering(self, call: ToolCall, folder: str | None) -> Risk | None:
+    def tampering(
+        self, call: ToolCall, folder: str | None, actions: Sequence[Action] | None = None
+    ) -> Risk | None:
         how = risk.tampering(
             call.tool,
             call.input,
             protected=self._protected,
             agent_settings=self._agent_settings,
             cwd=folder or None,
+            actions=actions,
         )
         return (
             Risk(level="high", reason=one_line(how, 300), held=True, tampers=True) if how else None

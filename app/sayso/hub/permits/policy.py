@@ -9,7 +9,7 @@ The text says what it does. The disk, git and the conversation say whether that 
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from sayso.core.text import one_line
 from sayso.decider import risk
 from sayso.decider.orders import order_for
 from sayso.decider.risk import Finding, Level
+from sayso.decider.risk.actions import Action
 from sayso.hub.copies import Copies
 from sayso.hub.runs.context import HookContext
 from sayso.look import Look, Worth
@@ -83,6 +84,7 @@ class Policy:
 
     copies: Copies
     settings: SettingsFile
+    tampering: Callable[[ToolCall, str, Sequence[Action]], Risk | None]
 
     def decide(self, case: Case) -> Ruling:
         """Rule on a call that would otherwise run. If it passes, its copy has been made."""
@@ -133,6 +135,8 @@ class Policy:
 
     def _weigh(self, case: Case) -> _Weighing:
         seen, text = _look(case), case.text
+        if scripted := seen.actions_in_scripts():
+            text = self.tampering(case.call, case.context.folder, scripted) or text
         high = [step for step in seen.steps if step.finding.level is Level.HIGH]
         has_own_grounds = text.tampers or (text.level == "high" and not _is_explained(case, seen))
         if high and text.level != "high" and _is_high_by_text(case.call):
