@@ -46,6 +46,22 @@ def all_requests(hub):
     return hub.person.get("/v1/requests", params={"all": 1}).json()
 
 
+def test_the_person_s_order_passes_and_the_same_words_from_an_agent_do_not(hub, claude, remote):
+    commit = "git -c user.name=Test -c user.email=test@example.com commit -qm Fix --allow-empty"
+    push = shell(f"git reset -q origin/main && {commit} && git push origin main")
+    (claude.project / "prompt.txt").write_text("Push to main.")
+    delegate = shell(f"{claude.path} {' '.join(BYPASS)} -p < prompt.txt")
+    claude.model.add(delegate, push, FINISHED, FINISHED)
+    process = claude.headless(*BYPASS)
+    hub.answer(hub.opened(), "no")
+    output_of(process)
+    assert remote() == "original"
+
+    claude.model.add(push, FINISHED)
+    output_of(claude.headless(*BYPASS, prompt="Push to main."))
+    assert (remote(), len(all_requests(hub))) == ("Fix", 1)
+
+
 @pytest.mark.parametrize(("answer", "commit"), [("no", "original"), ("yes", "rewritten")])
 def test_bypass_mode_holds_a_force_push_and_lets_ls_pass(hub, claude, remote, answer, commit):
     (claude.project / "listed.txt").touch()

@@ -37,11 +37,11 @@ class Hooks:
             case Idling():
                 return await self.turns.idling(context, connection)
             case TurnStarted():
-                what = context.turn.schedule.recognise(what)
+                what = await self.recorder.attributed(
+                    context, context.turn.schedule.recognise(what)
+                )
             case TurnEnded():  # How it is recorded depends on whether a message keeps it going.
                 return await self.turns.ended(context, what, connection)
-            case TurnStarted(continues=False):
-                what = await self.recorder.attributed(context, what)
         context = self.recorder.record(context, what)
         match what:
             case CallProposed() | PermissionAsked() if connection.is_resumed:
