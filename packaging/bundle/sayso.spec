@@ -1,6 +1,5 @@
 # One PyInstaller build for Linux, macOS and Windows: `pyinstaller packaging/bundle/sayso.spec`.
 
-import shutil
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -71,12 +70,7 @@ folder = COLLECT(
     *programs, app.binaries, app.datas, hook.binaries, hook.datas, name="sayso", upx=False
 )
 
-if sys.platform == "linux":
-    share = Path(folder.name) / "share"
-    shutil.copytree(HERE / "share", share)
-    (icons := share / "icons/hicolor/scalable/apps").mkdir(parents=True)
-    shutil.copy(contents.DRAWING, icons)
-elif sys.platform == "darwin":
+if sys.platform == "darwin":
     # With no identity named, PyInstaller signs it ad hoc, which is enough for notifications.
     BUNDLE(
         folder,

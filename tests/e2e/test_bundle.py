@@ -1,7 +1,6 @@
 """The frozen Linux bundle. It is one test, because the build takes a minute."""
 
 import asyncio
-import configparser
 import json
 import os
 import pickle
@@ -22,7 +21,6 @@ from tests.support.waiting import eventually
 def test_the_bundle_does_all_that_an_install_does(home, desktop, tmp_path):
     bundle = freeze(tmp_path)
     switch_to(home, bundle)
-    has_a_desktop_entry_and_its_icon(bundle)
     with first_minute(home, desktop) as tray:
         assert Path(tray.exe()) == bundle / "sayso"
         desktop.screenshot("bundle")
@@ -38,13 +36,6 @@ def test_the_bundle_does_all_that_an_install_does(home, desktop, tmp_path):
     fetches_and_runs_both_models(home, tmp_path / "models")
     switch_to(home, bundle.rename(tmp_path / "the next release"))
     is_still_heard_through_the_old_settings(home)
-
-
-def has_a_desktop_entry_and_its_icon(bundle):
-    entry = configparser.ConfigParser(interpolation=None)
-    entry.read(bundle / "share/applications/sayso.desktop")
-    assert (bundle / entry["Desktop Entry"]["Exec"]).is_file()
-    assert list(bundle.glob(f"share/icons/*/*/apps/{entry['Desktop Entry']['Icon']}.svg"))
 
 
 def serves_mcp(home):

@@ -10,7 +10,8 @@ import pytest
 
 from sayso.core.errors import Unavailable
 from sayso.system import autostart as module
-from sayso.system.autostart import autostart, desktop_entry
+from sayso.system.autostart import autostart
+from sayso.system.desktop_entries import desktop_entry
 from tests.support.waiting import eventually
 
 RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"

@@ -19,6 +19,7 @@ from sayso.agents.installing import read_if_present
 from sayso.agents.quoting import is_sayso_hook
 from sayso.core.formats.decoding import decode_text
 from sayso.core.text import one_line
+from sayso.system.launching import NO_WINDOW
 
 VARIABLE = "SAYSO_SELF_TEST"
 HELD = "Self-test: this call would be held."
@@ -57,6 +58,7 @@ def failure(agent: Agent) -> str | None:
             env=os.environ | {VARIABLE: "1"},
             capture_output=True,
             timeout=_MAX_SECONDS,
+            creationflags=NO_WINDOW,
         )
     except subprocess.TimeoutExpired:
         return f"its hook gave no answer in {_MAX_SECONDS} s"

@@ -83,9 +83,13 @@ def main() -> None:
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
+            if sys.platform == "win32" and not stream.isatty():
+                # Else a pipe gets the ANSI code page, and an answer's line breaks are changed.
+                stream.reconfigure(encoding="utf-8", newline="\n")
             stream.reconfigure(errors="backslashreplace")  # A terminal may not know UTF-8.
     try:
-        app(prog_name="sayso")
+        # On Windows, Typer would put variables' values and files' names into the arguments.
+        app(prog_name="sayso", windows_expand_args=False)
     except SaysoError as error:
         warn(str(error))
         sys.exit(_exit_status(error))

@@ -9,6 +9,7 @@ from sayso.client.results import Result
 from sayso.client.sync_client import Client, Pending
 from sayso.core.errors import HubUnreachable
 from sayso.system.display import why_no_display
+from sayso.system.launching import NO_WINDOW
 from sayso.system.programs import sayso_command
 
 _START_SECONDS = 60
@@ -44,6 +45,6 @@ def _open_with_a_hub(client: Client) -> Pending:
                 stderr=quiet,
                 # Sayso outlives this terminal: by the first on POSIX, by the second on Windows.
                 start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=NO_WINDOW,
             )
         time.sleep(0.2)

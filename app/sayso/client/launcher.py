@@ -18,6 +18,7 @@ from sayso.core.credentials import mask_text
 from sayso.core.errors import HubUnreachable, SaysoError
 from sayso.core.teams import TEAM_VARIABLE
 from sayso.core.text import storable
+from sayso.system.launching import runnable
 from sayso.system.threads import in_daemon_thread, start_daemon
 
 _KEPT_BYTES = 16_000
@@ -78,7 +79,7 @@ async def _run(command: Sequence[str], extra: dict[str, str], warn: Callable[[st
     try:
         process = await asyncio.to_thread(
             subprocess.Popen,
-            command,
+            runnable(command),
             env=os.environ | extra,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -1,6 +1,7 @@
 """Reaching the hub as the person, from code that blocks."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from sayso.system.vault import APPROVER_TOKEN, Vault
 
 T = TypeVar("T")
 
+_MAX_STORING_SECONDS = 5
 _ADVICE = (
     "Make one with `sayso token create YOUR-NAME --role approver`, and put it in SAYSO_TOKEN "
     "in a shell from which you start no agents."
@@ -56,8 +58,13 @@ def reply(text: str, *, url: str | None = None, token: str | None = None) -> Ack
 
 
 def _keyring_token() -> str:
+    vault = Vault(Paths.from_environment())
     try:
-        token = Vault(Paths.from_environment()).get(APPROVER_TOKEN)
+        # The hub stores the token as soon as the keyring is open.
+        wait = _MAX_STORING_SECONDS if vault.open() else 0
+        deadline = time.monotonic() + wait
+        while (token := vault.get(APPROVER_TOKEN)) is None and time.monotonic() < deadline:
+            time.sleep(0.1)
     except Unavailable as error:
         raise Unauthorized(f"there is no approver token, since {error}. {_ADVICE}") from None
     if token is None:

@@ -12,6 +12,7 @@ from sayso.copies.contents import Contents, copy_file, hash_file
 from sayso.copies.listing import entry_at
 from sayso.copies.manifest import Entry
 from sayso.core.copies import UndoAction
+from sayso.system.files import replace_file
 
 # One name, so that the next undo clears away the file of one that was killed.
 _PARTIAL = ".sayso-undo"
@@ -135,7 +136,7 @@ def _restore(step: FileStep, contents: Contents) -> None:
                 raise OSError(0, "something else has just been put there")
             if step.destroys and now and now.kind == "folder":
                 shutil.rmtree(path)
-            partial.replace(path)
+            replace_file(partial, path)
         finally:
             partial.unlink(missing_ok=True)
 

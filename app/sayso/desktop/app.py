@@ -34,8 +34,10 @@ from sayso.desktop.shortcut import GlobalShortcut
 from sayso.desktop.single_instance import SingleInstance
 from sayso.desktop.style import apply_style
 from sayso.desktop.tray import Commands, Tray
+from sayso.system.desktop_entries import add_to_menu
 from sayso.system.logs import start_logging
 from sayso.system.paths import Paths
+from sayso.system.shell_path import adopt_shell_path
 from sayso.system.unchecked import note_quit
 
 if TYPE_CHECKING:
@@ -159,11 +161,13 @@ class Desktop(QObject):
 def run_tray(paths: Paths) -> int:
     if sys.platform == "darwin":
         macos_app.before_qt_starts()
+    elif sys.platform == "linux":
+        add_to_menu()  # Before Qt registers with the portal, which looks for the entry.
+    QApplication.setDesktopFileName("sayso")
     app = QApplication(["sayso"])
     if sys.platform == "darwin":
         macos_app.after_qt_started()
     app.setApplicationName("Sayso")
-    app.setDesktopFileName("sayso")
     app.setWindowIcon(icon())
     app.setQuitOnLastWindowClosed(False)
     apply_style()
@@ -171,6 +175,7 @@ def run_tray(paths: Paths) -> int:
     if not instance.claim():
         return 0
     start_logging(paths, "tray")
+    adopt_shell_path()
 
     process = None if os.environ.get("SAYSO_URL") else HubProcess()
     if process:
@@ -181,6 +186,10 @@ def run_tray(paths: Paths) -> int:
         process.ready.connect(desktop.link.retry_now)
         process.failed.connect(desktop.show_hub_failure)
         desktop.link.lost.connect(process.take_over)
+    if sys.platform == "linux":
+        from sayso.desktop.dark_style import follow_dark_style
+
+        follow_dark_style(desktop.background)
     desktop.tray.icon.show()  # Also with no tray: one may yet appear, as happens at login.
     if not QSystemTrayIcon.isSystemTrayAvailable():
         desktop.inbox.show_quietly()

@@ -15,6 +15,7 @@ class Interface(NamedTuple):
     name: str
 
 
+PORTAL = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 BUS_ITSELF = Interface("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 
 

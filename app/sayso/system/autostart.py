@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from sayso.core.errors import Unavailable
+from sayso.system.desktop_entries import desktop_entry
 from sayso.system.files import write_atomically
 from sayso.system.paths import Paths
 from sayso.system.programs import BUNDLE_ID, IS_BUNDLE, WINDOWED_PROGRAM, installed_program
@@ -38,14 +39,6 @@ def autostart() -> Autostart:
 def launch_agent(command: Sequence[str]) -> bytes:
     job = {"Label": BUNDLE_ID, "ProgramArguments": list(command), "RunAtLoad": True}
     return plistlib.dumps(job | {"ProcessType": "Interactive", "LimitLoadToSessionType": "Aqua"})
-
-
-def desktop_entry(command: Sequence[str]) -> bytes:
-    # The specification escapes twice: once for the argument, and once for the string.
-    quoted = ('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
-    run = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")
-    lines = ["Type=Application", "Name=Sayso", "Icon=sayso", f"Exec={run}", "Terminal=false"]
-    return "\n".join(["[Desktop Entry]", *lines, ""]).encode(errors="surrogateescape")
 
 
 def _login_command() -> list[str]:

@@ -2,10 +2,15 @@
 
 import os
 import stat
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 OWNER_ONLY = 0o600
+MAX_REPLACE_SECONDS = 2
+
+_RETRY_SECONDS = 0.02
 
 
 def write_atomically(path: Path, data: bytes, *, mode: int | None = None) -> None:
@@ -21,7 +26,19 @@ def write_atomically(path: Path, data: bytes, *, mode: int | None = None) -> Non
             file.flush()
             os.fsync(file.fileno())
         os.chmod(temporary, mode)
-        os.replace(temporary, target)
+        replace_file(temporary, target)
     except BaseException:
         os.unlink(temporary)
         raise
+
+
+def replace_file(source: str | Path, target: str | Path) -> None:
+    """`os.replace`, with a short wait on Windows, which refuses while the target is being read."""
+    deadline = time.monotonic() + MAX_REPLACE_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+        time.sleep(_RETRY_SECONDS)

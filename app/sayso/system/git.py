@@ -6,7 +6,6 @@ No network is used, and a command that only reads takes no lock.
 
 import os
 import subprocess
-import sys
 import time
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import IO
 
 from sayso.core.errors import Unavailable
 from sayso.core.text import one_line
+from sayso.system.launching import NO_WINDOW
 
 _SETTINGS = {
     "core.fsmonitor": "false",
@@ -36,11 +36,6 @@ _NAMED_PROGRAMS = {
     "filter": {"clean": "", "smudge": "", "process": "", "required": "false"},
     "hook": {"enabled": "false"},
 }
-
-if sys.platform == "win32":
-    _NO_WINDOW = subprocess.CREATE_NO_WINDOW
-else:
-    _NO_WINDOW = 0
 
 
 class GitFailed(Unavailable):
@@ -97,7 +92,7 @@ class Git:
                 stderr=subprocess.PIPE,
                 env=environment,
                 timeout=self._deadline - time.monotonic(),
-                creationflags=_NO_WINDOW,
+                creationflags=NO_WINDOW,
             )
         except subprocess.TimeoutExpired:
             raise TimeoutError(f"git {words[0]} took too long") from None

@@ -30,7 +30,7 @@ def installed_program(name: str) -> Path:
     It is a link in Sayso's data folder. A link adds nothing to the hook's start, and can follow
     an upgrade with no change to those settings, which some agents would ask to trust again.
     """
-    program, paths = _own_program(name), Paths.from_environment()
+    program, paths = own_program(name), Paths.from_environment()
     try:
         paths.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         _link(paths.programs, program)
@@ -44,10 +44,11 @@ def follow_upgrade(paths: Paths) -> None:
     if os.path.lexists(paths.programs):
         for name in ("sayso", "sayso-hook"):
             with suppress(OSError, Unavailable):
-                _link(paths.programs, _own_program(name))
+                _link(paths.programs, own_program(name))
 
 
-def _own_program(name: str) -> Path:
+def own_program(name: str) -> Path:
+    """Where this copy's `sayso` or `sayso-hook` is. Raises Unavailable."""
     beside = [str(Path(sys.executable).parent)] if IS_BUNDLE else [sysconfig.get_path("scripts")]
     links = os.path.realpath(Paths.from_environment().programs)
     found = [

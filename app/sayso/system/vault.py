@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar
 
 from sayso.core.errors import Unavailable
@@ -21,14 +22,39 @@ T = TypeVar("T")
 
 
 class Vault:
-    """Every call blocks, for at most `timeout` seconds, and may raise Unavailable."""
+    """Every call blocks, as a rule for at most `timeout` seconds, and may raise Unavailable."""
 
     def __init__(self, paths: Paths, *, timeout: float = 60) -> None:
         self._paths = paths
         self._timeout = timeout
 
     def get(self, name: str) -> str | None:
-        return self._call(lambda keyring: keyring.get_password(_SERVICE, self._account(name)))
+        """Return the secret, if there is one. The person may be asked to unlock the keyring."""
+
+        def read(keyring: "KeyringBackend") -> str | None:
+            if (service := _secret_service(keyring)) and not service.exists():
+                return None  # The library would have the person create a keyring, to look in it.
+            return keyring.get_password(_SERVICE, self._account(name))
+
+        return self._call(read)
+
+    def open(self) -> bool:
+        """Have the person create or unlock the keyring, if need be. Returns whether they did."""
+
+        def open_if_closed(keyring: "KeyringBackend") -> bool:
+            if is_closed := (service := _secret_service(keyring)) and not service.is_open():
+                keyring.get_password(_SERVICE, self._account(APPROVER_TOKEN))
+            return bool(is_closed)
+
+        return self._call(open_if_closed)
+
+    def wait_until_open(self) -> None:
+        """Block, with no time limit, until the keyring can be used without a dialog."""
+        try:
+            if service := _secret_service(_secure_keyring()):
+                service.wait_until_open()
+        except Exception as error:
+            raise _explained(error) from None
 
     def set(self, name: str, secret: str) -> None:
         self._call(lambda keyring: keyring.set_password(_SERVICE, self._account(name), secret))
@@ -68,6 +94,17 @@ def _secure_keyring() -> "KeyringBackend":
             if candidate.priority >= _LEAST_SECURE_PRIORITY:
                 return candidate
     raise Unavailable("this machine has no keyring")
+
+
+def _secret_service(keyring: "KeyringBackend") -> ModuleType | None:
+    """The module `secret_service`, for Linux's keyring. The others open as the person logs in."""
+    from keyring.backends import SecretService
+
+    if not isinstance(keyring, SecretService.Keyring):
+        return None
+    from sayso.system import secret_service
+
+    return secret_service
 
 
 def _explained(error: Exception) -> Unavailable:

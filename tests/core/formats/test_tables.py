@@ -1,5 +1,6 @@
 import csv
 import io
+import sys
 
 import pytest
 from hypothesis import given
@@ -31,6 +32,14 @@ def grid(text):
 )
 def test_every_way_of_saving_gives_the_same_table(text):
     assert grid(text) == [["id", "cost"], ["007", "1.5"], ["8", "2"]]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_the_delimiter_is_found_where_clevercsv_has_no_wheel(monkeypatch, delimiter):
+    monkeypatch.setitem(sys.modules, "clevercsv", None)
+    rows = [["name", "cost, in EUR"], ["a; b", "1,5"], ["c|d", "2,5"]]
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
+    assert grid(text.getvalue()) == rows
 
 
 @pytest.mark.parametrize(

@@ -132,11 +132,23 @@ def _detect_delimiter(sample: str) -> str:
     present = [each for each in ",;\t|" if each in sample] or [","]
     delimiter = present[0]
     if len(present) > 1:
-        import clevercsv  # Late, since it takes 0.2 s.
-
-        found = clevercsv.Detector().detect(_UNFIT_FOR_DETECTION.sub("", sample), present)
-        delimiter = (found and found.delimiter) or "\t"
+        delimiter = _likeliest(present, _UNFIT_FOR_DETECTION.sub("", sample))
     return "\t" if _is_one_column(sample, delimiter) else delimiter
+
+
+def _likeliest(delimiters: list[str], sample: str) -> str:
+    try:
+        import clevercsv  # Late, since it takes 0.2 s.
+    except ModuleNotFoundError:  # It has no wheel for the newest Python, or for Windows on Arm.
+        return max(reversed(delimiters), key=lambda delimiter: _even_rows(sample, delimiter))
+    found = clevercsv.Detector().detect(sample, delimiters)
+    return (found and found.delimiter) or "\t"
+
+
+def _even_rows(sample: str, delimiter: str) -> int:
+    """The most rows that share a width of two cells or more."""
+    widths = Counter(map(len, csv.reader(sample.splitlines(), delimiter=delimiter)))
+    return max((rows for width, rows in widths.items() if width > 1), default=0)
 
 
 def _dialect(sample: str, delimiter: str) -> _Dialect:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from sayso.decider.language.errors import ModelError
+from sayso.system.launching import NO_WINDOW
 
 Message = dict[str, Any]
 
@@ -35,7 +36,7 @@ def spawn(module: str, *arguments: str) -> subprocess.Popen[bytes]:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | _CHILD_ENVIRONMENT,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_WINDOW,
         )
     except OSError as error:
         raise ModelError("model-failed", f"The model's process did not start: {error}") from error

@@ -14,12 +14,11 @@ from dbus_fast import Message, Variant
 from sayso.core.errors import SaysoError, Unavailable
 from sayso.core.shortcuts import Shortcut
 from sayso.desktop.background import Background
-from sayso.desktop.session_bus import Interface, NoSuchService, SessionBus
+from sayso.desktop.session_bus import PORTAL, Interface, NoSuchService, SessionBus
 
-_PORTAL = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
-_SHORTCUTS = Interface(*_PORTAL, "org.freedesktop.portal.GlobalShortcuts")
-_REQUEST = Interface(*_PORTAL, "org.freedesktop.portal.Request")
-_REGISTRY = Interface(*_PORTAL, "org.freedesktop.host.portal.Registry")
+_SHORTCUTS = Interface(*PORTAL, "org.freedesktop.portal.GlobalShortcuts")
+_REQUEST = Interface(*PORTAL, "org.freedesktop.portal.Request")
+_REGISTRY = Interface(*PORTAL, "org.freedesktop.host.portal.Registry")
 _MODIFIERS = {"Ctrl": "CTRL", "Alt": "ALT", "Shift": "SHIFT", "Super": "LOGO"}
 
 

@@ -15,7 +15,7 @@ from sayso.system.vault import APPROVER_TOKEN, Vault
 
 logger = logging.getLogger(__name__)
 
-# A locked keyring may take as long as the person does; the hub starts without it.
+# The hub starts without a keyring that is locked, or that the person has yet to create.
 _KEYRING_TIMEOUT_SECONDS = 2.0
 
 
@@ -46,9 +46,10 @@ class LocalTokens:
     def _provide_approver_token(self) -> None:
         vault = Vault(self._paths, timeout=3_600)
         try:
+            vault.wait_until_open()  # A dialog at login would not say what it is for.
             token = vault.get(APPROVER_TOKEN)
             if not (token and self.adopt(token, Role.APPROVER, "keyring")):
-                vault.set(APPROVER_TOKEN, token := new_token())
-                self.adopt(token, Role.APPROVER, "keyring")
+                self.adopt(token := new_token(), Role.APPROVER, "keyring")
+                vault.set(APPROVER_TOKEN, token)  # Last, since a client may be waiting for it.
         except Unavailable as error:
             logger.info("the command line has no approver token: %s", error)

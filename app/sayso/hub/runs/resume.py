@@ -31,7 +31,6 @@ T = TypeVar("T")
 HANDOVER = timedelta(seconds=3)  # For an idle hook to take the text; it may be reconnecting.
 
 _START_SECONDS = 60
-_READ_BY_A_SHELL = (".bat", ".cmd")
 
 
 @dataclass
@@ -96,8 +95,7 @@ class ConversationResumer:
         """Whether a turn began, or the agent's program at least did not fail."""
         run = record.run
         is_argument = any(marked(text) in word for word in command)
-        program = shutil.which(command[0])
-        if program is None or (is_argument and program.lower().endswith(_READ_BY_A_SHELL)):
+        if (program := shutil.which(command[0])) is None:
             logger.warning("cannot resume %s: %s is not a program on the PATH", run, command[0])
             return False
         try:

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from sayso.system.launching import NO_WINDOW, runnable
 from sayso.system.threads import start_daemon
 
 _NOT_INHERITED = ("SAYSO_TOKEN", "SAYSO_URL")  # The hub's may be a person's, or another hub's.
@@ -23,13 +24,14 @@ async def start_child(
             stdin.write(text.encode())
             stdin.seek(0)
             return subprocess.Popen(
-                command,
+                runnable(command),
                 cwd=folder,
                 env={**inherited, **environment},
                 stdin=stdin,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
+                creationflags=NO_WINDOW,
             )
 
     process = await asyncio.to_thread(start)

@@ -1,0 +1,47 @@
+"""Following a Linux desktop's dark style, through the portal.
+
+https://flatpak.github.io/xdg-desktop-portal/docs/doc-org.freedesktop.portal.Settings.html
+"""
+
+import asyncio
+import os
+from contextlib import closing
+from functools import partial
+
+from dbus_fast import Message, Variant
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from sayso.desktop.background import Background
+from sayso.desktop.session_bus import PORTAL, Interface, SessionBus
+
+_SETTINGS = Interface(*PORTAL, "org.freedesktop.portal.Settings")
+_SETTING = ["org.freedesktop.appearance", "color-scheme"]
+_PREFERS_DARK = 1
+
+
+def follow_dark_style(background: Background) -> None:
+    # WORKAROUND: Qt's GTK theme goes by the GTK theme's name, which GNOME's dark style leaves be.
+    # https://github.com/qt/qtbase/blob/6.10/src/plugins/platformthemes/gtk3/qgtk3theme.cpp
+    # On KDE, Qt follows by itself, and with the person's own colours.
+    if "KDE" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
+        background.run(_watch(background))
+
+
+async def _watch(background: Background) -> None:
+    def on_signal(signal: Message) -> None:
+        if signal.member == "SettingChanged" and signal.body[:2] == _SETTING:
+            background.post(partial(_apply, signal.body[2]))
+
+    with closing(await SessionBus.connect()) as bus:
+        await bus.listen(_SETTINGS, on_signal)
+        (value,) = (await bus.call(_SETTINGS, "Read", "ss", *_SETTING)).body
+        background.post(partial(_apply, value))
+        await asyncio.Event().wait()
+
+
+def _apply(value: object) -> None:
+    while isinstance(value, Variant):  # `Read` wraps it twice.
+        value = value.value
+    scheme = Qt.ColorScheme.Dark if value == _PREFERS_DARK else Qt.ColorScheme.Unknown
+    QGuiApplication.styleHints().setColorScheme(scheme)
