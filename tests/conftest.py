@@ -22,6 +22,8 @@ os.environ.setdefault("HF_HUB_CACHE", str(Path(__file__).parents[1] / ".tools" /
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+collect_ignore = ["platforms"]  # Run by packaging/test-platforms.
+
 _ON_BOTH_DATABASES = [Path(__file__).parent / folder for folder in ("store", "hub", "release")]
 
 

@@ -23,7 +23,7 @@ def shim_by_npm(folder, name, content):
     target.write_text(content)
     npm = Path(shutil.which("npm")).resolve().parents[1]
     script = (
-        "require(require.resolve('cmd-shim', {paths: [process.argv[1]]}))(...process.argv.slice(2))"  # noqa: E501
+        "require(require.resolve('cmd-shim', {paths: [process.argv[1]]}))(...process.argv.slice(2))"
     )
     subprocess.run(["node", "-e", script, npm, target, folder / "agent"], check=True)
     (folder / "node.exe").touch(0o700)

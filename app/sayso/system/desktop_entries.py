@@ -45,7 +45,7 @@ def add_to_menu() -> None:
     """Write the entry and its icon, unless the person or a package has a working entry."""
     own = user_data_path()
     try:
-        folders = [own, *site_data_dir(multipath=True).split(os.pathsep)]
+        folders = [str(own), *site_data_dir(multipath=True).split(os.pathsep)]
         entry = next((each for folder in folders if (each := Path(folder, _ENTRY)).exists()), None)
         if entry and _has_its_program(entry):
             return

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,7 +25,8 @@ def runnable(words: Sequence[str]) -> list[str] | str:
     Raises:
         OSError: The program is a batch file, and an argument has a line break.
     """
-    if sys.platform != "win32" or not (program := shutil.which(words[0])):
+    program = shutil.which(words[0]) if os.name == "nt" else None
+    if program is None:
         return list(words)
     if not program.lower().endswith(_BATCH_SUFFIXES):
         return [program, *words[1:]]

@@ -1,0 +1,87 @@
+"""What a person does with Sayso, on a real desktop, with real key presses and clicks."""
+
+import pytest
+
+from tests.platforms import screen
+from tests.platforms.machine import IS_WINDOWS, decision_of, program
+from tests.platforms.screen import DESKTOP, click, find, press, run, see, until
+
+STRAY_KEYS = 3 * ["l", "s", "Tab", "Tab", "space", "Tab", "space", "Return", "alt+a", "alt+d", "1"]
+IN_THE_INBOX = "Activity|Wakes"
+IN_THE_ALERT = "billing"
+
+
+def set_dark(is_dark):
+    if DESKTOP == "kde":
+        run("plasma-apply-colorscheme", "BreezeDark" if is_dark else "BreezeLight")
+    else:
+        scheme = "prefer-dark" if is_dark else "default"
+        run("gsettings", "set", "org.gnome.desktop.interface", "color-scheme", scheme)
+
+
+def work_in_another_window(machine):
+    """Open the inbox, and then hide it behind a window that has the keyboard."""
+    until(lambda: machine.start(*program("sayso"), "open").wait() == 0, "the tray")
+    see(IN_THE_INBOX)
+    if IS_WINDOWS:
+        machine.start("wine", "start", "/max", "notepad")
+    else:
+        if DESKTOP == "sway":
+            run("swaymsg", "workspace", 2)
+        machine.start("foot", "--maximized", "sh", "-c", "exec cat >typed")
+    until(lambda: not find(IN_THE_INBOX), "the inbox to be hidden")
+
+
+def press_review():
+    alert = see(IN_THE_ALERT)
+    if DESKTOP == "sway":  # mako draws no buttons.
+        return click(alert)
+    screen.hover(alert)  # GNOME draws them only then.
+    return click(see("Review"))
+
+
+def test_a_held_call_is_reviewed_and_denied(machine):
+    machine.start_sayso()
+    work_in_another_window(machine)
+    hook = machine.hold_force_push()
+    see(IN_THE_ALERT)
+    screen.keep_picture("alert")
+
+    press(*STRAY_KEYS)
+    assert machine.waiting()
+    if not IS_WINDOWS:
+        until(lambda: b"ls\t\t \t \n" in (machine.user / "typed").read_bytes(), "the typing")
+
+    press_review()
+    see(IN_THE_INBOX)
+    deny = see("Deny")
+    screen.keep_picture("review")
+    click(deny)
+    assert decision_of(hook) == "deny"
+    until(lambda: not find("Review|Deny"), "the alert and the buttons to go")
+
+
+def test_a_card_takes_no_key_but_a_click(machine):
+    machine.configure(native_notifications=False)
+    machine.start_sayso()
+    work_in_another_window(machine)
+    hook = machine.hold_force_push()
+    see("Review")
+    press(*STRAY_KEYS)
+    screen.keep_picture("card")
+    assert machine.waiting()
+    click(see("Deny"))
+    assert decision_of(hook) == "deny"
+
+
+@pytest.mark.on("gnome", "kde", "sway")
+def test_the_dark_style_is_followed_from_the_start_and_as_it_changes(machine):
+    set_dark(True)
+    machine.start_sayso()
+    until(lambda: machine.start(*program("sayso"), "open").wait() == 0, "the tray")
+    x, y = see(IN_THE_INBOX)
+    page = (x + 100, y + 150)
+    for is_dark in (True, False, True, False):
+        set_dark(is_dark)
+        until(lambda: screen.is_dark_at(page) == is_dark, f"dark to be {is_dark}")  # noqa: B023
+        screen.keep_picture("dark" if is_dark else "light")
