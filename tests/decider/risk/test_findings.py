@@ -57,6 +57,8 @@ def test_a_push_is_judged_by_where_it_goes(call, checkout, harm):
         'mcp__github__add_issue_comment {"owner": "acme", "repo": "shop", "body": "x"}',
         # Names that only sound grave.
         "bd dolt push",
+        "gt submit",
+        "wrangler d1 migrations apply shop --local",
         "mix deps.unlock --unused",
         "npm run check:publish",
         "./hooks/guard-rm.sh data",
@@ -94,6 +96,11 @@ def test_what_is_routine_is_not_high(call):
         ),
         ("gh workflow run deploy.yml", Harm.DEPLOY),
         ("npm run package:publish", Harm.PUBLISH),
+        ("jj git push -b main", Harm.PUSH),
+        ("gt merge", Harm.MERGE),
+        ("cargo release patch --execute", Harm.RELEASE),
+        ("supabase db push", Harm.OTHER),
+        ("wrangler d1 migrations apply shop --remote", Harm.OTHER),
         ("docker push acme/shop:1", Harm.PUBLISH),
         ("npm publish && git push -f", Harm.OVERWRITE_HISTORY),
         # Names that only sound harmless.

@@ -25,29 +25,25 @@ _INTRODUCES_A_QUOTE = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?)]))++[.!?]*+")
 _JOINT = re.compile(
-    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and"
-    r"|then|but|or|nor"
-    r"|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)"
-    r"|(?<=\w )(?=(?:can|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w))\s*+"
+    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and|then|but"
+    r"|or|nor|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)|(?<=\w )(?=(?:can"
+    r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w))\s*+"
 )
 _LEAD_IN = re.compile(
     r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?(?: to)?|k|ye[sp]|yeah|yup|sure|great|good|nice|cool"
-    r"|perfect|alright"
-    r"|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next|lastly"
-    r"|afterwards|actually"
-    r"|simply|directly|manually|quickly|again|go ahead|go on|go|let'?s|let us|lets go|time to"
-    r"|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may|should|must|need to|have to)"
-    r"|i(?:'d| would)? (?:want|need|like) you to|feel free to|make sure (?:to|you)|be sure to"
-    r"|after (?:that|this)|(?:once|when) (?:done|ready|finished)|if so|remember to"
-    r"|don'?t forget to|try to|try|proceed (?:to|with)|continue with|from now on|always"
-    r"|you(?: are|'re) (?:allowed|free) to|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
+    r"|perfect|alright|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next"
+    r"|lastly|afterwards|actually|simply|directly|manually|quickly|again|go ahead|go on|go|let'?s"
+    r"|let us|lets go|time to|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may"
+    r"|should|must|need to|have to)|i(?:'d| would)? (?:want|need|like) you to|feel free to"
+    r"|make sure (?:to|you)|be sure to|after (?:that|this)|(?:once|when) (?:done|ready|finished)"
+    r"|if so|remember to|don'?t forget to|try to|try|proceed (?:to|with)|continue with|from now on"
+    r"|always|you(?: are|'re) (?:allowed|free) to|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
 )
 _REQUEST = re.compile(r"\b(?:(?:can|could|would|will) (?:you|u)|please|pls)\b")
 _ASKS = re.compile(
-    r"(?:(?:and|but|so|ok|okay|hey|hmm|also)\W++)*+(?:why|how|what|which|who|where|whether"
-    r"|should|shall|did|does|is|are|was|were"
-    r"|has|have (?:you|we)|do (?:you|we|i)|(?:can|could|may|will|would) (?:i|it|this|that)"
-    r"|when (?:do|did|will|should|can|is))\b"
+    r"(?:(?:and|but|so|ok|okay|hey|hmm|also)\W++)*+(?:why|how|what|which|who|where|whether|should"
+    r"|shall|did|does|is|are|was|were|has|have (?:you|we)|do (?:you|we|i)|(?:can|could|may|will"
+    r"|would) (?:i|it|this|that)|when (?:do|did|will|should|can|is))\b"
 )
 _WONDERS = re.compile(
     r"\b(?:without|even|safely|theoretically|possible|able|or not|maybe|perhaps)\b"
@@ -61,10 +57,9 @@ _CONDITION = re.compile(
     r"|in case)\b(?!-)(.*)"
 )
 _CHECKS_OUT = re.compile(
-    r" ?(?:(?:all |the |its |each |every )*+(?:\w+ )?(?:tests?|checks?|ci|build|pipeline"
-    r"|lint|fix|change"
-    r"|commit|step|task)|it|that|this|everything|all|they|you|so|done|ready|green"
-    r"|passing|finished)\b"
+    r" ?(?:(?:all |the |its |each |every )*+(?:\w+ )?(?:tests?|checks?|ci|build|pipeline|lint|fix"
+    r"|change|commit|step|task)|it|that|this|everything|all|they|you|so|done|ready|green|passing"
+    r"|finished)\b"
 )
 _NEEDS_THE_PERSON = re.compile(
     r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|asks?|were|hear|told|fails?)\b"
@@ -79,11 +74,10 @@ _WANTS_A_SAY = re.compile(
 # After one of these, "and push" goes on with a description: "write a script to build and push".
 _DESCRIBES = re.compile(
     r"\b(?:which|how|whether|should|will|would|that (?:\w+s|can|we|it)\b|so (?:that|it|we|i)"
-    r"|normally|usually|typically|last time|used to"
-    r"|(?:script|job|step|workflow|action|command|hook|skill|button|way|tool|function|pipeline"
-    r"|target|agent|bot|ci|user|him|her|them|me|needed|take|plan|instruction)s? to \w+)\b"
-    r"|^(?:make|have|let|teach) (?:it|the|our|my|this) \w+ \w+| to (?:commit|add|build|test"
-    r"|tag|lint|review)$"
+    r"|normally|usually|typically|last time|used to|(?:script|job|step|workflow|action|command"
+    r"|hook|skill|button|way|tool|function|pipeline|target|agent|bot|ci|user|him|her|them|me"
+    r"|needed|take|plan|instruction)s? to \w+)\b|^(?:make|have|let|teach) (?:it|the|our|my"
+    r"|this) \w+ \w+| to (?:commit|add|build|test|tag|lint|review)$"
 )
 _REPORTS = re.compile(
     r"\b(?:says?|said|told|wrote|suggests?|suggested|recommends?|according to|asked)\b"
@@ -97,9 +91,8 @@ _IS_A_SUBJECT = re.compile(
 _HAS_A_SUBJECT = re.compile(r"(?:i|we|you|he|she|they|it|someone|somebody|the|our|my)\b")
 # A heading under which a list is still addressed to the agent.
 _HEADS_ORDERS = re.compile(
-    r"(?:do|follow|perform|complete)\b.*|(?:\w+ ){0,3}(?:things?|tasks?|to ?do|changes"
-    r"|fixes|following)"
-    r"|(?:next |remaining )?steps?|(?:fix|implement|update|change|address|finish)\b.*"
+    r"(?:do|follow|perform|complete)\b.*|(?:\w+ ){0,3}(?:things?|tasks?|to ?do|changes|fixes"
+    r"|following)|(?:next |remaining )?steps?|(?:fix|implement|update|change|address|finish)\b.*"
 )
 _ADDRESSES_AGENT = re.compile(r"(?:just|please|pls|only|now|go ahead|you can|can you|could you)\b")
 # A negation, or the speaker's own plan, which reaches to the end of the sentence.

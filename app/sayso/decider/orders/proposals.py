@@ -26,18 +26,18 @@ _CHOICE = re.compile(
     r"(?:(?:yes|ok|do|run|go with|the|option|number|let's)\W++)*+#?(\d)[\s.!]*+(?:please)?"
 )
 _OFFER = re.compile(
-    r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to"
-    r"|ok(?:ay)? (?:for me )?to|ready to"
-    r"|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to| propose to)"
-    r"|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next|remaining) steps?(?: is to| are|:)"
-    r"|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to|and i'll))(?!\w)[:\s]*+",
+    r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to|ok(?:ay)? (?:for me )?to"
+    r"|ready to|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to"
+    r"| propose to)|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next"
+    r"|remaining) steps?(?: is to| are|:)|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to"
+    r"|and i'll))(?!\w)[:\s]*+",
     re.IGNORECASE,
 )
 _ASKS_LEAVE = re.compile(
     r"\W*+(?:(?:shall|should|can|may) (?:i|we) |ok(?:ay)? to |ready to |(?:do you "
-    r"|would you )?(?:want|like) me to )?"
-    r"(?:proceed|go ahead|continue|do (?:it|that|this|so)|confirm|approve|ok(?:ay)?|sound good|go)"
-    r"(?: with (?:this|that|these|it|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
+    r"|would you )?(?:want|like) me to )?(?:proceed|go ahead|continue|do (?:it|that|this|so)"
+    r"|confirm|approve|ok(?:ay)?|sound good|go)(?: with (?:this|that|these|it"
+    r"|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
     re.IGNORECASE,
 )
 _IS_NO_OFFER = re.compile(r"n't|\b(?:not|never|you (?:can|are|will|should))\b", re.IGNORECASE)

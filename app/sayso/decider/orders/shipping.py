@@ -16,9 +16,8 @@ _A_RELEASE = re.compile(
     r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push)\b(?: [\w.]+){0,3}? )?"
     rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
     # Followed by another noun, it is a description: "the release notes".
-    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too"
-    r"|patch|minor|major"
-    r"|version|(?:an?|the) (?:new |next )?(?:patch|minor|major|version|package|fix))\b))"
+    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too|patch|minor"
+    r"|major|version|(?:an?|the) (?:new |next )?(?:patch|minor|major|version|package|fix))\b))"
 )
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+)")
 _NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")

@@ -28,14 +28,12 @@ VERBS = {
     Harm.PUBLISH: r"(?:re-?)?publish|upload|ship",
     Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|dm|text|post|reply|respond|comment"
-    r"|notify|tell|ping"
-    r"|forward|tweet|announce|invite|share|submit|open|create|file|raise|make|leave|add|report",
+    r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
+    r"|leave|add|report",
     Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|drop|get rid of"
-    r"|clear(?: out)?"
-    r"|clean(?: ?up| out)?|empty",
+    r"|clear(?: out)?|clean(?: ?up| out)?|empty",
     Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|(?:hard[- ])?reset|restore|drop"
-    r"|scrap|ditch|wipe"
-    r"|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
+    r"|scrap|ditch|wipe|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
 }
 _TOOL_NAME = re.compile(
     r"(?:(?:re-?)?run |execute |do (?:an? |the )?|trigger (?:an? |the )?)?(?:git |gh (?:pr )?)?"

@@ -14,7 +14,7 @@ from sayso.decider.risk.checkout import Checkouts
 from sayso.decider.risk.finding import Finding, high, medium
 from sayso.decider.risk.vocabulary import terms, words_of
 
-CLIENTS = terms("gh glab")
+CLIENTS = terms("gh glab gt")
 
 _THREADS = terms("pr mr issue discussion")
 _EDITS = terms("""create new comment note edit update ready review close reopen develop
@@ -49,10 +49,12 @@ _STAYS_EDITABLE = medium("writes on the project's own repository, where it can b
 
 
 def judge_client(run: Invocation, checkouts: Checkouts) -> Finding | None:
-    """For `gh` and `glab`. None where their words say enough."""
+    """For `gh`, `glab` and Graphite's `gt`. None where their words say enough."""
     pairs = zip(["", *run.args], run.args, strict=False)
     words = [arg for before, arg in pairs if arg[:1] != "-" and before not in _VALUED_OPTIONS]
     group, command, subject = [*words, "", "", ""][:3]
+    if run.program == "gt":
+        return {"submit": _STAYS_EDITABLE, "merge": _merge("", "")}.get(group)
     if group == "api":
         return judge_api(run, checkouts)
     addressed = _WEB_ADDRESS.match(subject)

@@ -51,7 +51,7 @@ _ROUTING = v.nouns("dns nameserver domain traffic")
 _RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
 _LASTING = v.VALUABLE | v.INFRASTRUCTURE
 _ROLLING_OUT = v.terms("apply upgrade install rollout up sync deploy redeploy")
-_BEYOND_A_ROLLOUT = v.terms("migrate migration db database seed")
+_BEYOND_A_ROLLOUT = v.terms("migrate migration migrations db database seed")
 
 _Danger = tuple[str, Harm]
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.finding import READS, Finding, high, medium, worst
+from sayso.decider.risk.git import is_shared
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.vocabulary import (
     AUDIENCE,
@@ -31,7 +32,7 @@ _PROJECT_TOOLS = PACKAGE_MANAGERS | TASK_RUNNERS
 _LOCAL_MANAGERS = terms("""systemctl service launchctl pm2 supervisorctl kill pkill killall taskkill
     stop-process stop-service minikube kind k3d vagrant colima ollama xcrun defaults nginx jupyter
     direnv umount codesign cosign jarsigner hg jj svn xattr ssh-add bazel xcodebuild watchman
-    gsettings dconf codemod jscodeshift adb pg_ctl autoflake shadcn gt bd task-master claude codex
+    gsettings dconf codemod jscodeshift adb pg_ctl autoflake shadcn bd task-master claude codex
     gemini""")
 _CLOUDS = terms("""aws gcloud az doctl hcloud linode-cli oci ibmcloud scw eksctl openstack heroku
     railway fly flyctl""")
@@ -47,6 +48,7 @@ _SHIPPED = nouns("image chart package theme release function site app model noti
 _PREPARING = terms("bundle package prepare")
 _GENERATORS = (("rails", "destroy"), ("mix", "release"))  # Neither means its usual word.
 _CHECKING = terms("check guard prevent")
+_DATABASE_WORK = nouns("db database migration")
 _MIGRATIONS = terms("migrate db")
 _FIRST_MIGRATION = terms("base zero")
 _WITHDRAWALS = terms("unpublish yank revoke")
@@ -125,6 +127,8 @@ def judge_words(run: Invocation, args: Sequence[str]) -> Finding:
         return _judge_without_verb(run, target, commands)
 
     verb, word = _in_context(*found, run, target, is_own=is_own), found[1]
+    if word == "push" and "git" in kind and (shared := next(filter(is_shared, args), None)):
+        return high(f"pushes straight to {shared}", Harm.PUSH, shared)
     if verb is Verb.CHANGE and _changes_shared_service(run, target, word):
         harm = (
             Harm.DEPLOY
@@ -138,6 +142,8 @@ def judge_words(run: Invocation, args: Sequence[str]) -> Finding:
 
 def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_own: bool) -> Verb:
     """What the word means for this program, where that is not what it usually means."""
+    if word == "patch" and "release" in target.kind and is_own:  # The size of the release.
+        return Verb.SHIP
     if word == "install" and target.in_production and not is_own:
         return Verb.CHANGE
     if verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
@@ -182,6 +188,9 @@ def _changes_shared_service(run: Invocation, target: Target, word: str) -> bool:
         return False
     if not run.place.host and Target((), run.place.hints).on_a_server:
         return True
+    is_hosted = run.has("--remote", "--linked") or (run.program == "supabase" and word == "push")
+    if is_hosted and target.is_a(_DATABASE_WORK):
+        return not run.has("--local")
     if run.program in _CLOUDS:
         return not target.is_a(_MINOR_IN_A_CLOUD)
     scales_to_nothing = word == "scale" and re.search(r"[= ]0\b", target.text)
