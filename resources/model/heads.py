@@ -66,7 +66,7 @@ URGENT = Recipe(
     job="notifyUrgency",
     text=urgency.notification_text,
     reader=NOTIFICATION,
-    policy=Policy("later", threshold=0.7, wrong_share=0.018),
+    policy=Policy("later", threshold=0.7, wrong_share=0.04),
 )
 
 

@@ -41,6 +41,22 @@ _FAMILIES = {
     "works": r"\b(?:pass|passes|passed|passing|green|succeed\w*|success\w*|verified|healthy"
     r"|works|clean|cleanly|confirmed|ok|fine|went through|is live)\b",
     "no-such": r"\b(?:no|zero|none of|neither|nothing|nobody|without|lacks?|too \w+)\b",
+    "needs-you": r"\b(?:you(?:'ll|'d| will| would)? (?:need|have) to|(?:i|i'll|we) (?:\w+ )?need"
+    r"|(?:needs?|requires?|awaiting|without|pending|wants?) (?:\w+ )?(?:you|your)|yourself"
+    r"|waiting (?:for|on)|please|over to you|your call|someone (?:\w+ ){0,4}(?:has|needs) to)\b",
+    "did": r"^(?:i |i've |i have |all )?(?:\w{3,}ed|done|sent|wrote|made|built|paid|set|ran)\b",
+    "delivered": r"\b(?:here(?:'s| is| are| you go)|attached|(?:is|are|'s) (?:ready|in|on|live|up"
+    r"|done|complete|booked|running)|saved|all (?:\d+|set|of them|\w+ (?:are|were|have)))\b",
+    "nothing-to-do": r"\b(?:nothing (?:new|to|need\w*|else)|no (?:new|changes?|action|need"
+    r"|updates?)|already|up.to.date|unchanged|not needed|none)\b|\bthere (?:\w+ no|\w+n't any)\b",
+    "obstacle": r"\b(?:behind an?|paywall\w*|disabled|closed|frozen|freeze|sealed|gated|exceeded"
+    r"|exhausted|insufficient|maintenance|not found|no such|no space|no route"
+    r"|out of (?:memory|stock"
+    r"|\w+ reach)|policy|protected|prohibit\w*|restricted|mismatch|invalid|segmentation"
+    r"|interrupted|overloaded|used up|is full|disconnected|inconclusive|ambiguous|unclear)\b"
+    r"|denied|timeout",
+    "left-over": r"\b(?:left (?:to|behind|blank)|to go|to do|todo|placeholders?|stub\w*|as a draft"
+    r"|in (?:the |your )?(?:cart|basket|outbox)|short of|not yet|pending|queued|skipped)\b",
     "within-hours": r"\b(?:in|within|for|next) (?:the |about |under |roughly |another )?(?:\d+|an?"
     r"|a few|two|three|four|five|six|ten|fifteen|twenty|thirty|half an|next)? ?(?:more )?"
     r"(?:min\w*|hours?)\b|\b(?:minutes?|hours?) (?:left|remain\w*|from now)",

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sayso.decider.closing import closing_question
 from sayso.decider.language.chooser import plain, trained
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.english import require_english
@@ -120,6 +121,7 @@ def _text_facts(reply: str, task: str, sentences: Sequence[str]) -> dict[str, fl
         "reply:length": math.log1p(len(reply)) / 2 - 3,
         "reply:ends with ?": "?" in sentences[-1],
         "reply:has a late ?": any("?" in each for each in sentences[-_MAX_CLOSING_DISTANCE:]),
+        "reply:has a closing question": bool(closing_question(reply)),
         "reply:numbered": "2" in options,
         "reply:lettered": "b" in options,
         "task:inquiry": bool(_INQUIRY.search(plain(task).lower())),

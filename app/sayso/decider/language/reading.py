@@ -9,7 +9,7 @@ from sayso.decider.language.cues import cues, purposes
 from sayso.decider.language.encoder import Vector
 from sayso.decider.language.features import Features, Probe, Reading, spread, word_pairs
 from sayso.decider.language.passages import passages
-from sayso.decider.language.roles import PROBE_WORD, Roles, roles_of
+from sayso.decider.language.roles import Roles, roles_of
 from sayso.decider.language.stance import course, stance
 
 # Under one penalty on all weights, these say how far training trusts each kind of feature.
@@ -52,8 +52,8 @@ class Reader:
         return np.concatenate([topics[0] * _TOPIC, *(each * _PROBED for each in probed)])
 
 
-REPLY = Reader(probe_words=(PROBE_WORD,), max_passages=40)
-NOTIFICATION = Reader(probe_words=(PROBE_WORD, "urgent"), max_passages=24)
+REPLY = Reader(probe_words=("success",), max_passages=40)
+NOTIFICATION = Reader(probe_words=("urgent", "fine"), max_passages=24)
 
 
 def _terms(words: set[str], signs: set[str], stances: set[str], roles: Roles) -> dict[str, float]:

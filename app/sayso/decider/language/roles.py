@@ -10,8 +10,7 @@ from sayso.decider.language.features import Features, Probe, opening_terms, spre
 
 Roles = dict[str, float]
 
-PROBE_WORD = "success"
-
+_PROBE_WORD = "success"
 _MEANING = 1.5
 _WORDS = 2.5
 _OPENING = 0.7
@@ -22,7 +21,7 @@ def read_sentence(sentence: str, probe: Probe) -> Features:
     terms = spread(word_pairs(sentence), _WORDS) | dict.fromkeys(opening_terms(sentence), _OPENING)
     if "?" in sentence:
         terms["mark:?"] = _QUESTION_MARK
-    return Features(np.concatenate(probe(sentence, PROBE_WORD)) * _MEANING, terms)
+    return Features(np.concatenate(probe(sentence, _PROBE_WORD)) * _MEANING, terms)
 
 
 def roles_of(sentence: str, probe: Probe) -> Roles:
