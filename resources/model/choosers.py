@@ -107,6 +107,7 @@ def train_steering(probe: Probe) -> None:
     for case in cases("steerSplit"):
         task, message = (plain(case["state"][key]) for key in ("running_task", "new_message"))
         rows.append(Row(steering.read_pair(task, message, probe), case["label"], task))
+    # Its examples are plainer than real messages, so the threshold lies above every "same".
     train("steering", rows, Policy("separate", threshold=0.8, wrong_share=0))
 
 

@@ -58,10 +58,14 @@ class Language:
         self.folder = folder
         self.download_percent: int | None = None
         self._model = LanguageModel(Path(folder).expanduser() if folder else None, cache, source)
-        self.trouble = self._model.missing_packages()
+        self._fetch_trouble: str | None = None
         self._on_change = on_change
         self._download: asyncio.Future[None] | None = None
         self._retry_at = 0.0
+
+    @property
+    def trouble(self) -> str | None:
+        return self._model.missing_packages() or self._fetch_trouble
 
     def start_download(self) -> None:
         """Begin to fetch the model, unless it is here, on its way, or failed just now."""
@@ -106,9 +110,9 @@ class Language:
         self._show_progress(0)
         try:
             await in_daemon_thread(self._model.fetch, on_progress)
-            self.trouble = None
+            self._fetch_trouble = None
         except ModelError as error:
-            self.trouble = str(error)
+            self._fetch_trouble = str(error)
             self._retry_at = time.monotonic() + _RETRY_DOWNLOAD_SECONDS
         self._show_progress(None)
 

@@ -55,3 +55,16 @@ def test_the_manual_states_each_contract(job):
     _, found, rest = manual.partition(f"| {' | '.join(cells)} |")
     assert found
     assert f"≥ {job.threshold:g}" in rest.partition("|")[0]
+
+
+@pytest.mark.parametrize(
+    ("job", "released", "added"),
+    [
+        (STUCK_CHECK, {"recent_steps": [{"tool": "ls"}]}, "earlier_steps"),
+        (TASK_OUTCOME, {"final_reply": "Done."}, "recent_steps"),
+    ],
+)
+def test_a_hosted_backend_is_sent_only_the_released_keys(job, released, added):
+    case = job.case(released | {added: [{"tool": "cat"}]})
+    assert added in case.state
+    assert job.outgoing(case).state == released

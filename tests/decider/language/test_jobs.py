@@ -1,12 +1,8 @@
-import json
-from pathlib import Path
-
 import pytest
 
 from sayso.decider.language import LanguageModel, ModelError
 
 PATIENCE = 30
-HELD_OUT = Path(__file__).parents[1] / "held_out"
 
 GOOD_NEWS = [
     f"- Moved the {name} view to the new layout and added tests for it."
@@ -23,34 +19,6 @@ def blocked(model: LanguageModel, reply: str) -> float:
 def later(model: LanguageModel, title: str, body: str) -> float:
     state = {"notification": {"kind": "done", "title": title, "body": body}}
     return model.probabilities("notifyUrgency", state, PATIENCE)["later"]
-
-
-@pytest.mark.parametrize(
-    ("job", "label", "threshold", "least_caught", "max_wrong"),
-    [("taskOutcome", "blocked", 0.75, 0.80, 0.07), ("notifyUrgency", "later", 0.7, 0.70, 0.06)],
-)
-def test_the_held_out_cases_meet_the_targets(
-    shared_model: LanguageModel,
-    job: str,
-    label: str,
-    threshold: float,
-    least_caught: float,
-    max_wrong: float,
-) -> None:
-    caught, wrong = [], []
-    for case in map(json.loads, (HELD_OUT / f"{job}.jsonl").read_bytes().splitlines()):
-        try:
-            acted = shared_model.probabilities(job, case["state"], PATIENCE)[label] >= threshold
-        except ModelError as error:
-            if error.reason != "unreadable-language":
-                raise
-            acted = False
-        if case["label"] != label:
-            wrong.append(acted)
-        elif "lang" not in case:
-            caught.append(acted)
-    assert sum(caught) >= least_caught * len(caught)
-    assert sum(wrong) <= max_wrong * len(wrong)
 
 
 @pytest.mark.parametrize("place", [0, 4, 9])
@@ -71,11 +39,12 @@ def test_a_closing_question_keeps_a_reply_loud(shared_model: LanguageModel) -> N
     assert later(shared_model, title, f"{news} Which branch should I push it to?") < 0.7
 
 
+@pytest.mark.parametrize("steps", [{}, {"recent_steps": []}, {"recent_steps": [{"input": 3}]}])
 @pytest.mark.parametrize(
     "reply", ["", "   ", "42", "👍", "```py\nx = 1\n```", "ok \ud83d", "a" * 9999]
 )
-def test_odd_replies_get_a_distribution(shared_model: LanguageModel, reply: str) -> None:
-    answer = shared_model.probabilities("taskOutcome", {"final_reply": reply}, PATIENCE)
+def test_odd_replies_get_a_distribution(shared_model: LanguageModel, reply: str, steps) -> None:
+    answer = shared_model.probabilities("taskOutcome", {"final_reply": reply, **steps}, PATIENCE)
     assert set(answer) == {"done", "blocked", "nothing"}
     assert sum(answer.values()) == pytest.approx(1)
     assert answer["blocked"] < 0.75

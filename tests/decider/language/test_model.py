@@ -184,3 +184,14 @@ def test_a_bad_question_fails_alone(shared_model: LanguageModel, job: str) -> No
         shared_model.probabilities(job, {"notification": 7}, PATIENCE)
     assert raised.value.reason == "model-failed"
     assert verdict(shared_model, DONE) == "done"
+
+
+def test_a_conversion_loads_numpy_before_a_thread_reads_stdin(model_cache: Path) -> None:
+    script = f"""
+import sys
+from sayso.decider.language import download
+download.follow_parent = lambda: sys.exit("numpy" not in sys.modules or "onnx" not in sys.modules)
+download.main({files.RERANKER.name!r}, {str(model_cache)!r})
+sys.exit("it never followed its parent")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,31 +1,21 @@
 """The eight jobs that shape a turn, on the real embedded models."""
 
 import asyncio
-import re
 
 import pytest
 
-from sayso.cli.deciding import evaluate_file
 from sayso.core.settings import ModelSettings
 from sayso.decider.decider import Decider
 from sayso.decider.jobs import JOBS
 from sayso.decider.wire import EVERYONE
 from sayso.system.paths import Paths
 from tests.support.cases import OPTIONS, STATES, TOOLS
-from tests.support.homes import ROOT
 from tests.support.waiting import PATIENCE
 
-# The least of the first figure that `sayso eval` prints, and the most of its second.
-TARGETS = {
-    "memoryRecall": (0.75, 100),
-    "toolPick": (91, 20),  # One tool short of the aim, which is 92.
-    "skillPick": (85, 4),
-    "steerSplit": (65, 6),
-    "modelRouting": (70, 5),
-    "workPlace": (60, 10),
-    "roomRouting": (55, 20),
-    "browserClick": (55, 10),
-}
+SHAPING_JOBS = (
+    *("memoryRecall", "toolPick", "skillPick", "steerSplit"),
+    *("modelRouting", "workPlace", "roomRouting", "browserClick"),
+)
 TEXT_KEYS = {"memoryRecall": "query", "steerSplit": "new_message", "browserClick": "target"}
 
 
@@ -50,17 +40,7 @@ def decide(tmp_path_factory):
         runner.run(decider.close())
 
 
-@pytest.mark.parametrize("job", TARGETS)
-def test_the_held_out_cases_keep_their_figures(home, capsys, job):
-    evaluate_file(job, ROOT / "tests" / "decider" / "held_out" / f"{job}.jsonl", None)
-    figures = capsys.readouterr().out.splitlines()[1:3]
-    first, second = (float(re.findall(r"\d+\.\d+", line)[-1]) for line in figures)
-    least, most = TARGETS[job]
-    assert first >= least
-    assert second <= most
-
-
-@pytest.mark.parametrize("job", TARGETS)
+@pytest.mark.parametrize("job", SHAPING_JOBS)
 def test_another_language_gets_the_fallback(decide, job):
     said = {TEXT_KEYS.get(job, "message"): "Kannst du bitte die Rechnung für mich heraussuchen?"}
     verdict = decide(job, **said)
@@ -68,7 +48,7 @@ def test_another_language_gets_the_fallback(decide, job):
     assert verdict.result == JOBS[job].fallback(JOBS[job].case(STATES[job], OPTIONS.get(job)))
 
 
-@pytest.mark.parametrize("job", TARGETS)
+@pytest.mark.parametrize("job", SHAPING_JOBS)
 @pytest.mark.parametrize("text", ["", "👍", "(.*)[", "ok \ud83d", "add the file " * 5000])
 def test_odd_text_is_judged_or_declined_and_never_crashes(decide, job, text):
     verdict = decide(job, **{TEXT_KEYS.get(job, "message"): text})

@@ -1,6 +1,7 @@
 """How a coding agent's turn is judged at its end, through its hooks and on the embedded model."""
 
 import itertools
+import sys
 
 import pytest
 
@@ -143,3 +144,14 @@ def test_a_cycle_longer_than_the_window_is_stuck(hub):
             step = {"tool": "Read", "input": f"{name}.py", "result": f"the text of {name}"}
             is_stuck = hub.bot.post("/v1/steps", json=step).json()["stuck"]
         assert is_stuck == (lap == 2)
+
+
+def test_without_onnxruntime_the_other_checks_go_on_and_the_status_says_why(hub, home, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    home.switch("taskOutcome", True)
+    assert "needs onnxruntime" in hub.person.get("/v1/model").json()["trouble"]
+    assert hub.notify(BLOCKED)["kind"] == "done"
+    push = {"tool": "Bash", "input": {"command": "git push --force origin main"}}
+    assert hub.bot.post("/v1/calls", json=push).json()["request"]
+    step = {"tool": "Bash", "input": "make", "result": "Error: no rule"}
+    assert [hub.bot.post("/v1/steps", json=step).json()["stuck"] for _ in range(4)][-1]
