@@ -9,6 +9,8 @@ from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.vocabulary import nouns, terms, words_of
 
 _PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of)\b")
+_BY_TYPE = re.compile(r"(?:(?:all|the|old) )*+\*?\.?(\w+) files")
+_EXTENSIONS = {"markdown": "md", "text": "txt", "python": "py", "backup": "bak"}
 _ADJECTIVES = terms("old whole entire local stale unused leftover existing untracked empty")
 _ON_DISK = re.compile(r"\b(?:repo|repository|project|disk|root|folder|directory)\b|/")
 _THINGS = terms(
@@ -23,8 +25,21 @@ def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> b
     subject = _PLACE.split(END_OF_OBJECT.sub("", rest))[0]
     words = [word for word in subject.split() if word not in FILLERS | _THINGS and word[0] != "-"]
     if not words:  # "Delete them" means what the reply has just named.
-        spoken = re.findall(r"[\w~.-]*[./][\w./-]*[\w/]|(?<=`)[\w.-]+(?=`)", context.reply[-600:])
+        spoken = re.findall(
+            r"[\w~.-]*[./][\w./-]*[\w/]|[\w-]+/|(?<=`)[\w.-]+(?=`)", context.reply[-600:]
+        )
         return subject == rest and any(_is_within(finding.target, name) for name in spoken)
+    if (extension := _BY_TYPE.fullmatch(subject.strip())) and "." in posixpath.basename(
+        finding.target
+    ):
+        name = extension[1]
+        folder = [
+            word for word in rest[len(subject) :].split()[1:] if word not in FILLERS | _THINGS
+        ]
+        is_there = all(
+            word in ("repo", "project") or _is_within(finding.target, word) for word in folder
+        )
+        return is_there and finding.target.lower().endswith("." + _EXTENSIONS.get(name, name))
     if any(_is_within(finding.target, word) for word in words if re.search(r"[./]", word)):
         return True
     # A plain word must be the thing itself: "the old data folder", but not "the form data".

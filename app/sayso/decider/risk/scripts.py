@@ -38,7 +38,7 @@ _FILE_MODULES = ("os.", "shutil.", "fs.", "FileUtils.")
 _READS = terms("read_text read_bytes readFile readFileSync")
 _QUERIES = terms("execute executescript executemany query exec raw sql exec_driver_sql")
 _FETCHES = terms("get post put patch delete request Request fetch urlopen")
-_HOME = re.compile(r"\bhome(?:dir)?\(\)|\bDir\.home|env\.HOME")
+_HOME = re.compile(r"\b(?:\w++\.){0,2}(?:home(?:dir)?\(\)|Dir\.home|env\.HOME)")
 _IMPORT = re.compile("require\\(\0\\d++\1\\)")
 _WRITE_MODE = re.compile(r"[wax][bt+]{0,2}|r[bt]?\+")
 
