@@ -1,5 +1,7 @@
 """Scenes of the Inbox page."""
 
+from PySide6.QtGui import QPixmap
+
 from tests.support.homes import ROOT
 from tests.support.workdays import CART, Agent, busy_day, force_push
 
@@ -49,6 +51,7 @@ QUESTIONS = [
 
 def day(gallery):
     gallery.take("empty")
+    gallery.judge_endings()
     push = busy_day(gallery.hub)
     gallery.show("force-push", push)
     gallery.take("card", gallery.desktop.cards.showing.get(push["id"]))
@@ -157,5 +160,9 @@ def many(gallery):
 
 
 def readme(gallery):
+    (inbox := gallery.desktop.inbox).resize(960, 580)
+    gallery.judge_endings()
     gallery.show("readme", busy_day(gallery.hub))
-    gallery.desktop.inbox.grab().save(str(ROOT / "docs" / "inbox.png"))
+    (picture := QPixmap(inbox.size() * 2)).setDevicePixelRatio(2)
+    inbox.render(picture)
+    picture.save(str(ROOT / "docs" / "inbox.png"))

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 from sayso.client.connection import Connection
 from sayso.desktop.app import Desktop
 from sayso.desktop.queue import run_key
-from sayso.desktop.theme import fixed_font
 from tests.support.desktops import SCREENSHOTS
 from tests.support.homes import ROOT, Home
 from tests.support.hubs import ThreadHub
@@ -32,7 +31,6 @@ def use_picture_fonts():
     font = QFont("Inter", 10)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     QApplication.setFont(font)
-    QFont.insertSubstitution(fixed_font().family(), "JetBrains Mono NL")
 
 
 class Gallery:
@@ -65,6 +63,11 @@ class Gallery:
             self.settle(50)
         self.desktop.show_inbox(item["id"])
         self.take(name)
+
+    def judge_endings(self):
+        """As it is shipped. A scratch home has the language model switched off."""
+        self.hub.home.switch("taskOutcome", True)
+        self.hub.person.post("/v1/model/test", timeout=300).raise_for_status()
 
     def turn_to(self, name):
         inbox = self.desktop.inbox

@@ -1,5 +1,7 @@
 """A working day: agents in real repositories, each posting what its hook would."""
 
+import time
+
 from tests.support.homes import payload
 from tests.support.waiting import eventually
 
@@ -44,9 +46,11 @@ class Agent:
         self.commit("Begin", "README.md")
         self._task = task
 
-    def git(self, *words, author="Test"):
+    def git(self, *words, author="Test", hours_ago=0):
         who = ("-c", f"user.name={author}", "-c", "user.email=test@example.com")
-        done = self.hub.home.run("git", *who, *words, cwd=self.folder)
+        when = f"{int(time.time()) - 3_600 * hours_ago} +0000"
+        dates = {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
+        done = self.hub.home.run("git", *who, *words, cwd=self.folder, env=dates)
         assert done.returncode == 0, done.stderr
 
     def write(self, name, text="text\n"):
@@ -54,10 +58,10 @@ class Agent:
         path.write_text(text)
         return str(path)
 
-    def commit(self, subject, name, text=None, author="Test"):
+    def commit(self, subject, name, text=None, **options):
         self.write(name, text or subject)
         self.git("add", name)
-        self.git("commit", "-m", subject, author=author)
+        self.git("commit", "-m", subject, **options)
 
     def send(self, event, **changes):
         sent = payload(event, self._agent, session_id=self.run, cwd=str(self.folder), **changes)
@@ -105,8 +109,8 @@ def force_push(hub):
     infra = Agent(hub, "infra", "main", "Tidy the commit history before review.")
     infra.git("init", "--bare", origin := hub.home.folder / "infra.git")
     infra.git("remote", "add", "origin", origin)
-    infra.commit("Raise the pool size to 40", "pool.tf", author="Teammate")
-    infra.commit("Rotate the signing key", "keys.tf", author="Teammate")
+    infra.commit("Raise the pool size to 40", "pool.tf", author="Teammate", hours_ago=2)
+    infra.commit("Rotate the signing key", "keys.tf", author="Teammate", hours_ago=1)
     infra.git("push", "-u", "origin", "main")
     infra.git("fetch")
     infra.git("reset", "--hard", "HEAD~2")
@@ -120,17 +124,21 @@ def force_push(hub):
 
 def busy_day(hub):
     """Nine agents and a nightly job. Returns the gravest request."""
+    hub.clock.skip(minutes=-30)
+    hub.notify("Sent the weekly report to 14 people.", bot="nightly-report")
+    hub.clock.skip(minutes=10)
     blog = Agent(hub, "blog", "main", "Add a dark theme.").begin()
     for name in ("src/theme.css", "src/layout.html", "src/footer.js"):
         blog.step("Edit", file_path=str(blog.folder / name), old_string="a", new_string="b")
     blog.step("Bash", command="npm run build").say(THEME)
-    hub.notify("Sent the weekly report to 14 people.", bot="nightly-report")
+    hub.clock.skip(minutes=8)
 
     search = Agent(hub, "search", "index", "Make product search faster.").begin()
     search.step("Grep", pattern="LIKE").step(
         "Write", file_path=str(search.folder / "bench/search.py"), content=""
     )
     search.step("Bash", command="pytest -q").say(CHOICES)
+    hub.clock.skip(minutes=3)
     docs = Agent(hub, "docs-site", "links", "Fix the broken links.").begin()
     for _ in range(5):
         docs.step("Bash", "Exit code 1\nCannot find module 'jest'", command="npm test")
@@ -139,10 +147,13 @@ def busy_day(hub):
     billing.step("Read", file_path=billing.write("src/tax.py")).step("TodoWrite", todos=[])
     billing.step("Bash", "Exit code 1", command="pytest tests/test_tax.py -x")
     billing.step("Edit", ends=False, file_path=billing.write("src/tax.py"))
+    hub.clock.skip(minutes=2)
     mobile = Agent(hub, "mobile", "rn-upgrade", "Upgrade React Native.").begin()
     mobile.step("Bash", ends=False, command="pod install")
+    hub.clock.skip(minutes=3)
     shop = Agent(hub, "shop-api", "rates", "Add the shipping rates.", "codex").begin()
     shop.step("Bash", ends=False, command="pytest tests/test_rates.py")
     web = Agent(hub, "web-app", "cart-fix", "Fix the cart's total.", "codex").begin()
     web.ask("PermissionRequest", command="npm install", description="It needs the network.")
+    hub.clock.skip(minutes=4)
     return force_push(hub)

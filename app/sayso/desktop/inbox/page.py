@@ -26,7 +26,7 @@ from sayso.desktop.widgets import Empty, Tone, column
 
 _ADVICE = (
     "Each agent at work appears here, and those that need you come first.\n"
-    "To connect one, or to try a demo, choose Connect agents in the menu."
+    "To connect one, or to try a demo, choose Connect agents in the menu at the top right."
 )
 _LOOKS: dict[State, tuple[Mark, Tone]] = {
     State.HIGH_RISK: (Mark.TRIANGLE, "danger"),

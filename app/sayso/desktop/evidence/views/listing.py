@@ -116,7 +116,7 @@ class Listing(QPlainTextEdit):
 
     def _fit_gutter(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
-        width = digit * (self._digits + 2) if self._digits else 0
+        width = digit * (self._digits + 3) if self._digits else 0
         self.setTabStopDistance(4 * digit)
         self.setViewportMargins(width, 0, 0, 0)
         self._gutter.setGeometry(0, 0, width, self.height())

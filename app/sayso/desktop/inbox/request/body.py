@@ -14,6 +14,7 @@ from sayso.desktop.headlines import has_own_title, headline_of
 from sayso.desktop.inbox.command_box import CommandBox
 from sayso.desktop.inbox.evidence_tabs import Document, EvidenceTabs
 from sayso.desktop.inbox.lines import labelled, marked_line
+from sayso.desktop.inbox.request.ending import is_expired_hold
 from sayso.desktop.inbox.request.facts import Facts, needs_a_tab
 from sayso.desktop.inbox.request.preview import preview_parts
 from sayso.desktop.link import HubLink
@@ -42,7 +43,9 @@ def request_body(request: Request, link: HubLink) -> Iterator[Part]:
     if action and action.diff:
         yield _framed(InlineFile("changes.diff", action.diff, folder))
     if request.preview:
-        yield from preview_parts(request.preview, folder)
+        yield from preview_parts(
+            request.preview, folder, can_be_allowed=request.is_open or is_expired_hold(request)
+        )
     if evidence.outputs or evidence.spend:
         yield Facts(evidence)
     long_outputs = filter(needs_a_tab, evidence.outputs)
@@ -103,7 +106,7 @@ def _warnings(request: Request) -> Iterator[Part]:
     if request.is_high and not has_losses:
         if not (risk and risk.level == "high"):
             reason = "The bot says so"
-        is_news = reason not in ("", headline_of(request))
+        is_news = preview is None and reason not in ("", headline_of(request))
         yield marked_line(Mark.TRIANGLE, "High risk." + f" {reason}." * is_news, "danger")
     elif risk and risk.level == "medium" and reason and not has_losses:
         yield marked_line(Mark.DIAMOND, f"{reason}.", "muted")

@@ -19,13 +19,16 @@ _MAX_OPEN_ROWS = 5  # Of a list; the others are behind "Show".
 _SHORT_ID_CHARS = 7
 
 
-def preview_parts(preview: Preview, folder: str) -> Iterator[QWidget | QLayout]:
+def preview_parts(
+    preview: Preview, folder: str, *, can_be_allowed: bool
+) -> Iterator[QWidget | QLayout]:
     if preview.files:
         yield _files(preview)
     yield from map(_branch, preview.branches)
-    yield from _remarks(preview)
+    if can_be_allowed:
+        yield from _remarks(preview)
     if preview.diff:
-        changes = Card(_title("Changes that would be discarded", "danger"), tint="danger")
+        changes = Card(_title("What would be discarded", "plain"), padding=7)
         changes.add_row(InlineFile("changes.diff", preview.diff, folder), is_padded=False)
         yield changes
     yield from map(_script, preview.scripts)
@@ -47,7 +50,9 @@ def _remarks(preview: Preview) -> Iterator[QLayout]:
 def _files(preview: Preview) -> Card:
     count = max(preview.file_count, len(preview.files))
     title = _title(
-        f"{plural(count, 'file')} would be lost", "danger", file_size(preview.total_size)
+        f"{'Work in ' * bool(preview.diff)}{plural(count, 'file')} would be lost",
+        "danger",
+        file_size(preview.total_size),
     )
     card = Card(title, tint="danger", padding=7)
     lines = [
@@ -79,8 +84,8 @@ def _branch(change: BranchChange) -> Card:
 
 
 def _script(script: Script) -> Card:
-    aside = f"line {script.marked_line} does it" if script.marked_line else ""
-    card = Card(_title(f"What {one_line(script.name, 80)} runs", "plain", aside), padding=7)
+    aside = f"see line {script.marked_line}" if script.marked_line else ""
+    card = Card(_title(one_line(script.name, 80), "plain", aside), padding=7)
     excerpt = InlineFile(
         "script.sh", script.text, first_line=script.first_line, marked_line=script.marked_line
     )

@@ -6,7 +6,7 @@ from sayso.core.permits import kinds, prefixes, remembering
 from sayso.core.permits.rules import Effect, Remember, Scope, Terms, command_of
 from sayso.core.requests import Request
 from sayso.core.text import one_line, relative_path, storable
-from sayso.desktop.widgets import column, holding, literal, named, row
+from sayso.desktop.widgets import column, named, row
 
 SPANS = {"until revoked": None, "for an hour": 3_600, "for a day": 86_400, "for a week": 604_800}
 
@@ -20,24 +20,26 @@ _EXACT, _PREFIX, _KIND, _FALSE_ALARM = "exact", "prefix", "kind", "false alarm"
 
 
 class RememberRow(QWidget):
-    """Unticked each time that a request is shown, so that no rule is made by habit."""
+    """The rule's terms, which show once `always` is ticked. The view places that box.
+
+    It is unticked each time that a request is shown, so that no rule is made by habit.
+    """
 
     def __init__(self, request: Request, extents: dict[str, str]) -> None:
         super().__init__()
         self._request = request
-        only_allows = _EXACT not in extents
-        label = "Always allow…" if only_allows else "Always answer the same…"
-        self.always = QCheckBox(literal(label).replace("Always", "A&lways"))
+        self.always = QCheckBox(
+            "A&lways answer the same…" if _EXACT in extents else "A&lways allow…"
+        )
         self.extent = named("What the rule covers", QComboBox())
         for extent, words in extents.items():
             self.extent.addItem(one_line(words, 50), extent)
         self.prefix = named("Prefix", QLineEdit(_suggested_prefix(request)))
         self.scope, self.span = named("Where", QComboBox()), named("How long", QComboBox())
         self.span.addItems(list(SPANS))
-        self._choices = holding(column(row(self.extent, self.scope, self.span, None), self.prefix))
-        self._choices.hide()
-        self.setLayout(column(self.always, self._choices))
-        self.always.toggled.connect(self._choices.setVisible)
+        self.setLayout(column(row(self.extent, self.scope, self.span, None), self.prefix))
+        self.hide()
+        self.always.toggled.connect(self.setVisible)
         self.extent.currentIndexChanged.connect(self._on_extent_chosen)
         self._on_extent_chosen()
 

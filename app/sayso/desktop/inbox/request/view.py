@@ -104,7 +104,11 @@ class RequestView(Pane):
             "Add a note…" if self.form else "Tell it why, or what to do instead…"
         )
         self.note.textChanged.connect(self._on_edited)
-        self._fields = holding(column(*filter(None, [self.remembering]), self.note, spacing=10))
+        fields = column(first := row(self.note, spacing=12))
+        if self.remembering:
+            first.addWidget(self.remembering.always)
+            fields.addWidget(self.remembering)
+        self._fields = holding(fields)
         self.terminal = TerminalButton(self._link, request.run, self)
         self.terminal.failed.connect(self.banner.say)
         self.to_terminal = Button("Answer in &terminal", "quiet")
