@@ -1,12 +1,13 @@
-"""Shapes that the style and the custom widgets both draw."""
+"""Shapes and text that the style and the custom widgets both draw."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from sayso.desktop.theme import CONTROL_RADIUS
+from sayso.desktop.widgets import Tone, ink
 
 _DISABLED_OPACITY = 0.45
 
@@ -39,3 +40,21 @@ def draw_box(
         painter.setPen(QPen(border, width) if border else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(fill or Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(QRectF(area).adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def draw_text(
+    painter: QPainter,
+    area: QRect,
+    text: str,
+    font: QFont,
+    tone: Tone,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+) -> int:
+    """Draw one line, cut to fit, and return the width that it took."""
+    painter.setFont(font)
+    painter.setPen(ink(tone))
+    metrics = QFontMetrics(font)
+    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
+    painter.drawText(area, place, fitted)
+    return metrics.horizontalAdvance(fitted)

@@ -14,9 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from sayso.desktop.activity.wording import Line, Offer
-from sayso.desktop.inbox.rows import write
 from sayso.desktop.marks import MARK_SIZE, draw_mark
-from sayso.desktop.painting import draw_box
+from sayso.desktop.painting import draw_box, draw_text
 from sayso.desktop.theme import fixed_font, theme
 from sayso.desktop.widgets import emphasised, ink, tooltip
 
@@ -106,7 +105,7 @@ class _LinePainter(QStyledItemDelegate):
         margin = (area.height() - option.fontMetrics.height()) // 2
         text = area.adjusted(_GAP, margin, -_GAP, -margin - 1)
         if isinstance(line, str):
-            write(painter, text, line, emphasised(option.font, 0.88), "muted")
+            draw_text(painter, text, line, emphasised(option.font, 0.88), "muted")
         else:
             _draw_line(painter, text, line, option.font)
         painter.restore()
@@ -120,10 +119,10 @@ def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont) -> None:
         area.setLeft(area.left() + width + _GAP)
         return part
 
-    write(painter, take(metrics.horizontalAdvance("00:00") + 4), line.time, font, "muted")
+    draw_text(painter, take(metrics.horizontalAdvance("00:00") + 4), line.time, font, "muted")
     draw_mark(painter, take(MARK_SIZE), line.mark, ink(line.tone))
     project = take(_PROJECT_CHARS * metrics.averageCharWidth())
-    write(painter, project, line.project, emphasised(font), "plain")
+    draw_text(painter, project, line.project, emphasised(font), "plain")
     if line.offer:
         area.setRight(_draw_offer(painter, area, line.offer, font) - _GAP)
     room = max(
@@ -132,7 +131,7 @@ def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont) -> None:
     )
     text_font = fixed_font().resolve(font) if line.is_command else font
     take(
-        write(
+        draw_text(
             painter,
             QRect(area.topLeft(), QSize(room, area.height())),
             line.text,
@@ -140,13 +139,13 @@ def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont) -> None:
             "plain",
         )
     )
-    write(painter, area, line.why, font, "muted")
+    draw_text(painter, area, line.why, font, "muted")
 
 
 def _draw_offer(painter: QPainter, area: QRect, offer: Offer, font: QFont) -> int:
     """Returns its left edge."""
     if offer is Offer.SHOW:
-        return area.right() - write(
+        return area.right() - draw_text(
             painter, area, "Show ›", font, "muted", Qt.AlignmentFlag.AlignRight
         )
     bold = emphasised(font)

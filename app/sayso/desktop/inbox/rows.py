@@ -17,7 +17,6 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QFont,
-    QFontMetrics,
     QHideEvent,
     QHoverEvent,
     QKeyEvent,
@@ -29,6 +28,7 @@ from PySide6.QtWidgets import QListWidgetItem, QStyledItemDelegate, QStyleOption
 from sayso.core.durations import roughly
 from sayso.desktop.buttons import Button
 from sayso.desktop.marks import MARK_SIZE, Mark, draw_mark
+from sayso.desktop.painting import draw_text
 from sayso.desktop.panels import SideList, draw_row_ground
 from sayso.desktop.theme import theme
 from sayso.desktop.widgets import Tone, emphasised, ink, smaller
@@ -249,7 +249,7 @@ class _RowPainter(QStyledItemDelegate):
             draw_row_ground(painter, option)
             _draw_row(painter, area, line, option.font)
         else:
-            write(painter, area.translated(0, 2), line, emphasised(option.font, 0.88), "muted")
+            draw_text(painter, area.translated(0, 2), line, emphasised(option.font, 0.88), "muted")
         painter.restore()
 
 
@@ -259,30 +259,16 @@ def _draw_row(painter: QPainter, line: QRect, row: Row, font: QFont) -> None:
     first = line.adjusted(MARK_SIZE + _GAP, 0, 0, 0)
     second, small = first.translated(0, line.height() + 1), smaller(font)
     if row.since:
-        width = write(painter, first, age(row.since), small, "muted", Qt.AlignmentFlag.AlignRight)
+        width = draw_text(
+            painter, first, age(row.since), small, "muted", Qt.AlignmentFlag.AlignRight
+        )
         first.adjust(0, 0, -width - _GAP, 0)
-    first.adjust(write(painter, first, row.title, emphasised(font), "plain") + _PADDING, 0, 0, 0)
-    write(painter, first, row.detail, small, "muted")
+    first.adjust(
+        draw_text(painter, first, row.title, emphasised(font), "plain") + _PADDING, 0, 0, 0
+    )
+    draw_text(painter, first, row.detail, small, "muted")
     if row.is_unread:
         dot = QRect(second.right() - MARK_SIZE + 4, second.top(), MARK_SIZE, second.height())
         draw_mark(painter, dot, Mark.DOT, theme().link)
         second.adjust(0, 0, -MARK_SIZE, 0)
-    write(painter, second, row.gist, small, "plain" if row.is_unread else "muted")
-
-
-def write(
-    painter: QPainter,
-    area: QRect,
-    text: str,
-    font: QFont,
-    tone: Tone,
-    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-) -> int:
-    """Draw one line, cut to fit, and return the width that it took."""
-    painter.setFont(font)
-    painter.setPen(ink(tone))
-    metrics = QFontMetrics(font)
-    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
-    painter.drawText(area, place, fitted)
-    return metrics.horizontalAdvance(fitted)
+    draw_text(painter, second, row.gist, small, "plain" if row.is_unread else "muted")
