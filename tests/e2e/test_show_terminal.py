@@ -77,7 +77,7 @@ def test_codex_is_found_by_its_folder_though_its_hooks_come_from_a_daemon(
         hub.opened()
         (run,) = hub.person.get("/v1/roster").json()
         origin = Origin.model_validate(run["origin"])
-        server = ("tmux", "-S", home.folder / "tmux")
+        server = ("tmux", "-S", codex.tmux_socket)
         _, window = xterm("codex", *server, "attach")
         eventually(lambda: desktop.tool(*server, "list-clients"))
         xterm("other", "cat")
@@ -104,8 +104,9 @@ def test_the_alert_of_a_terminal_in_use_waits_and_then_follows(
 ):
     timer = SimpleNamespace(singleShot=lambda *call: timers.append(call))
     monkeypatch.setattr(focused_terminal, "QTimer", timer)
-    timers, server = [], ("tmux", "-S", home.folder / "tmux")
+    timers = []
     with closing(Claude(home)) as claude:
+        server = ("tmux", "-S", claude.tmux_socket)
         claude.connect()
         claude.model.add(text("Ready."), shell("touch made"))
         terminal = claude.terminal(*MANUAL)

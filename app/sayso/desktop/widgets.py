@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QTextEdit,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -65,12 +64,6 @@ def named(name: str, widget: W) -> W:
     """Give a control with no label of its own a name for screen readers."""
     widget.setAccessibleName(name)
     return widget
-
-
-def symbol_button(symbol: str, name: str) -> QToolButton:
-    button = named(name, QToolButton(autoRaise=True))
-    button.setText(symbol)
-    return button
 
 
 def use_paper(window: QWidget) -> None:

@@ -21,7 +21,7 @@ from sayso.desktop.inbox.rows import Row, RowList
 from sayso.desktop.link import HubLink
 from sayso.desktop.marks import Mark
 from sayso.desktop.preferences import Preferences
-from sayso.desktop.queue import Listed, State, listed
+from sayso.desktop.queue import Listed, Section, State, listed
 from sayso.desktop.widgets import Empty, Tone, column
 
 _ADVICE = (
@@ -54,6 +54,8 @@ class InboxPage(QWidget):
         self._rooms = Rooms(hubs, self)
         self._entries: dict[str, Shown] = {}
         self._latest: Item | None = None  # The shown item as it stands now.
+        # Where the shown row last stood under Needs you. Its end may be heard of before its answer.
+        self._place: tuple[object, ...] = ()
         self.list = RowList("Agents")
         self.list.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
         self.detail = Detail(Empty("Nothing needs you", _ADVICE))
@@ -135,6 +137,8 @@ class InboxPage(QWidget):
     def _select_shown(self) -> None:
         if shown := self.detail.shown:
             self.list.select(shown.key)
+            if isinstance(shown, Listed) and shown.state.section is Section.NEEDS_YOU:
+                self._place = shown.order
 
     def _successor(self, entries: dict[str, Shown]) -> Shown | None:
         """What the shown row has become."""
@@ -176,18 +180,16 @@ class InboxPage(QWidget):
 
     def _on_answered(self, outcome: str) -> None:
         """Go on to the next that needs the person; with none, stay with this agent."""
-        done, order = self.detail.shown, list(self._entries)
+        done = self.detail.shown
         own = done.run_key if isinstance(done, Listed) else None
         self.confirmed.emit(f"{outcome}: {done.project}" if isinstance(done, Listed) else outcome)
-        place = order.index(done.key) if done and done.key in order else 0
-        above = set(order[:place])
         queue = self._hubs.queue
         others = [
             each
             for each in self._hubs.needs_you
             if each.run_key != own or (each.item and each.item.is_open)
         ]
-        following = min(others, key=lambda each: each.key in above, default=None)
+        following = min(others, key=lambda each: each.order < self._place, default=None)
         self.list.setFocus()
         self.detail.show_one(following or next((e for e in queue if e.run_key == own), None))
         self.detail.mark_read()
