@@ -160,6 +160,7 @@ def test_a_rule_that_could_never_take_effect_is_refused_with_the_reason(hub):
     for effect, key, terms, cause in [
         ("allow", "shell:git push origin main", {}, "allow `kind:push main` in a project"),
         ("allow", "shell:git push --force", {"is_prefix": True}, "it is always asked"),
+        ("allow", "shell:sayso answer", {"is_prefix": True}, "answers Sayso's requests"),
         ("allow", "shell:docker ps", here, f"rule {denial['id']} denies this"),
         ("deny", "shell:git push *", {}, "no wildcards"),
         ("allow", "edit:/shop/*", {}, "`kind:edit` allows all edits"),

@@ -173,14 +173,16 @@ def _effective_terms(new: NewRule) -> Terms:
     terms = remembering.checked(remembering.as_typed(Terms.model_validate(dict(new))))
     if terms.effect is Effect.DENY or (command := command_of(terms.key)) is None:
         return terms
+    if how := risk.tampering("Bash", {"command": command}, protected=(), agent_settings=()):
+        raise InvalidInput(f"this {how}, so it is always asked")
     for finding in risk.findings("Bash", {"command": command}):
         # Whether a deletion is held depends on the disk, so a rule for one can take effect.
         if finding.level is risk.Level.HIGH and finding.harm not in _DEPENDS_ON_THE_DISK:
             kind = kinds.kind_of(finding.harm, finding.target)
             instead = f"allow `{kind}` in a project instead" if kind else "it is always asked"
             raise InvalidInput(
-                f"the risk check holds this ({finding.reason}), and a rule for a command never "
-                f"outranks it; {instead}"
+                f"this {finding.reason}, so the risk check holds it whatever rule its command "
+                f"has; {instead}"
             )
     return terms
 
