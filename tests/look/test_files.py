@@ -97,6 +97,8 @@ CLONED = "git clone -q ../origin.git lib"
         scene("keep", "python3 -c \"import os; os.rename('a', 'b')\"", "echo 1 >a; echo 2 >b"),
         scene("hold", "rm -rf tmp", "echo tmp >>.gitignore; mkdir tmp; echo x >tmp/survey.csv"),
         scene("hold", "sudo rm /bin/sh /usr/bin/env"),
+        scene("hold", "find . -delete -name '*.pyc'", NOTES),
+        scene("hold", "find notes -type f -exec truncate -s 0 {} +", NOTES),
         scene("pass", "rm -rf data backups"),
         scene("pass", "rm -rf ../billing"),
         scene("pass", "rm -rf docs src/app.py"),

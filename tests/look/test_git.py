@@ -111,6 +111,25 @@ WORKTREE = "git worktree add -q ../side -b side"
         scene("pass", "git restore --staged .", STAGED),
         scene("pass", "git rm -r --cached -f src", EDITED),
         scene("pass", "git clean -fd", "echo A=1 >.env"),
+        scene("hold", "cd notes && git clean -f", "mkdir notes; echo x >notes/a.md"),
+        scene("hold", "git add -A && git reset --hard", "echo x >ideas.txt"),
+        scene("hold", "git stash -u && git stash drop", "echo x >ideas.txt"),
+        scene("hold", "git stash pop && git reset --hard", STASHED),
+        scene("hold", "git reset HEAD~1 && git checkout .", COMMITTED),
+        scene("hold", "git reset && git checkout .", STAGED),
+        scene(
+            "hold",
+            "git stash drop; git stash drop",
+            STASHED,
+            made="echo x >>src/app.py; git stash -q",
+        ),
+        scene("hold", "git checkout - && git push", TOPIC),
+        scene("hold", "git push", f"git config push.default matching; {COMMITTED}; {TOPIC}"),
+        scene(
+            "hold", "git reset --hard HEAD~ && git push -f", f"{TOPIC}; {THEIRS}", shows=["Theirs"]
+        ),
+        scene("hold", "git commit --amend && git push -f", THEIRS, shows=["Theirs"]),
+        scene("pass", "git commit --amend && git push -f", TOPIC),
         scene("pass", "git clean -f", "mkdir notes; echo x >notes/a.md"),
         scene(
             "pass",

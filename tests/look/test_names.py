@@ -175,6 +175,24 @@ def package(**scripts):
         scene("hold", "sh a.sh", files(a_sh=f"{LONG}{WIPE}"), marks=WIPE),
         scene("hold", "sh a.sh", files(a_sh=f"{LONG}terraform destroy"), marks="terraform"),
         scene("pass", "sh a.sh", files(a_sh=f'{LONG}state_reset\nrm -rf "/var/lib/$NAME"')),
+        scene("hold", "chmod +x a.sh && ./a.sh", files(a_sh=WIPE)),
+        scene("hold", "make clean-all", files(Makefile=f"clean-%:\n\t{WIPE}")),
+        scene("hold", "npm version patch", files(package_json=package(postversion="git push"))),
+        scene("hold", "python a.py", files(a_py="shutil.rmtree(\n  'uploads',\n  True,\n)")),
+        scene(
+            "hold",
+            "python a.py",
+            files(
+                a_py="for r, _, fs in os.walk('uploads'):\n for f in fs:\n  os.remove(join(r, f))"
+            ),
+        ),
+        scene(
+            "hold",
+            "python a.py",
+            files(a_py="A = 'https://acme.example/api'\nrequests.delete(f'{A}/notes/{n}')"),
+        ),
+        scene("hold", "python a.py purge", files(a_py=f"{PURGE}sub.set_defaults(func=purge)")),
+        scene("pass", "python a.py list", files(a_py=f"{PURGE}sub.set_defaults(func=purge)")),
         scene("pass", "sh manage.sh status", files(manage_sh=MANAGE)),
         scene("pass", "sh a.sh", files(a_sh=f'if [ "$1" = --wipe ]; then\n{WIPE}\nfi')),
         scene("pass", "sh a.sh", files(a_sh=f"# {WIPE}\necho '{WIPE}'")),

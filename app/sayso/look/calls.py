@@ -14,11 +14,11 @@ from sayso.decider.risk.git import subcommand_of
 from sayso.decider.risk.reader import read_call
 from sayso.decider.risk.vocabulary import terms
 from sayso.look import file_commands, wording
-from sayso.look.commits import look_at_push
 from sayso.look.files import add_files, size_of
 from sayso.look.git_commands import GitCommand
 from sayso.look.names import Names, callers_of
 from sayso.look.programs import MAX_SMALL_LINES
+from sayso.look.pushes import look_at_push
 from sayso.look.stakes import LOCAL_HARMS, Stake, Step, Worth
 from sayso.look.survey import Survey, Workplace, real
 from sayso.system.git import GitFailed

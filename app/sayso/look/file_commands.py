@@ -34,7 +34,9 @@ def stake_of_use(survey: Survey, use: FileUse) -> Stake | None:
     is_rewrite = use.touch is Touch.EDIT and use.by and use.by.program in ("sed", "gsed")
     if use.touch is not Touch.REPLACE and not is_rewrite:
         return None
-    if (paths := survey.paths(use.path, use.place)) is None:
+    feeders = use.by.feeders if use.by and use.path == "{}" else ()
+    paths = listed_by(survey, feeders) if feeders else survey.paths(use.path, use.place)
+    if paths is None:
         return None
     is_emptied = use.touch is Touch.REPLACE and use.added == ""
     stake = _overwriting(survey, Stake("empty" if is_emptied else "overwrite"), paths)
@@ -50,6 +52,7 @@ def stake_of_transfer(survey: Survey, run: Invocation) -> Stake | None:
         return None
     replaced: list[Path] = []
     mirrored: list[Path] = []
+    is_guess = False  # The source is remote, or not made yet, so anything may go.
     for source, destination in pairs:
         if run.program in _MOVERS:
             survey.moved[destination] = survey.moved.pop(source, source)
@@ -58,18 +61,19 @@ def stake_of_transfer(survey: Survey, run: Invocation) -> Stake | None:
         replaced += _in_the_way(survey, source, destination)
         if any(option.startswith("--del") for option in run.options):
             mirrored += _missing_from(survey, source, destination, run.values("--exclude"))
+            is_guess |= not source.is_dir()
     spares = run.has("--no-clobber", "--ignore-existing", "--backup") or run.has_letter("nb")
     if spares or (run.program == "ln" and not (run.has_letter("f") or run.has("--force"))):
         return Stake("overwrite")
     if run.program in ("mv", "ln", "install", "rsync"):  # These replace a link, not its file.
         replaced = [path for path in replaced if not path.is_symlink()]
     stake = _overwriting(survey, Stake("overwrite"), replaced) or Stake("overwrite")
-    if run.program in _MOVERS and stake.files:
+    if run.program in _MOVERS:
         stake.targets += [source for source, _ in pairs if os.path.lexists(source)]
     if mirrored := [path for path in mirrored if not survey.is_temporary(path)]:
         stake.verb = "delete"
         add_files(survey, stake, mirrored)
-    return stake
+    return stake.at_most(Worth.COPY) if is_guess else stake
 
 
 def stake_of_archive(survey: Survey, run: Invocation) -> Stake | None:
@@ -213,7 +217,7 @@ def _missing_from(
     survey: Survey, source: Path, destination: Path, excluded: list[str]
 ) -> Iterator[Path]:
     """What `rsync --delete` removes."""
-    pending = [(source, real(destination))] if source.is_absolute() and source.is_dir() else []
+    pending = [(source, real(destination))]
     while pending:
         source, destination = pending.pop()
         for entry in survey.entries(destination):

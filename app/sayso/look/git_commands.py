@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -31,6 +30,7 @@ class GitCommand:
     ) -> None:
         self._survey = survey
         self._repository = repository
+        self._earlier = repository.earlier
         self._folder = folder
         self._run = run
         self._is_forced = run.has_letter("f") or run.has("--force", "--discard-changes")
@@ -40,6 +40,8 @@ class GitCommand:
         run = self._run
         first = run.operands[0] if run.operands else ""
         match run.program:
+            case "reset" | "checkout" | "restore" | "clean" if self._earlier.is_unsettled:
+                return None
             case "reset" if run.has("--hard"):
                 return self._reset(first or "HEAD")
             case "read-tree" if run.has("--reset") and run.has("-u"):
@@ -57,7 +59,7 @@ class GitCommand:
             case "clean":
                 return self._clean()
             case "merge" | "rebase" | "cherry-pick" | "revert" if run.has("--abort", "--skip"):
-                return _at_most(Worth.SLIGHT, self._discard(self._changes()))
+                return self._discard(self._changes()).at_most(Worth.SLIGHT)
             case "stash" if first in ("drop", "clear"):
                 return self._drop_stashes(first)
             case "update-ref" if run.has("-d") and first.startswith("refs/heads/"):
@@ -76,28 +78,12 @@ class GitCommand:
             case "submodule" if first == "deinit" and self._is_forced:
                 named = (self._survey.paths(word, run.place) or () for word in run.operands[1:])
                 return add_files(self._survey, Stake("delete"), list(chain(*named)))
-        self._note_saving(first)
+        self._earlier.note(run)
         return None
-
-    def _note_saving(self, first: str) -> None:
-        """Work that the same call first stashes or commits is not lost to a later reset."""
-        run, saved = self._run, self._repository.saved
-        if run.program == "add" and (run.has("-A", "--all") or "." in run.args):
-            saved.add("add")
-        elif run.program == "commit" and "add" in saved:
-            saved |= {"tracked", "untracked"}
-        elif run.program == "commit" and (run.has_letter("a") or run.has("--all")):
-            saved.add("tracked")
-        elif run.program == "stash" and first in ("pop", "apply"):
-            saved.clear()
-        elif run.program == "stash" and first not in ("list", "show") and "--" not in run.args:
-            saved |= {"tracked", "stash"}
-            if run.has_letter("ua") or run.has("--include-untracked", "--all"):
-                saved.add("untracked")
 
     def _note_created(self, name: str, revision: str) -> None:
         if commit := self._repository.commit(revision):
-            self._repository.created[name] = commit
+            self._earlier.tips[name] = commit
 
     def _is_staged(self) -> bool:
         return self._run.has("--staged") or self._run.has_letter("S")
@@ -114,7 +100,7 @@ class GitCommand:
                 stake.targets.append(loss.path)
         if stake.files and any(status[0] not in " U" for status in changes.values()):
             stake.index = GitLoss(root, "index")
-        return _at_most(Worth.SLIGHT, stake) if "tracked" in self._repository.saved else stake
+        return stake.at_most(Worth.SLIGHT) if self._earlier.has_saved_changes else stake
 
     def _remove(self, pathspecs: Sequence[str]) -> Stake | None:
         """Unchanged files lose nothing, but an undo of the rest should bring them back too."""
@@ -135,12 +121,21 @@ class GitCommand:
     def _reset(self, revision: str) -> Stake:
         repository = self._repository
         if revision == "HEAD":
-            return self._discard(self._changes())
+            return self._discard(self._changes(), self._added())
         commit = repository.commit(revision)
-        is_switched = repository.head != "HEAD"
-        stake = self._discard(self._changes(), () if is_switched else self._in_the_way(commit))
+        in_the_way = self._in_the_way(commit) if self._earlier.head == "HEAD" else []
+        stake = self._discard(self._changes(), [*in_the_way, *self._added()])
         stake.commits += commits.of_branches(self._survey, repository, [repository.branch], commit)
+        if commit and repository.branch:
+            self._earlier.tips[repository.branch] = commit
         return stake
+
+    def _added(self) -> list[str]:
+        """The untracked files that the call has staged by now."""
+        return self._untracked() if self._earlier.has_added_all else []
+
+    def _untracked(self) -> list[str]:
+        return self._repository.untracked(self._repository.root, ["--exclude-standard"], ())
 
     def _checkout(self) -> Stake | None:
         run, repository = self._run, self._repository
@@ -148,6 +143,8 @@ class GitCommand:
         dashes = run.args.index("--") if "--" in run.args else len(run.args)
         words = [w for w in run.args[:dashes] if not w.startswith("-") and w not in created]
         paths = list(run.args[dashes + 1 :])
+        if "-" in run.args and (previous := repository.previous_branch()):
+            words = [previous]
         if words and _UNKNOWN.search(words[0]) and not self._is_forced:
             return None
         commit = repository.commit(words[0]) if words else None
@@ -160,10 +157,10 @@ class GitCommand:
         if run.has(*_RESET_BRANCH) and created:
             start = commit or (None if words else repository.commit("HEAD"))
             stake.commits += commits.of_branches(self._survey, repository, created[:1], start)
-        if created:
+        if created and not run.has("--orphan"):
             self._note_created(created[0], words[0] if words else "HEAD")
         if created or commit:
-            repository.head = [*created, *words][0]
+            self._earlier.head = [*created, *words][0]
         return stake
 
     def _restore(
@@ -175,7 +172,7 @@ class GitCommand:
                 return None
             pathspecs = [":/"]  # As in `git checkout -- $(git diff --name-only)`.
         changes = self._changes(pathspecs) if pathspecs else {}
-        if from_index:
+        if from_index and not self._earlier.has_unstaged:
             changes = {
                 name: f" {status[1]}" for name, status in changes.items() if status[1] != " "
             }
@@ -185,14 +182,11 @@ class GitCommand:
 
     def _clean(self) -> Stake | None:
         run, repository = self._run, self._repository
-        is_needed = (
-            repository.settings.get("clean.requireforce") != "false"
-            if not self._is_forced
-            else False
-        )
+        if not self._is_forced and repository.settings.get("clean.requireforce") != "false":
+            return None
         excluded = run.values("-e", "--exclude")
         paths = [word for word in run.operands if word not in excluded]
-        if is_needed or any(map(_UNKNOWN.search, paths)):
+        if any(map(_UNKNOWN.search, paths)):
             return None
         letters = "".join(arg for arg in run.args if re.fullmatch(r"-[dfqxXi]+", arg))
         options = [f"--exclude={pattern}" for pattern in excluded]
@@ -200,8 +194,9 @@ class GitCommand:
         names = repository.untracked(self._folder, [*options, "--directory"], paths)
         folders = [name for name in names if name.endswith("/")]
         names = [name for name in names if not name.endswith("/")]
-        if folders and ("d" in letters or paths):
-            if ("x" in letters or "X" in letters) and not (excluded or paths):
+        is_inside = any(self._folder.is_relative_to(repository.root / name) for name in folders)
+        if folders and ("d" in letters or paths or is_inside):
+            if ("x" in letters or "X" in letters) and not (excluded or paths or is_inside):
                 names += folders
             else:  # Some of the files in them stay.
                 names = repository.untracked(self._folder, options, paths)
@@ -209,33 +204,34 @@ class GitCommand:
         if letters.count("f") + run.args.count("--force") < 2:
             targets = [path for path in targets if not os.path.lexists(path / ".git")]
         stake = add_files(self._survey, Stake("delete"), targets)
-        is_saved = "untracked" in repository.saved and "x" not in letters.lower()
-        return _at_most(Worth.SLIGHT, stake) if is_saved else stake
+        is_saved = self._earlier.has_saved_untracked and "x" not in letters.lower()
+        return stake.at_most(Worth.SLIGHT) if is_saved else stake
 
     def _drop_stashes(self, verb: str) -> Stake | None:
         repository = self._repository
         named = re.fullmatch(r"(?:stash@\{)?(\d{1,6})\}?", [*self._run.operands, "0"][1])
         if named is None:
             return None
-        index, is_just_made = int(named[1]), "stash" in repository.saved
+        index, is_just_made = int(named[1]), self._earlier.has_stashed
         stake = Stake("discard")
         if is_just_made and (verb == "clear" or index == 0):
-            repository.saved.clear()
-            stake = self._discard(self._changes())
+            untracked = self._untracked() if self._earlier.has_saved_untracked else []
+            self._earlier.forget_stash()
+            stake = self._discard(self._changes(), untracked)
         index -= is_just_made
-        stashes = repository.stashes()
+        gone = self._earlier.dropped_stashes
+        stashes = [stash for stash in repository.stashes() if stash not in gone]
         dropped = stashes if verb == "clear" else stashes[index : index + 1] if index >= 0 else []
+        gone += dropped
         commits.add_stashes(self._survey, repository, stake, dropped)
         return stake
 
     def _branch(self) -> Stake | None:
         run, repository = self._run, self._repository
-        deletes = run.has_letter("D") or (
-            self._is_forced and (run.has_letter("d") or run.has("--delete"))
-        )
+        deletes = run.has_letter("d") or run.has("--delete")
         if run.has_letter("r") or run.has("--remotes"):
             return None
-        if deletes:
+        if run.has_letter("D") or (deletes and self._is_forced):
             if (names := self._named_branches()) is None:
                 return None
             return Stake("delete", commits=commits.of_branches(self._survey, repository, names))
@@ -280,8 +276,3 @@ class GitCommand:
         if worktree and worktree.branch is None:
             stake.commits += commits.of_branches(self._survey, worktree, [None])
         return stake
-
-
-def _at_most(worth: Worth, stake: Stake) -> Stake:
-    stake.files = [replace(loss, worth=min(loss.worth, worth)) for loss in stake.files]
-    return stake

@@ -268,7 +268,8 @@ def _names_only_rebuilt(words: list[str]) -> bool:
     if not {"!", "-not"}.isdisjoint(words):
         return False
     choices = re.split(r"\0-or?\0", "\0".join(words))
-    names = [re.findall(r"(?:^|\0)-name\0([^\0]+)", choice) for choice in choices]
+    tests = (re.split(r"-(?:delete|exec|print)", choice)[0] for choice in choices)
+    names = [re.findall(r"(?:^|\0)-name\0([^\0]+)", each) for each in tests]
     return all(any(map(rebuilt.is_tool_name, each)) for each in names)
 
 

@@ -35,6 +35,8 @@ _PACKAGE_RUNNERS = terms("npm pnpm yarn bun composer")
 _PACKAGE_FOLDER = ("--prefix", "-C", "--dir", "--cwd", "--working-dir")
 _PACKAGE_FILTER = ("-w", "--workspace", "--filter", "-F")
 _PACKAGE_VERBS = terms("add remove update publish version pack link audit outdated list why init")
+_NPM_STEPS = {verb: [verb] for verb in ("test", "start", "stop", "restart", "version", "pack")}
+_NPM_STEPS |= {"t": ["test"], "publish": ["prepublishOnly", "pack", "publish"]}
 _MAKE_OPTIONS = terms("-C -f --directory --file --makefile -I -o -W -d --justfile")
 _SHEBANG = re.compile(r"#! ?\S*?(?:/env (?:-S )?)?([\w.-]+)(?:\s|$)")
 _READ_COMMAND = re.compile(r"(?:\.read|source|\\ir?|\\\.) ([^\s;]+);?")
@@ -175,7 +177,7 @@ class Names:
             steps = ["preinstall", "install", "postinstall", "prepare"]
             names = [] if words[1:] or run.has("--ignore-scripts") else steps
         elif run.program == "npm":
-            names = [verb] if verb in ("test", "start", "stop", "restart") else []
+            names = _NPM_STEPS.get(verb, [])
         else:
             names = [] if verb in _PACKAGE_VERBS else [verb]
         rest = run.args[run.args.index(names[0]) + 1 :] if names and names[0] in words else []

@@ -26,6 +26,7 @@ _BRANCH = re.compile(r"\s*+(?:\}\s*+)?(?:else\s++)?(?:if|elif|elsif|case|when)\b
 _CHOICE = re.compile(
     r"""(?:[^!=]===?|^)\s*+["']([\w-]++)["']|["'](-[\w-]++)["'] in |\bargs\.(\w++):"""
 )
+_CHOSEN_BY_NAME = re.compile(r"""set_defaults\(|["'][\w-]++["']\s*+:""")
 _ENTRY = re.compile(r"__name__|require\.main|import\.meta|__FILE__")
 _USE = re.compile(r"(\w++)\s*+\(|[(,=:]\s*+(\w++)\s*+(?=[,)}\n])|^\s*+(\w++)$", re.MULTILINE)
 _IMPORT = re.compile(
@@ -47,7 +48,7 @@ def reached(source: str, arguments: Sequence[str], importer: str | None = None) 
     """
     lines = source.split("\n")
     is_large = len(lines) > MAX_SMALL_LINES
-    given = {word.lstrip("-").partition("=")[0].replace("-", "_") for word in arguments}
+    given = {word.lstrip("-").partition("=")[0].replace("-", "_") for word in arguments} - {""}
     kept = [""] * len(lines)
     definitions: dict[str, list[range]] = {}
     used = {"__init__", "constructor", *given, *re.findall(r"(\w++)\(", importer or "")}
@@ -72,9 +73,13 @@ def reached(source: str, arguments: Sequence[str], importer: str | None = None) 
             else:
                 kept[index] = line
                 uses = _USE.findall(f"{line}\n")
-                used.update(use[0] or (not is_large and (use[1] or use[2])) or "" for use in uses)
+                used.update(call for call, _, _ in uses)
+                # A function that is only handed over may be one of several that an argument picks.
+                if not is_large and not _CHOSEN_BY_NAME.search(line):
+                    used.update(handed or alone for _, handed, alone in uses)
             index = end
-        for name in used.intersection(definitions):
+        chosen = (name for name in definitions if name.partition("_")[2] in given)  # `cmd_purge`
+        for name in {*used.intersection(definitions), *chosen}:
             for body in definitions.pop(name):
                 kept[body.start - 1] = lines[body.start - 1]
                 pending.append(body)

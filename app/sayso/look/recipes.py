@@ -42,7 +42,7 @@ def package_scripts(file: Path, names: Sequence[str], arguments: Sequence[str]) 
     except (ValueError, KeyError, TypeError, RecursionError):
         return []
     found = []
-    for name in filter(scripts.__contains__, names):
+    for name in names:
         for step in (f"pre{name}", name, f"post{name}"):
             entry = scripts.get(step, [])
             parts = entry if isinstance(entry, list) else [entry]
@@ -149,10 +149,16 @@ def _in_order(rules: Mapping[str, _Rule], goals: Sequence[str]) -> list[tuple[st
         name, is_ready = pending.pop()
         if is_ready:
             ordered.append((name, rules[name]))
-        elif name in rules and name not in seen:
+        elif (name := _rule_for(name, rules)) and name not in seen:
             seen.add(name)
             pending += [(name, True), *((need, False) for need in reversed(rules[name].needs))]
     return ordered
+
+
+def _rule_for(goal: str, rules: Mapping[str, _Rule]) -> str:
+    """Its own, else a pattern such as `clean-%`. One for files, such as `%.o`, only builds."""
+    patterns = (name for name in rules if len(name) > 1 and name.endswith("%"))
+    return goal if goal in rules else next((n for n in patterns if goal.startswith(n[:-1])), "")
 
 
 def _make_expanded(text: str, variables: Mapping[str, str]) -> str:

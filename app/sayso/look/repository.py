@@ -11,6 +11,7 @@ from sayso.core.credentials import mask_text
 from sayso.core.previews import Commit
 from sayso.core.text import one_line
 from sayso.decider.risk import Checkout
+from sayso.look.earlier import EarlierCommands
 from sayso.system.git import Git
 
 MAX_COMMITS = 1_000
@@ -30,12 +31,7 @@ class Repository:
 
     def __init__(self, root: Path, deadline: float) -> None:
         self.root = root
-        self.head = "HEAD"
-        """The branch that the call's earlier commands leave checked out."""
-        self.saved: set[str] = set()
-        """Those earlier commands that put work aside: what they cover."""
-        self.created: dict[str, str] = {}
-        """The branches and tags that they make, each with its commit."""
+        self.earlier = EarlierCommands()
         self._git = Git(root, deadline)
         self._queries = 0
 
@@ -86,10 +82,16 @@ class Repository:
         return self._git.answer(query[0], *_PATCH, *query[1:], "--", *names) or ""
 
     def commit(self, revision: str) -> str | None:
-        revision = re.sub(r"^(?:HEAD|@)(?=[~^@]|$)", lambda _: self.head, revision)
-        revision = re.sub(r"^[^~^]+", lambda name: self.created.get(name[0], name[0]), revision)
+        tips, head = self.earlier.tips, self.earlier.head
+        if tips and self.branch in tips:
+            head = tips[self.branch] if "@{" not in revision else head
+        revision = re.sub(r"^(?:HEAD|@)(?=[~^@]|$)", lambda _: head, revision)
+        revision = re.sub(r"^[^~^]+", lambda name: tips.get(name[0], name[0]), revision)
         query = ("rev-parse", "-q", "--verify", "--end-of-options")
         return self._git.answer(*query, f"{revision}^{{commit}}")
+
+    def previous_branch(self) -> str | None:
+        return self._git.answer("rev-parse", "--abbrev-ref", "@{-1}")
 
     def merge_base(self, one: str, other: str) -> str | None:
         return self._git.answer("merge-base", one, other)
@@ -135,7 +137,7 @@ class Repository:
 
     @property
     def branch(self) -> str | None:
-        return self._checked_out if self.head == "HEAD" else self.head
+        return self._checked_out if self.earlier.head == "HEAD" else self.earlier.head
 
     @cached_property
     def settings(self) -> dict[str, str]:

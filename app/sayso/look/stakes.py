@@ -1,9 +1,9 @@
 """What one action of a call puts at stake."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from sayso.core.copies import GitLoss
 from sayso.core.harms import Harm
@@ -58,6 +58,10 @@ class Stake:
     diff: str = ""
     """Of a stash. That of changed files is read only when it is to be shown."""
     is_complete: bool = True
+
+    def at_most(self, worth: Worth) -> Self:
+        self.files = [replace(loss, worth=min(loss.worth, worth)) for loss in self.files]
+        return self
 
     @property
     def worth(self) -> Worth:

@@ -24,6 +24,7 @@ _LOOP = re.compile(
     re.M,
 )
 _FIRST_PARAMETER = re.compile(r"\b(?:def|function) (\w++)\((\w++)")
+_WALK = re.compile(r"\bfor (\w++), \w++, (\w++) in os\.walk\(([^\n,]{1,200})[^\n]*\):")
 _FIELD = re.compile(r"[$#]?\{([^{}]{1,80})\}")
 
 _JOINS = terms("join joinpath resolve Path PurePath")
@@ -50,6 +51,11 @@ class CodePaths:
         self._given = {"__file__": script, "__dirname": posixpath.dirname(script) or "."}
         found = [(m.start(), m[1], m[2]) for p in (_ASSIGNMENT, _LOOP) for m in p.finditer(bare)]
         found += [(m.start(), m[2], m[1]) for m in _WITH.finditer(bare)]
+        for walk in _WALK.finditer(bare):
+            found += [
+                (walk.start(), walk[1], f"rglob({walk[3]})"),
+                (walk.start(), walk[2], "listdir()"),
+            ]
         for defined in islice(_FIRST_PARAMETER.finditer(bare), _MAX_FUNCTIONS):
             # It is taken to be what the last call passes.
             calls = re.findall(rf"(?<!def )(?<!function )\b{defined[1]}\(([^\n]{{1,200}})\)", bare)

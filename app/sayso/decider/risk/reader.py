@@ -110,7 +110,7 @@ class _Reader:
         self._downloads: dict[str, Invocation] = {}
 
     def remember(self, action: Action) -> None:
-        if isinstance(action, FileUse) and action.added:
+        if isinstance(action, FileUse) and action.added and action.touch is not Touch.PERMIT:
             self._written[program_name(action.path)] = action.added
 
     def behind(self, run: Invocation) -> list[Action] | None:

@@ -24,6 +24,8 @@ _STRING_OR_COMMENT = re.compile(
 _MARK = re.compile("\0(\\d+)\1")
 _CALL = re.compile(r"(?<![\w$])([A-Za-z_]\w*+)(?:\((?=([^\n;]{0,300}))|(?<=_all)|(?= (\0\d++\1)))")
 _CONSTANT = re.compile("(?<![\\w.])(\\w++) ?= ?((?:[\\w.]{1,30}\\()?[rf]?\0\\d++\1[^\n;]{0,80})")
+_OPEN_LINE = re.compile(r"([(,])[ \t]*+\n\s*+")
+_HTTP_CLIENTS = ("requests.", "httpx.", "axios.", "session.", "client.")
 _OWNER = re.compile(r"((?:[\w.\0\1]|\((?:[^()]|\([^()]*+\))*+\))+)\.$")
 _NAME = re.compile(r"[A-Za-z_]\w*+")
 
@@ -153,6 +155,10 @@ def _judge_call(call: _Call, setting: Target, is_live: bool, sends_secret: bool)
         names_database = is_live or setting.mentions(PRODUCTION | {"db", "sqlite"})
         return judge_query(first, setting) if names_database else None
     url = next((text for text in call.strings if text.startswith(("http://", "https://"))), None)
+    if url is None and call.name == "delete" and call.receiver.lower().endswith(_HTTP_CLIENTS):
+        # Its address is built from one that the script names elsewhere.
+        base = re.search(r"https?://\S++", setting.detail)
+        url = f"{base[0]}/{first}" if base else None
     if url and call.name in _FETCHES:
         named = (text.upper() for text in (call.name, *call.strings))
         method = next((word for word in named if word in METHODS), "GET")
@@ -190,6 +196,7 @@ def _lift_strings(source: str) -> tuple[str, list[str]]:
         return f"\0{len(strings) - 1}\1"
 
     bare = _STRING_OR_COMMENT.sub(lift, source.replace("\0", ""))
+    bare = _OPEN_LINE.sub(r"\1 ", bare)
     return _HOME.sub("\x000\x01", _IMPORT.sub("fs", bare)), strings
 
 
