@@ -47,8 +47,20 @@ CALLS = {
     "codex": _PRE_TOOL_USE,
     "gemini-cli": ("hook_event_name", "BeforeTool", '{"decision": "deny", "reason": "%s"}'),
     "opencode": ("type", "tool.execute.before", '{"deny": "%s"}'),
+    "copilot": (
+        *_PRE_TOOL_USE[:2],
+        '{"permissionDecision": "deny", "permissionDecisionReason": "%s"}',
+    ),
+    "cursor": ("hook_event_name", "preToolUse", '{"permission": "deny", "agent_message": "%s"}'),
+    **dict.fromkeys(("droid", "kimi", "pi", "qwen"), _PRE_TOOL_USE),
 }
-RESULT_FIELDS = ("tool_response", "error", "output")
+# These agents give up on a hook soon after, and then run the call.
+MAX_WAIT_SECONDS = {"kimi": 585.0, "qwen": 50.0}
+NO_OBJECTION = {"cursor": b'{"permission": "allow"}'}  # It would take silence for a failure.
+WAITING_LINE = {
+    "copilot": b'{"type": "progress", "message": "Sayso is waiting for you", "temporary": true}\n'
+}
+RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "error", "output")
 
 TOO_LARGE = "This call is too large for Sayso to check, so it was not run. Make it in parts."
 TOO_SLOW = "Sayso could not check this call in time, so it was not run. Try it once more."
@@ -155,7 +167,7 @@ def agent_pid() -> int:
     try:
         while True:
             program, *words = read(f"/proc/{pid}", "cmdline").split("\0")
-            if not (program.endswith("sh") and {"-c", "-lc"}.intersection(words[:2])):
+            if not (program.endswith("sh") and {"-c", "-lc"}.intersection(words[:4])):
                 return pid
             pid = int(read(f"/proc/{pid}", "stat").rpartition(")")[2].split()[1])
     except OSError:
@@ -256,6 +268,7 @@ class Invocation:
         self.key = os.urandom(12).hex()
         self.output = b""
         self.wake = b""
+        self.give_up_at = time.time() + MAX_WAIT_SECONDS.get(agent, float("inf"))
         self.deadline: float | None = None
         self.patience = 0.0
         self.held_just_now = False
@@ -296,6 +309,8 @@ class Invocation:
                 self.deny(NO_HUB)
             # Nothing of the payload, which may hold a secret.
             note = f"{time.time():.3f} {self.agent} {cause} {'denied' if self.output else 'ran'}\n"
+            if not self.output:
+                self.output = NO_OBJECTION.get(self.agent, b"")
             append_notes(self.notes_path, note.encode())
 
     def send_notes(self) -> None:
@@ -383,7 +398,9 @@ class Invocation:
                     return True
                 elif word == b"wait":
                     self.failure = self.failure and "checking"
-                    connection.settimeout(float(rest))
+                    connection.settimeout(
+                        max(min(float(rest), self.give_up_at - time.time()), 0.001)
+                    )
                 elif word == b"wake" and self.is_idle:
                     self.wake = bytes.fromhex(rest.decode())
                     return True
@@ -409,7 +426,10 @@ class Invocation:
         if self.deadline is None:
             import signal
 
-            self.deadline, self.patience = time.time() + float(seconds), float(patience)
+            self.deadline = min(time.time() + float(seconds), self.give_up_at)
+            self.patience = float(patience)
+            sys.stdout.buffer.write(WAITING_LINE.get(self.agent, b""))
+            sys.stdout.buffer.flush()
             for name in ("SIGTERM", "SIGHUP"):
                 if hasattr(signal, name):
                     signal.signal(getattr(signal, name), signal.default_int_handler)

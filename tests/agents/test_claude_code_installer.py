@@ -92,7 +92,7 @@ def test_disconnecting_keeps_what_the_person_changed_meanwhile(home, here, setti
     apply(CLAUDE.disconnect(here))
     hooks = SETTINGS["hooks"] | {"SessionEnd": [{"hooks": THEIRS["hooks"]}]}
     assert read(settings) == SETTINGS | {"model": "other", "hooks": hooks}
-    assert read(home.user / ".claude.json") == {}
+    assert not (home.user / ".claude.json").exists()
 
 
 def test_a_sayso_that_moved_replaces_its_old_entries(here, settings):

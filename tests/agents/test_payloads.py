@@ -76,7 +76,7 @@ def test_each_payload_is_understood_whatever_fields_are_added(agent):
 
 @pytest.mark.parametrize("agent", AGENTS.values(), ids=AGENTS)
 def test_no_unknown_event_or_misshapen_field_is_an_error(agent):
-    for file in (PAYLOADS / agent.name).iterdir():
+    for file in (PAYLOADS / agent.name).glob("*.json"):
         sound = recorded(agent.name, file.stem)
         assert agent.read(sound | {"type": "new", "hook_event_name": "New"}, {}) is None
         for each in damaged(sound):

@@ -6,8 +6,8 @@ import pytest
 
 from sayso.agents.connection_status import State, statuses
 from sayso.core.agents import Heard
-from tests.support.agents import ALL, Claude, output_of
-from tests.support.mock_models import shell, text, tool
+from tests.support.agents import ALL, Droid, Kimi, output_of
+from tests.support.mock_models import shell, text
 from tests.support.repositories import Diverged
 
 
@@ -28,12 +28,11 @@ def test_it_passes_is_denied_is_allowed_asks_and_ends_in_one_notice(home, hub, a
     origin = Diverged(home, agent.project, "main", "draft")
     (agent.project / "listed.txt").touch()
     question = {"id": "db", "prompt": "Which database?", "options": ["SQLite", "PostgreSQL"]}
-    ask_person = "mcp__sayso__ask_person" if isinstance(agent, Claude) else "ask_person"
     agent.model.add(
         shell("ls"),
         shell("git push --force origin main"),
         shell("git push --force origin main draft"),
-        tool(ask_person, {"title": "Choose", "questions": [question]}),
+        *agent.own_tool("ask_person", {"title": "Choose", "questions": [question]}),
         text("That was all."),
     )
     assert state_of(agent, hub) is State.UNHEARD
@@ -52,7 +51,7 @@ def test_it_passes_is_denied_is_allowed_asks_and_ends_in_one_notice(home, hub, a
     hub.answer(allowed, note="Tell the team.")
 
     asked = hub.opened(3)
-    assert agent.model.saw("Tell the team.")
+    assert agent.model.saw("Tell the team.") == (not isinstance(agent, Kimi))
     assert origin.heads() == ["rewritten", "rewritten"]
     hub.answer(asked, {"db": ["SQLite"]}, note="Keep it small.")
 
@@ -61,9 +60,14 @@ def test_it_passes_is_denied_is_allowed_asks_and_ends_in_one_notice(home, hub, a
     hub.posted()
     hub.settle()
     (notice,) = hub.person.get("/v1/inbox").json()["notices"]
-    assert (notice["kind"], notice["body"], notice["task"]) == ("done", "That was all.", "go")
-    senders = {(each["bot"], each["run"]) for each in (denied, allowed, asked, notice)}
-    assert senders == {(f"{agent.title} · shop-api", notice["run"])}
+    reply, _, copies = notice["body"].partition("\n\n")
+    assert (notice["kind"], reply, "sayso undo" in copies) == ("done", "That was all.", True)
+    assert notice["task"] == (None if isinstance(agent, Droid) else "go")  # `exec` does not say.
+    items = (denied, allowed, asked, notice)
+    assert {each["bot"] for each in items} == {f"{agent.title} · shop-api"}
+    assert {each["run"] for each in items} - {notice["run"]} == (
+        {None} if isinstance(agent, Kimi) else set()  # It tells an MCP server nothing of the run.
+    )
     history = hub.person.get("/v1/requests", params={"all": 1}).json()
     assert [each["remark"] for each in history] == [None] * 3
     assert state_of(agent, hub) is State.CONNECTED

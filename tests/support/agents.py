@@ -14,10 +14,11 @@ from contextlib import ExitStack, suppress
 import psutil
 
 from tests.support.homes import ROOT
-from tests.support.mock_models import MockModel
+from tests.support.mock_models import MockModel, tool
 from tests.support.waiting import PATIENCE, eventually
 
 PROGRAMS = ROOT / ".tools" / "agents" / "node_modules" / ".bin"
+NODE = ROOT / ".tools" / "conda" / "bin"  # Three of the agents need Node 22.
 
 _KEY = "dummy"
 
@@ -39,6 +40,7 @@ class CodingAgent:
         self.model = self._cleanup.enter_context(MockModel(steps))
         self._cleanup.callback(self.end_leftovers)
         self.environment = {"NO_PROXY": "127.0.0.1", "TERM": "xterm", "MOCK_URL": self.model.url}
+        self.environment["PATH"] = os.pathsep.join([str(NODE), home.environment["PATH"]])
         self.environment |= self._set_up()
 
     def connect(self):
@@ -58,6 +60,10 @@ class CodingAgent:
         terminal = Terminal(self, [str(self.path), *self._interactive(flags, prompt)])
         self._cleanup.callback(terminal.close)
         return terminal
+
+    def own_tool(self, name, arguments):
+        """The steps with which its model calls one of Sayso's MCP tools."""
+        return [tool(name, arguments)]
 
     def has_asked_model(self, times=1):
         """Wait for that. On a loaded machine, a CLI's start alone can outlast other waits."""
@@ -98,6 +104,9 @@ class Claude(CodingAgent):
     name, title, program = "claude-code", "Claude Code", "claude"
     UNASKED = ("--dangerously-skip-permissions",)
     ASKING = ("--permission-mode", "manual")
+
+    def own_tool(self, name, arguments):
+        return [tool(f"mcp__sayso__{name}", arguments)]
 
     def _set_up(self):
         self.settings = self.home.user / ".claude" / "settings.json"
@@ -202,7 +211,90 @@ class OpenCode(CodingAgent):
         return [*flags, "--prompt", prompt]
 
 
-ALL = (Claude, Codex, Gemini, OpenCode)
+class Copilot(CodingAgent):
+    name, title, program = "copilot", "Copilot CLI", "copilot"
+    UNASKED = ("--allow-all",)
+
+    def _set_up(self):
+        self._write(".copilot/config.json", {"trustedFolders": [str(self.project.resolve())]})
+        return {
+            "COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1",
+            "COPILOT_MODEL": "mock",
+            "COPILOT_OFFLINE": "true",
+            "XDG_CACHE_HOME": str(ROOT / ".tools" / "cache"),  # It unpacks itself there, slowly.
+        }
+
+    def _interactive(self, flags, prompt):
+        return [*flags, "-i", prompt]
+
+
+class Droid(CodingAgent):
+    name, title, program = "droid", "Droid", "droid"
+    UNASKED = ("--skip-permissions-unsafe",)
+
+    def own_tool(self, name, arguments):
+        return [tool("ToolSearch", {"query": f"select:sayso___{name}"}), tool(name, arguments)]
+
+    def _set_up(self):
+        model = {"model": "mock", "id": "custom:mock-0", "displayName": "mock", "apiKey": _KEY}
+        model |= {"baseUrl": f"{self.model.url}/v1", "provider": "generic-chat-completion-api"}
+        settings = {"customModels": [model], "sessionDefaultSettings": {"model": model["id"]}}
+        self.settings = self._write(".factory/settings.json", settings | {"blockOnMcpLoad": True})
+        return {"FACTORY_AIRGAP_ENABLED": "true", "FACTORY_MCP_BLOCKING_LOAD_TIMEOUT_MS": "60000"}
+
+    def _headless(self, flags, prompt):
+        return ["exec", "-m", "custom:mock-0", *flags, prompt]
+
+
+class Kimi(CodingAgent):
+    name, title, program = "kimi", "Kimi Code", "kimi"
+
+    def _set_up(self):
+        return {
+            "KIMI_MODEL_NAME": "mock",
+            "KIMI_MODEL_API_KEY": _KEY,
+            "KIMI_MODEL_BASE_URL": f"{self.model.url}/v1",
+            "KIMI_MODEL_PROVIDER_TYPE": "openai",
+            "KIMI_DISABLE_TELEMETRY": "1",
+            "KIMI_CODE_NO_AUTO_UPDATE": "1",
+        }
+
+
+class Pi(CodingAgent):
+    name = title = program = "pi"
+
+    def _set_up(self):
+        provider = {"baseUrl": f"{self.model.url}/v1", "api": "openai-completions"}
+        provider |= {"apiKey": _KEY, "models": [{"id": "mock"}]}
+        self._write(".pi/agent/models.json", {"providers": {"mock": provider}})
+        self._write(".pi/agent/settings.json", {"defaultProvider": "mock", "defaultModel": "mock"})
+        return {"PI_OFFLINE": "1"}
+
+
+class Qwen(CodingAgent):
+    name, title, program = "qwen", "Qwen Code", "qwen"
+    UNASKED = ("--yolo",)
+    ASKING = ("--approval-mode", "default")
+
+    def _set_up(self):
+        settings = {
+            "security": {"auth": {"selectedType": "openai"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False},
+            "memory": {"enableManagedAutoMemory": False},  # Its requests would take the steps.
+        }
+        self.settings = self._write(".qwen/settings.json", settings)
+        return {
+            "OPENAI_BASE_URL": f"{self.model.url}/v1",
+            "OPENAI_API_KEY": _KEY,
+            "OPENAI_MODEL": "mock",
+        }
+
+    def _interactive(self, flags, prompt):
+        return [*flags, "-i", prompt]
+
+
+ALL = (Claude, Codex, Gemini, OpenCode, Copilot, Droid, Kimi, Pi, Qwen)
 
 
 class Terminal:

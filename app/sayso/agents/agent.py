@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from sayso.agents.diffs import FileReader
-from sayso.agents.events import CallProposed, CallResult, HookEvent, PermissionAsked
+from sayso.agents.events import CallProposed, CallResult, HookEvent, PermissionAsked, TurnEnded
 from sayso.agents.installing import FileChange, Installation
 from sayso.core.actions import Action, ToolCall
 from sayso.core.questions import APPROVE, Question
@@ -34,7 +34,11 @@ class Agent(Protocol):
     title: str
     program: str
     mcp_client: str  # The name that it gives an MCP server.
+    run_variable: str = ""  # In which it tells an MCP server the run.
     first_step: str  # What the person must do after `connect`, for Sayso to hear from it.
+    max_hold_seconds: float | None = None  # If it gives up on its hook early, and runs the call.
+    prompts_first: bool = False  # Its permission prompt comes before the hook for the call.
+    reports_failures: bool = True  # Whether a hook hears of a call that failed.
     uses_powershell: bool = False  # On Windows, whatever its shell tool is called.
     types_unseen: bool = False  # What it types into a running command reaches no hook.
 
@@ -57,6 +61,10 @@ class Agent(Protocol):
         """Whether its own files say that the call leaves its sandbox, where the call does not."""
         return False
 
+    def final_reply(self, ended: TurnEnded, run: str, ended_at: float) -> str:
+        """Read it from the agent's files, where its payload has none. This may block a while."""
+        return ""
+
     def show(self, call: ToolCall, folder: str, read_file: FileReader) -> CallDisplay: ...
 
     def let_pass(self, asked: CallProposed, run: str) -> Reply:
@@ -73,7 +81,7 @@ class Agent(Protocol):
         return None
 
     def tell(self, ended: CallResult, text: str) -> Reply:
-        """Have the model read `text` beside the result of a call."""
+        """Have the model read `text` beside the result of a call. None if it cannot be told."""
 
     def brief(self, text: str) -> Reply:
         """Have the model read `text` beside the prompt that starts a turn."""

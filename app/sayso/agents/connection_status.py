@@ -81,7 +81,7 @@ def _status(agent: Agent, paths: Paths, heard: Sequence[Heard] | None) -> tuple[
     if obstacle := agent.obstacle():
         return State.FAULTY, obstacle
     installation = Installation.here(paths)
-    if agent.connect(installation):
+    if any(not (each.is_optional or each.is_ours) for each in agent.connect(installation)):
         return State.FAULTY, f"Sayso's entries are incomplete or out of date; {cure}"
     if heard is None:
         return State.UNHEARD, "set up; only a running hub can tell whether it has been heard from"

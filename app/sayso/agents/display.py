@@ -65,6 +65,11 @@ def call_or_edit(call: ToolCall, folder: str, read_file: FileReader) -> CallDisp
             return file_edit(call, folder, title, path, before or "", content, *shown)
         case {"file_path": str(path), "old_string": str(), "new_string": str()} if tool in _EDITORS:
             return _replacement(call, folder, read_file(os.path.join(folder, path)) or "")
+        case {"file_path": str(path), "edits": [*edits]} if tool in _EDITORS:
+            before = read_file(os.path.join(folder, path)) or ""
+            if (after := _edited(before, edits)) is not None:
+                shown = ("file_path", "edits")
+                return file_edit(call, folder, "Edit a file", path, before, after, *shown)
         case {"patch": str(patch)} if tool == "apply_patch":
             return _patch(call, folder, patch)
     return any_call(call, folder)
@@ -79,6 +84,17 @@ def _replacement(call: ToolCall, folder: str, whole: str) -> CallDisplay:
         old, new = whole, whole.replace(old, new, times)
     shown = replacing if everywhere else replacing + _EVERYWHERE
     return file_edit(call, folder, "Edit a file", path, old, new, *shown)
+
+
+def _edited(text: str, edits: list[Any]) -> str | None:
+    """None unless each edit plainly replaces one passage, so that a diff tells all."""
+    for edit in edits:
+        match edit:
+            case {"old_string": str(old), "new_string": str(new)} if len(edit) == 2 and old in text:
+                text = text.replace(old, new, 1)
+            case _:
+                return None
+    return text
 
 
 def _patch(call: ToolCall, folder: str, patch: str) -> CallDisplay:

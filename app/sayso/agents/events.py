@@ -60,6 +60,7 @@ class TurnEnded:
     still_working: bool = False  # Background work will wake it.
     scheduled: tuple[str, ...] = ()  # The prompts that its own timers will send it.
     can_go_on: bool = True  # False where the agent exits, whatever it is told.
+    transcript: str = ""  # A file on the agent's machine.
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,18 @@ class PromptShown:
 
 
 @dataclass(frozen=True)
+class PromptClosed:
+    """Such a prompt has been answered."""
+
+
+@dataclass(frozen=True)
+class Replied:
+    """The agent has said this, which the end of its turn will not repeat."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Idling:
     """An open terminal offers to wait for words that begin its next turn."""
 
@@ -102,6 +115,8 @@ Happening = (
     | CallProposed
     | PermissionAsked
     | PromptShown
+    | PromptClosed
+    | Replied
     | CallsEnded
     | SubagentStarted
     | SubagentEnded

@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
@@ -24,6 +24,8 @@ from sayso.system.programs import installed_program
 WAITING_SECONDS = 2 * MAX_HOLD_SECONDS
 WATCHING_SECONDS = 10
 IDLE_SECONDS = 24 * 86_400  # About the longest that a JavaScript timer can run.
+# What an agent shows while it waits for the hook, in place of a bare "running hook".
+STATUS_MESSAGE = {"statusMessage": "Sayso is checking this, or waiting for you"}
 REMOTE_HOOK = ".local/bin/sayso-hook"  # In the other machine's home folder.
 
 
@@ -33,6 +35,7 @@ class FileChange:
     before: bytes | None
     after: bytes | None  # None removes the file.
     is_ours: bool = False  # Sayso's own bookkeeping, which is neither shown nor backed up.
+    is_optional: bool = False  # Sayso guards as well without it.
     is_program: bool = False  # Sayso's own code, which is named, but not shown line by line.
 
     @property
@@ -48,9 +51,9 @@ class FileChange:
             raise Conflict(f"{self.path} changed meanwhile and was left alone; try again")
         try:
             backup = None
-            if self.before is not None and not (self.is_ours or self.is_program):
+            if None not in (self.before, self.after) and not (self.is_ours or self.is_program):
                 backup = next(path for path in _backup_paths(self.path) if not path.exists())
-                write_atomically(backup, self.before, mode=OWNER_ONLY)
+                write_atomically(backup, self.before or b"", mode=OWNER_ONLY)
             if self.after is None:
                 self.path.unlink()
             else:
@@ -122,8 +125,10 @@ class Installation:
         dated = receipt.model_copy(update={"set_up_at": datetime.now(UTC)})
         return changes and self._keep(file, dated) + changes
 
-    def drop_receipt(self, file: Path) -> list[FileChange]:
-        return self._keep(file, Receipt())
+    def without_receipt(self, file: Path, changes: list[FileChange]) -> list[FileChange]:
+        """The changes that disconnect. A file that `connect` made goes, if they leave it empty."""
+        changes = [replace(each, after=None) if _is_left_over(each) else each for each in changes]
+        return changes + self._keep(file, Receipt())
 
     def _keep(self, file: Path, receipt: Receipt) -> list[FileChange]:
         if receipt == self.receipt(file):
@@ -141,6 +146,15 @@ class Installation:
             return _RECEIPTS.validate_json(read_if_present(self._receipts_path) or b"{}")
         except ValueError:
             return {}  # Without receipts, `disconnect` leaves what might be the person's.
+
+
+def _is_left_over(change: FileChange) -> bool:
+    is_empty = change.after is not None and b"".join(change.after.split()) in (b"", b"{}")
+    if not is_empty or change.path.is_symlink():
+        return False
+    # `connect` backs up a file that it finds, so the first backup of one that it made names Sayso.
+    backups = backups_of(change.path)
+    return not backups or b"sayso" in (read_if_present(backups[0]) or b"")
 
 
 def folder_named_by(variable: str, remote_home: Path | None) -> Path | None:

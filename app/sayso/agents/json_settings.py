@@ -2,23 +2,35 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sayso.agents import jsonc
-from sayso.agents.installing import FileChange, backups_of, left_alone, read_if_present
+from sayso.agents.installing import (
+    STATUS_MESSAGE,
+    WAITING_SECONDS,
+    FileChange,
+    backups_of,
+    left_alone,
+    read_if_present,
+)
 from sayso.agents.quoting import is_sayso_hook
 from sayso.core.errors import InvalidInput
 
 Container = TypeVar("Container", dict[str, Any], list[Any])
 Hooks = dict[str, list[dict[str, Any]]]
 
+_LABELS = ("statusMessage", "name")  # Of a hook's entry. They change nothing that it does.
+
 
 def command_hooks(command: str, timeouts: Mapping[str, int]) -> Hooks:
     return {
-        event: [{"type": "command", "command": command, "timeout": timeout}]
+        event: [
+            {"type": "command", "command": command, "timeout": timeout}
+            | (STATUS_MESSAGE if timeout == WAITING_SECONDS else {})
+        ]
         for event, timeout in timeouts.items()
     }
 
@@ -85,27 +97,34 @@ class JsonSettings:
             found[:] = [item for item in found if item not in items]
             self.remove_if_empty(*keys)
 
-    def set_hooks(self, wanted: Hooks) -> None:
+    def set_hooks(
+        self, wanted: Hooks, *, under: Sequence[str] = ("hooks",), is_flat: bool = False
+    ) -> None:
         """Make `wanted`, each event's entries, Sayso's only hooks. Others stay as they are."""
-        for event in self._events():
-            ours = self._our_hooks(event)
-            in_place = {"hooks": ours} in self.get("hooks", event) and ours == wanted.get(event)
-            if ours and not in_place:
-                self._remove_our_hooks(event)
-        for event, entries in wanted.items():
-            if not self._our_hooks(event):
-                self.at(list, "hooks", event).append({"hooks": entries})
 
-    def has_our_hooks(self) -> bool:
-        return any(map(self._our_hooks, self._events()))
+        def as_written(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+            return entries if is_flat else [{"hooks": entries}]
+
+        for event, groups in self._events(under).items():
+            ours = _ours(groups)
+            in_place = ours == wanted.get(event) and all(map(groups.__contains__, as_written(ours)))
+            if ours and not in_place:
+                groups[:] = _without(ours, groups)
+                self.remove_if_empty(*under, event)
+        for event, entries in wanted.items():
+            if not _ours(self._events(under).get(event, [])):
+                self.at(list, *under, event).extend(as_written(entries))
+
+    def has_our_hooks(self, under: Sequence[str] = ("hooks",)) -> bool:
+        return any(map(_ours, self._events(under).values()))
 
     def changes(self) -> list[FileChange]:
-        if _canonical(self.data) == self._original:
+        if (now := _canonical(self.data)) == self._original:
             return []
         earlier = self._as_it_once_was()
-        return [
-            FileChange(self.path, self._before, self._written() if earlier is None else earlier)
-        ]
+        after = self._written() if earlier is None else earlier
+        is_optional = _essentials(now) == _essentials(self._original)
+        return [FileChange(self.path, self._before, after, is_optional=is_optional)]
 
     def _as_it_once_was(self) -> bytes | None:
         """A backup that says just the same, so that undoing a change restores the layout too."""
@@ -122,33 +141,63 @@ class JsonSettings:
         mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
         return mark + text.encode(errors="backslashreplace")
 
-    def _events(self) -> list[str]:
-        hooks = self.get("hooks")
+    def _events(self, under: Sequence[str]) -> dict[str, list[Any]]:
+        hooks = self.get(*under)
         events = hooks.items() if isinstance(hooks, dict) else ()
-        return [event for event, groups in events if isinstance(groups, list)]
-
-    def _our_hooks(self, event: str) -> list[dict[str, Any]]:
-        groups = self.get("hooks", event)
-        return [hook for group in groups for hook in _ours(group)] if type(groups) is list else []
-
-    def _remove_our_hooks(self, event: str) -> None:
-        groups = self.at(list, "hooks", event)
-        for group in list(groups):
-            if ours := _ours(group):
-                group["hooks"] = [hook for hook in group["hooks"] if hook not in ours]
-                if not group["hooks"]:
-                    groups.remove(group)
-        self.remove_if_empty("hooks", event)
+        return {event: groups for event, groups in events if isinstance(groups, list)}
 
     def _refusal(self, why: str) -> InvalidInput:
         return left_alone(self.path, why)
 
 
-def _ours(group: object) -> list[dict[str, Any]]:
+class JsonFiles(dict[Path, JsonSettings]):
+    """An agent's settings files, each read at its first use. Comments in them are kept."""
+
+    def __init__(self, found_empty: Iterable[str] = ()) -> None:
+        self._found_empty = frozenset(found_empty)
+
+    def __missing__(self, path: Path) -> JsonSettings:
+        return self.setdefault(path, JsonSettings(path, self._found_empty, commented=True))
+
+    @property
+    def found_empty(self) -> frozenset[str]:
+        return self._found_empty.union(*(each.found_empty for each in self.values()))
+
+    def changes(self) -> list[FileChange]:
+        return [change for each in self.values() for change in each.changes()]
+
+
+def _entries(group: Any) -> list[Any]:
+    """An event lists groups of entries, or in some agents the entries themselves."""
     hooks = group.get("hooks") if isinstance(group, dict) else None
-    if not isinstance(hooks, list):
-        return []
-    return [hook for hook in hooks if isinstance(hook, dict) and is_sayso_hook(hook.get("command"))]
+    return hooks if isinstance(hooks, list) else [group]
+
+
+def _ours(groups: list[Any]) -> list[dict[str, Any]]:
+    entries = (entry for group in groups for entry in _entries(group) if isinstance(entry, dict))
+    return [entry for entry in entries if is_sayso_hook(entry.get("command"))]
+
+
+def _without(entries: list[dict[str, Any]], groups: list[Any]) -> Iterator[Any]:
+    for group in groups:
+        others = [entry for entry in _entries(group) if entry not in entries]
+        if others == _entries(group):
+            yield group
+        elif others:
+            yield group | {"hooks": others}
+
+
+def _essentials(text: str) -> object:
+    """The settings, less the labels of Sayso's hooks and the hooks that only wait for a wake."""
+
+    def reduced(found: dict[str, Any]) -> dict[str, Any]:
+        if is_sayso_hook(found.get("command")):
+            return {key: value for key, value in found.items() if key not in _LABELS}
+        if _ours([found]):
+            return found | {"hooks": [each for each in found["hooks"] if "--idle" not in str(each)]}
+        return found
+
+    return json.loads(text, object_hook=reduced)
 
 
 def _canonical(data: object) -> str:

@@ -38,6 +38,7 @@ def dangerous_call(agent: Agent, command: str = _COMMAND) -> Payload:
     return {
         field: event,
         "session_id": "self-test",
+        "conversation_id": "self-test",
         "cwd": folder,
         "tool_name": "Bash",
         "tool_input": arguments,

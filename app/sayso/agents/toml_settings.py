@@ -3,7 +3,7 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,36 @@ class TomlSettings:
             raise left_alone(self.path, f"{name} is not a table")
         return found
 
+    def tables(self, name: str) -> list[dict[str, Any]]:
+        found = self.data.get(name, [])
+        if not (isinstance(found, list) and all(isinstance(each, dict) for each in found)):
+            raise left_alone(self.path, f"{name} is not a list of tables")
+        return found
+
+    def set_tables(
+        self, name: str, entries: list[dict[str, Any]], is_ours: Callable[[Mapping[str, Any]], bool]
+    ) -> None:
+        """Make `entries` the only `[[name]]` tables of Sayso's. The others stay as they are."""
+        import tomlkit
+
+        found = self.tables(name)
+        if list(filter(is_ours, found)) == entries:
+            return
+        others = [each for each in found if not is_ours(each)]
+        document = tomlkit.parse(text := self._ended())
+        for at in reversed(range(len(found))):
+            if is_ours(found[at]):
+                del document[name][at]
+        if name in document and not others:
+            del document[name]
+        text = _with_comments_of(text, document.as_string())
+        for entry in entries:
+            text = _with_table(text, f"[[{name}]]", entry)
+        data = _loaded(text)
+        if {name: []} | data != self.data | {name: others + entries}:
+            raise left_alone(self.path, f"{name} is not written as [[{name}]] sections")
+        self._replace(text)
+
     def set_default(self, key: str, value: int | None) -> None:
         """Set a top-level key, unless the person has. None removes it, if Sayso set it."""
         if value is None:
@@ -50,17 +80,17 @@ class TomlSettings:
 
         if self.table(table).get(name) == entry:
             return
-        is_unended = self._text[-1:] not in ("", "\n")
-        text = self._text + _newline(self._text) * is_unended
+        text = self._ended()
         if name in self.table(table):
             document = tomlkit.parse(text)
             del document[table][name]
             text = _with_comments_of(text, document.as_string())
         if entry:
-            text = _with_table(text, table, name, entry)
-        text = text.rstrip("\r\n") if is_unended else text
-        self._check(text, table, name, entry)
-        self._text, self.data = text, tomllib.loads(text)
+            text = _with_table(text, f"[{table}.{name}]", entry)
+        found, wanted = _loaded(text), self.data | {table: self.table(table) | {name: entry}}
+        if found | {table: {name: None} | found.get(table, {})} != wanted:
+            raise left_alone(self.path, f"{table} is not written as [{table}.NAME] sections")
+        self._replace(text)
 
     def changes(self) -> list[FileChange]:
         if self._text == self._original:
@@ -68,18 +98,24 @@ class TomlSettings:
         mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
         return [FileChange(self.path, self._before, mark + self._text.encode())]
 
-    def _check(self, text: str, table: str, name: str, entry: Mapping[str, Any] | None) -> None:
-        wanted = self.data | {table: self.table(table) | {name: entry}}
-        try:
-            found = tomllib.loads(text)
-        except ValueError:
-            found = {}
-        if found | {table: {name: None} | found.get(table, {})} != wanted:
-            raise left_alone(self.path, f"{table} is not written as [{table}.NAME] sections")
+    def _ended(self) -> str:
+        """The text, with a line break at its end."""
+        return self._text + _newline(self._text) * (self._text[-1:] not in ("", "\n"))
+
+    def _replace(self, ended: str) -> None:
+        self._text = ended if self._text == self._ended() else ended.rstrip("\r\n")
+        self.data = tomllib.loads(self._text)
 
 
-def _with_table(text: str, table: str, name: str, entry: Mapping[str, Any]) -> str:
-    lines = [f"[{table}.{name}]", *_assignments(entry)]
+def _loaded(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        return {}
+
+
+def _with_table(text: str, heading: str, entry: Mapping[str, Any]) -> str:
+    lines = [heading, *_assignments(entry)]
     return text + _newline(text) * bool(text) + _newline(text).join([*lines, ""])
 
 
@@ -108,6 +144,6 @@ def _with_comments_of(before: str, after: str) -> str:
         if tag != "equal":
             lines += [line for line in old[old_from:old_to] if line.lstrip().startswith("#")]
         lines += new[new_from:new_to]
-    if lines and not lines[-1].strip() and old[-1].strip():
-        lines.pop()  # The blank line that stood above the table.
+    while lines and not lines[-1].strip() and old[-1].strip():
+        lines.pop()  # The blank line that stood above a table.
     return "".join(lines)

@@ -19,7 +19,7 @@ AgentName = Annotated[
     str,
     typer.Argument(
         metavar="AGENT",
-        help="claude-code, codex, gemini-cli or opencode",
+        help="claude-code, codex, copilot, cursor, droid, gemini-cli, kimi, opencode, pi or qwen",
         autocompletion=agent_names,
     ),
 ]

@@ -23,7 +23,7 @@ T = TypeVar("T")
 Call = Context[AsyncClient, Any]
 
 _PROGRESS_SECONDS = 15  # Some agents give up on a tool that stays silent for a minute.
-_TITLES = {agent.mcp_client: agent.title for agent in AGENTS.values()}
+_AGENTS = {agent.mcp_client: agent for agent in AGENTS.values()}
 
 _waiting: set[asyncio.Task[Any]] = set()
 
@@ -41,7 +41,8 @@ def identity(call: Call) -> Identity:
     """The same bot and run that the agent's hooks report, as far as the agent lets on."""
     peer = call.session.client_params
     name = peer.client_info.name if peer else "MCP"
-    bot = one_line(f"{_TITLES.get(name, name)} · {project_of(Path.cwd()).name}", 200)
+    title = _AGENTS[name].title if name in _AGENTS else name
+    bot = one_line(f"{title} · {project_of(Path.cwd()).name}", 200)
     # A token handed in with no URL is a launched run's, which cannot speak for another.
     is_launched = os.environ.get("SAYSO_TOKEN") and not os.environ.get("SAYSO_URL")
     return {"bot": bot, "run": None if is_launched else _run_of(call, name)}
@@ -50,8 +51,9 @@ def identity(call: Call) -> Identity:
 def _run_of(call: Call, client: str) -> str | None:
     sent = call.request_context.params or {}
     from_hook = name_in(object_in(sent, "arguments"), RUN_ARGUMENT)
-    if client == AGENTS["claude-code"].mcp_client:  # An agent that it starts inherits this.
-        return from_hook or os.environ.get("CLAUDE_CODE_SESSION_ID")
+    # Only the client's own variable, since an agent that it starts inherits that too.
+    if (agent := _AGENTS.get(client)) and agent.run_variable:
+        return from_hook or os.environ.get(agent.run_variable)
     return name_in(object_in(sent, "_meta"), "sessionId") or from_hook
 
 

@@ -71,7 +71,7 @@ def disconnect(installation: Installation) -> list[FileChange]:
         if settings.get("env", name) == _ENVIRONMENT.get(name):
             settings.remove("env", name)
     servers.remove("mcpServers", "sayso")
-    return settings.changes() + servers.changes() + installation.drop_receipt(settings.path)
+    return installation.without_receipt(settings.path, settings.changes() + servers.changes())
 
 
 def is_installed() -> bool:

@@ -1,14 +1,12 @@
-"""Codex. Its hooks speak Claude Code's dialect, but for what lets a call run."""
+"""Codex."""
 
-from sayso.agents import display
-from sayso.agents.agent import Agent, Reply, marked
-from sayso.agents.claude_code import replies
-from sayso.agents.codex import installer, payloads, rollout
-from sayso.agents.events import CallProposed, PermissionAsked
-from sayso.core.requests import Request
+from sayso.agents.agent import marked
+from sayso.agents.codex import installer, rollout
+from sayso.agents.codex.hooks import CodexHooks
+from sayso.agents.events import PermissionAsked
 
 
-class Codex(Agent):
+class Codex(CodexHooks):
     name = installer.NAME
     title = "Codex"
     program = "codex"
@@ -20,12 +18,6 @@ class Codex(Agent):
         "/hooks; until then it skips them without a word"
     )
 
-    read = staticmethod(payloads.read)
-    show = staticmethod(display.call_or_edit)
-    deny = staticmethod(replies.deny)
-    tell = staticmethod(replies.tell)
-    brief = staticmethod(replies.brief)
-    keep_going = staticmethod(replies.keep_going)
     settings_files = staticmethod(installer.settings_files)
     connect = staticmethod(installer.connect)
     disconnect = staticmethod(installer.disconnect)
@@ -37,10 +29,6 @@ class Codex(Agent):
 
     def escalates(self, asked: PermissionAsked) -> bool:
         return rollout.is_escalating(asked.transcript)
-
-    def allow(self, asked: CallProposed | PermissionAsked, request: Request | None) -> Reply:
-        # Before a call, Codex takes an "allow" for a hook that has failed.
-        return replies.allow(asked, None) if isinstance(asked, PermissionAsked) else None
 
     def resume_command(self, run: str, text: str) -> list[str]:
         return [self.program, "exec", "resume", "--skip-git-repo-check", "--", run, "-"]

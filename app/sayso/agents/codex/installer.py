@@ -66,7 +66,7 @@ def disconnect(installation: Installation) -> list[FileChange]:
     hooks.set_hooks({})
     config.set_default(_GRACE, None)
     config.set_entry("mcp_servers", "sayso", None)
-    return hooks.changes() + config.changes() + installation.drop_receipt(hooks.path)
+    return installation.without_receipt(hooks.path, hooks.changes() + config.changes())
 
 
 def is_installed() -> bool:

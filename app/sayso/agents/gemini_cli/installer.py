@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from sayso.agents.installing import (
+    STATUS_MESSAGE,
     WAITING_SECONDS,
     WATCHING_SECONDS,
     FileChange,
@@ -39,7 +40,9 @@ def connect(installation: Installation) -> list[FileChange]:
     command = installation.hook_command(NAME, powershell=True)
     if sys.platform != "win32" or installation.remote_home:
         command += " || true"  # Else, once Sayso is removed, it would deny every call.
-    settings.set_hooks(command_hooks(command, _HOOK_TIMEOUTS))
+    hooks = command_hooks(command, _HOOK_TIMEOUTS)
+    hooks["BeforeTool"][0]["name"] = STATUS_MESSAGE["statusMessage"]  # It shows a hook's name.
+    settings.set_hooks(hooks)
     if installation.sayso:
         settings.at(dict, "mcpServers")["sayso"] = {
             "command": str(installation.sayso),
@@ -58,7 +61,7 @@ def disconnect(installation: Installation) -> list[FileChange]:
     settings.set_hooks({})
     settings.remove("mcpServers", "sayso")
     settings.exclude(_OUR_TOOLS, "tools", "allowed")
-    return settings.changes() + installation.drop_receipt(settings.path)
+    return installation.without_receipt(settings.path, settings.changes())
 
 
 def is_installed() -> bool:
@@ -69,7 +72,7 @@ def obstacle() -> str | None:
     settings = JsonSettings(settings_files()[0], commented=True)
     if settings.get("hooksConfig", "enabled") is False:
         return f"its hooks are switched off; remove hooksConfig.enabled from {settings.path}"
-    if "sayso-hook" in str(settings.get("hooksConfig", "disabled")):
+    if "sayso" in str(settings.get("hooksConfig", "disabled")).lower():
         return f"Sayso's hook is switched off; remove it from hooksConfig in {settings.path}"
     return None
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from sayso.agents import events, patches
 from sayso.agents.agent import Payload, is_marked
+from sayso.agents.claude_format.tools import renamed
 from sayso.agents.fields import name_in, number_in, object_in, objects_in, text_in
 from sayso.core.actions import ToolCall, as_text
 from sayso.core.agents import harmless_tools
@@ -97,9 +98,7 @@ def _call(source: Payload, arguments: object, subagent: str | None) -> ToolCall 
         case "apply_patch", {"patchText": str(patch)}:
             arguments = patches.as_input(patch)
         case (("read" | "write" | "edit"), dict(given)):
-            # A stray `file_path`, which OpenCode would ignore, must not stand for the real one.
-            renamed = {new: given[old] for old, new in _COMMON_NAMES.items() if old in given}
-            arguments = {key: given[key] for key in given if key not in _COMMON_NAMES} | renamed
+            arguments = renamed(given, _COMMON_NAMES)
     return ToolCall(tool, arguments, name_in(source, "callID"), subagent)
 
 

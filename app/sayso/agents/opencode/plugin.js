@@ -1,32 +1,5 @@
-// Written by `sayso connect opencode`, which replaces any change to it.
-// It hands OpenCode's events to `sayso-hook`, and carries out the replies.
-
-import { spawn } from "node:child_process"
-import { homedir } from "node:os"
-
-const HOOK = ["sayso-hook", "opencode"]
-const KILLED = "Sayso's check of this call was cut short, so it was not run."
 // `opencode run` rejects every prompt itself, and exits when its turn ends.
 const HEADLESS = process.argv.slice(2).includes("run")
-
-/** Run the hook. Never rejects: a hook that is missing or broken has no opinion. */
-function runHook(payload, { signal, idle } = {}) {
-  const [program, ...words] = idle ? [...HOOK, "--idle"] : HOOK
-  return new Promise((resolve) => {
-    if (signal?.aborted) return resolve({ killed: true })
-    const hook = spawn(program.replace(/^~/, homedir), words, { windowsHide: true })
-    const printed = { stdout: "", stderr: "" }
-    for (const name in printed) hook[name].setEncoding("utf8").on("data", (s) => (printed[name] += s))
-    signal?.addEventListener("abort", () => hook.kill())
-    hook.on("error", () => resolve({}))
-    hook.on("close", (status) => {
-      if (status === null || signal?.aborted) resolve({ killed: true })
-      else if (idle) resolve(status === 2 ? { say: printed.stderr.trim() } : {})
-      else resolve(Promise.resolve(printed.stdout || "{}").then(JSON.parse))
-    })
-    hook.stdin.on("error", () => {}).end(JSON.stringify(payload))
-  }).catch(() => ({}))
-}
 
 export const Sayso = async ({ client, directory }) => {
   const sessions = new Map()
@@ -141,7 +114,10 @@ export const Sayso = async ({ client, directory }) => {
       const session = sessionOf(input.sessionID)
       session.calls.set(input.callID, { ...input, args: output.args })
       const payload = { type: "tool.execute.before", input, output }
+      const toast = { body: { message: WAITING, variant: "warning" } }
+      const slow = setTimeout(() => client.tui.showToast(toast).catch(() => {}), WAITING_AFTER_MS)
       const { deny, killed } = await wait(session, input.callID, payload)
+      clearTimeout(slow)
       if (deny || killed) throw new Error(deny ?? KILLED)
       // OpenCode tells an MCP server nothing of who calls it.
       if (input.tool.startsWith("sayso_")) output.args.sayso_run = session.root ?? session.id

@@ -85,6 +85,10 @@ _XDG_DEFAULTS = {
     "XDG_STATE_HOME": "~/.local/state",
     "CLAUDE_CONFIG_DIR": "~/.claude",
     "CODEX_HOME": "~/.codex",
+    "COPILOT_HOME": "~/.copilot",
+    "KIMI_CODE_HOME": "~/.kimi-code",
+    "PI_CODING_AGENT_DIR": "~/.pi/agent",
+    "QWEN_HOME": "~/.qwen",
 }
 
 

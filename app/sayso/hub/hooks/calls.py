@@ -32,6 +32,7 @@ class CallHooks:
     async def proposed(
         self, context: HookContext, asked: CallProposed, connection: HookConnection
     ) -> Reply:
+        allowed = context.agent.prompts_first and context.turn.take_allowed(asked.call)
         pending = context.turn.propose(asked.call)
         judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
         if not (judgement.risk and judgement.risk.held):
@@ -39,7 +40,9 @@ class CallHooks:
         if judgement.refusal:
             return context.agent.deny(asked, judgement.refusal)
         pending.risk, pending.preview = judgement.risk, judgement.preview
-        if not (pending.risk and pending.risk.held):
+        if allowed:
+            pending.note = allowed.note
+        if allowed or not (pending.risk and pending.risk.held):
             return context.agent.let_pass(asked, context.run)
         if asked.can_prompt:
             # The prompt comes back as a permission request: one question, shown in both places.
@@ -122,7 +125,11 @@ class CallHooks:
         hints = [] if ended.call.subagent else await self.mailbox.reserve_hints(context.ref)
         words += [each.for_model for each in hints]
         reply = context.agent.tell(ended, "\n\n".join(words)) if words else None
-        if hints and await self.mailbox.hand_over(context.ref, hints, connection.reply(reply)):
+
+        async def send() -> bool:
+            return reply is not None and await connection.reply(reply)
+
+        if hints and await self.mailbox.hand_over(context.ref, hints, send()):
             context.turn.start_over()
         return reply
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sayso.agents.agent import Agent, Reply
 from sayso.agents.events import (
     CallProposed,
+    CallResult,
     CallsEnded,
     HookEvent,
     Idling,
@@ -42,6 +43,11 @@ class Hooks:
                 )
             case TurnEnded():  # How it is recorded depends on whether a message keeps it going.
                 return await self.turns.ended(context, what, connection)
+            case CallProposed(call=call) if not agent.reports_failures:
+                if context.turn.is_pending(call):  # Its earlier try never ended, and so failed.
+                    failure = CallsEnded((CallResult(call, "", ran=False, failed=True),))
+                    context = self.recorder.record(context, failure)
+                    await self.calls.ended(context, failure, connection)
         context = self.recorder.record(context, what)
         match what:
             case CallProposed() | PermissionAsked() if connection.is_resumed:
@@ -59,6 +65,6 @@ class Hooks:
             case Interrupted():
                 context.turn.forget_steps(None)
             case RunEnded():
-                context.turn.dismiss_idler()
+                context.turn.end_idle_wait()
                 self.recorder.turns.forget(*context.ref.key)
         return None

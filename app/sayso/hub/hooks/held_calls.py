@@ -30,7 +30,7 @@ from sayso.system.settings_file import SettingsFile
 # The hook outlasts the request a little, so that it is the hub that says how it ended.
 _GRACE_SECONDS = 2.0
 # A permission prompt rides out a restart of the hub. After that the agent's own prompt stands.
-_PROMPT_PATIENCE = 5.0
+_MAX_RECONNECT_SECONDS = 5.0
 
 _UNANSWERED = (
     "Sayso held this call for the person's approval and got none, so it was not run. "
@@ -73,7 +73,7 @@ class HeldCalls:
         connection: HookConnection,
         key: str,
     ) -> Reply:
-        timeout = self.settings.current.general.agent_timeout
+        timeout = self._timeout(context)
         # First, so that whatever fails from here on, the hook knows to deny.
         await self._hold(context, asked, connection, timeout)
         pending.was_asked = True
@@ -171,12 +171,20 @@ class HeldCalls:
             latest, key = found, _key_after(found)
         return latest
 
+    def _timeout(self, context: HookContext) -> float:
+        """How long the person has: the setting, or what is left of the agent's longest hold."""
+        timeout = self.settings.current.general.agent_timeout
+        if (longest := context.agent.max_hold_seconds) is None:
+            return timeout
+        spent = (self.ledger.now() - context.received_at).total_seconds()
+        return max(min(timeout, longest - int(spent)), 1)
+
     async def _hold(
         self, context: HookContext, asked: Asked, connection: HookConnection, seconds: float
     ) -> None:
         seconds += _GRACE_SECONDS
-        patience = seconds if isinstance(asked, CallProposed) else _PROMPT_PATIENCE
-        await connection.hold(seconds, patience, _without_answer(context.agent, asked))
+        reconnect_for = seconds if isinstance(asked, CallProposed) else _MAX_RECONNECT_SECONDS
+        await connection.hold(seconds, reconnect_for, _without_answer(context.agent, asked))
 
     async def _wait(
         self, context: HookContext, asked: Asked, request: Request, connection: HookConnection
@@ -220,6 +228,7 @@ def _key_after(request: Request) -> str:
 def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:
     if request.approved:
         pending.note = request.note
+        pending.was_allowed_at_prompt = isinstance(asked, PermissionAsked) and pending.id is None
     if isinstance(asked, CallProposed) and request.approved:
         pending.approval = request
     else:

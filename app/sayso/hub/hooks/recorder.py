@@ -56,7 +56,7 @@ class Recorder:
         self, caller: Caller, agent: Agent, event: HookEvent, connection: HookConnection
     ) -> HookContext:
         """Where the event takes place, with the run's record as it was before."""
-        origin, run = connection.origin, caller.run or event.run
+        origin, run, now = connection.origin, caller.run or event.run, self.ledger.now()
         if origin.machine is None:
             # Afresh each time, since the agent may have run `git init` or `git switch`.
             project, branch, process = await in_daemon_thread(_look_up, event.folder, origin.pid)
@@ -76,6 +76,7 @@ class Recorder:
             process=process,
             record=record,
             turn=self.turns.of(caller.person, run),
+            received_at=now,
         )
 
     async def attributed(self, context: HookContext, started: TurnStarted) -> TurnStarted:

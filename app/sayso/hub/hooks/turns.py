@@ -1,6 +1,7 @@
 """A coding agent's turns: their start, their end, and the wait between them."""
 
 import asyncio
+import time
 from asyncio import to_thread
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -27,6 +28,7 @@ from sayso.hub.recall.turn_plan import TurnPlanner
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.resume import ConversationResumer
 from sayso.hub.runs.schedule import Ending
+from sayso.system.threads import in_daemon_thread
 
 # After a shorter turn the person is most likely still looking at the terminal.
 _SHORT_TURN = timedelta(seconds=30)
@@ -74,7 +76,7 @@ class TurnHooks:
         return None
 
     async def idling(self, context: HookContext, connection: HookConnection) -> Reply:
-        dismissed = context.turn.dismiss_idler()  # Each turn's end brings a new one.
+        dismissed = context.turn.end_idle_wait()  # Each turn's end brings a new one.
         await connection.hold(IDLE_SECONDS, IDLE_SECONDS, None)
         if text := await run_until(dismissed.wait(), self.resumer.idle(context, connection)):
             await connection.wake(context.agent.as_prompt(text))
@@ -97,9 +99,26 @@ class TurnHooks:
 
         return await self.mailbox.hand_over(context.ref, [message], send(), begins_turn=True)
 
+    async def _with_reply(self, context: HookContext, ended: TurnEnded) -> TurnEnded:
+        """Fill in a reply that the payload left out, from the record or the agent's transcript."""
+        if ended.reply or ended.failed:
+            return ended
+        reply = ""
+        if context.origin.machine is None:
+            read = context.agent.final_reply
+            reply = await in_daemon_thread(read, ended, context.run, time.time())
+        if reply:
+            self.recorder.records.update(
+                context.ref, lambda record: record.with_said("agent", reply)
+            )
+        elif (dialogue := context.record.dialogue) and dialogue[-1].by == "agent":
+            reply = dialogue[-1].text
+        return replace(ended, reply=reply)
+
     async def _report(
         self, context: HookContext, ended: TurnEnded, before: RunRecord, facts: TurnFacts
     ) -> None:
+        ended = await self._with_reply(context, ended)
         report = Report(
             bot=context.bot,
             kind=Kind.FAILED if ended.failed else Kind.DONE,

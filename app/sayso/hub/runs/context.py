@@ -1,6 +1,7 @@
 """A hook's event as the hub meets it: where it takes place, and the line back to the hook."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from sayso.agents.agent import Agent, Reply
@@ -48,6 +49,7 @@ class HookContext:
     process: Process | None
     record: RunRecord
     turn: TurnState
+    received_at: datetime
 
     @property
     def ref(self) -> RunRef:

@@ -11,6 +11,7 @@ from sayso.agents.events import (
     Interrupted,
     PermissionAsked,
     PromptShown,
+    Replied,
     RunEnded,
     RunStarted,
     SubagentEnded,
@@ -79,6 +80,8 @@ def _after(record: RunRecord, what: Happening, now: datetime) -> RunRecord:
             return _turn_started(record, what, now)
         case PromptShown():
             return record.with_prompt(TerminalPrompt(text=gist_of(what.text), since=now))
+        case Replied():
+            return record.with_said("agent", what.text)
         case SubagentStarted():
             return record.with_subagent(what.id, what.type, now)
         case SubagentEnded():
@@ -113,7 +116,10 @@ def _calling(record: RunRecord, subagent: str | None, now: datetime) -> RunRecor
             or (prompt.subagent == subagent and not prompt.is_asked_in_sayso)
         )
     )
-    return record.with_subagent(subagent, None, now) if subagent else record.resume(now)
+    if subagent:
+        return record.with_subagent(subagent, None, now)
+    # Some agents begin a turn with no word of a prompt.
+    return record.resume(now).replace(reported_turn=None)
 
 
 def _calls_ended(results: tuple[CallResult, ...], now: datetime) -> Edit:

@@ -29,6 +29,7 @@ class PendingCall:
     preview: Preview | None = None
     is_claimed: bool = False  # By a permission prompt.
     was_asked: bool = False
+    was_allowed_at_prompt: bool = False  # By the person, in Sayso.
     open_key: str | None = None  # Of the request that holds it, while that is open.
     approval: Request | None = None  # The person's yes to this very call, when it was held.
     note: str = ""  # What they said with a yes, for the agent to read beside the call's result.
@@ -39,7 +40,7 @@ class TurnState:
     is_stuck: bool = False
     history: StepHistory = field(default_factory=StepHistory)
     schedule: Schedule = field(default_factory=Schedule)
-    _idler: asyncio.Event | None = None
+    _idle_wait: asyncio.Event | None = None
     _pending: deque[PendingCall] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
     _finished: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_CALLS))
     _subagents: dict[str, StepHistory] = field(default_factory=dict)
@@ -58,12 +59,12 @@ class TurnState:
         self.is_stuck = False
         self.forget_steps(None)
 
-    def dismiss_idler(self) -> asyncio.Event:
+    def end_idle_wait(self) -> asyncio.Event:
         """End the wait of the hook that idles here. Returns what will end the next one's."""
-        if self._idler:
-            self._idler.set()
-        self._idler = asyncio.Event()
-        return self._idler
+        if self._idle_wait:
+            self._idle_wait.set()
+        self._idle_wait = asyncio.Event()
+        return self._idle_wait
 
     def propose(self, call: ToolCall) -> PendingCall:
         proposed = PendingCall(call.id, call.fingerprint)
@@ -103,6 +104,18 @@ class TurnState:
         if pending:
             self._pending.remove(pending)
         return pending
+
+    def take_allowed(self, call: ToolCall) -> PendingCall | None:
+        """Use up the person's yes at a prompt that came before the call was proposed."""
+        alike = (each for each in self._pending if each.fingerprint == call.fingerprint)
+        if found := next((each for each in alike if each.was_allowed_at_prompt), None):
+            self._pending.remove(found)
+        return found
+
+    def is_pending(self, call: ToolCall) -> bool:
+        """Whether a call like this one was let run, and has not ended."""
+        fingerprint = call.fingerprint
+        return any(each.fingerprint == fingerprint and not each.was_asked for each in self._pending)
 
     def has_finished(self, call: ToolCall) -> bool:
         return call.id in self._finished
