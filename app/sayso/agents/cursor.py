@@ -96,7 +96,7 @@ class Cursor(JsonInstaller, ClaudeFormat):
         return {**_PROCEED}
 
     def deny(self, asked: Asked, reason: str) -> Reply:
-        return {"permission": "deny", "user_message": reason, "agent_message": reason}
+        return {"permission": "deny", "agent_message": reason}
 
     def tell(self, ended: events.CallResult, text: str) -> Reply:
         is_heard = not ended.failed or ended.exit_code  # Its failure event takes no reply.
