@@ -10,6 +10,7 @@ from sayso.agents.agent import Agent, Reply
 from sayso.agents.diffs import read_local_file
 from sayso.agents.events import CallProposed, PermissionAsked
 from sayso.core.actions import Risk, ToolCall
+from sayso.core.bots.steps import step_of
 from sayso.core.errors import Forbidden, InvalidInput, RateLimited, Unavailable
 from sayso.core.permits.permissions import permission_for
 from sayso.core.requests import Ask, Request, Status
@@ -206,6 +207,9 @@ class HeldCalls:
         elif ended:
             expired = ended.id if ended.status is Status.EXPIRED else None
             self.records.update(context.ref, lambda record: record.replace(expired_hold=expired))
+            if not ended.approved:  # Most agents never report a call that was denied.
+                step = step_of(call, "not-run", self.ledger.now())
+                self.records.update(context.ref, lambda record: record.with_step(step))
         if ended:
             return ended
         why = "The agent stopped waiting, or was answered in its terminal."
