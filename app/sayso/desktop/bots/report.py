@@ -28,7 +28,7 @@ Part = QWidget | QLayout
 
 
 def notice_parts(notice: Notice, headline: str) -> Iterator[Part]:
-    if notice.outcome:
+    if notice.outcome and (notice.outcome.claim or not headline.endswith("?")):
         claim = notice.outcome.claim
         doubt = f"It says “{one_line(claim)}”, but its steps do not show that." if claim else ""
         yield marked_line(

@@ -223,6 +223,8 @@ def _look(shown: Listed) -> tuple[str, Mark, Tone]:
         return item.outcome, Mark.DASH, "muted"
     if state is State.FINISHED and shown.headline.endswith("?"):
         return "Finished, with a question", Mark.QUESTION, "muted"
+    if state is State.NEEDS_ATTENTION and shown.headline.endswith("?"):
+        return "Question", *_LOOKS[State.QUESTION]
     return state.name.replace("_", " ").capitalize(), *_LOOKS[state]
 
 
