@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sayso.decider.language import files, jobs
+from sayso.decider.language import endings, files, urgency
 from sayso.decider.language.encoder import Encoder
 from sayso.decider.language.english import is_english
 from sayso.system.resources import resource
@@ -61,7 +61,7 @@ def test_other_languages_are_not(encoder: Encoder, text: str) -> None:
 
 
 def test_hardly_any_training_example_is_turned_away(encoder: Encoder) -> None:
-    readers = {"taskOutcome": jobs.reply_text, "notifyUrgency": jobs.notification_text}
+    readers = {"taskOutcome": endings.reply_text, "notifyUrgency": urgency.notification_text}
     texts = [
         text(json.loads(line)["state"])
         for job, text in readers.items()

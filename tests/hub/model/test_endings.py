@@ -2,10 +2,14 @@
 
 import itertools
 import sys
+import threading
 
 import pytest
 
+from sayso.decider.language import LanguageModel
+from tests.support.homes import reply_of
 from tests.support.hubs import Conversation
+from tests.support.waiting import PATIENCE, eventually
 
 BLOCKED = "I could not deploy: permission denied. I need you to give me access before I can go on."
 FINISHED = "Renamed the helper and updated its callers."
@@ -51,10 +55,14 @@ def test_an_offer_is_a_done_that_shows_its_question_and_is_never_silent(hub, cla
     assert notice["body"].startswith(FINISHED)
 
 
-def test_the_first_turn_is_judged_though_the_model_has_not_been_loaded(hub, claude):
-    claude.send("UserPromptSubmit", prompt="Deploy the shop")
-    stop(claude, BLOCKED)
-    assert [notice["kind"] for notice in notices(hub)] == ["needs-attention"]
+def test_the_first_turn_waits_for_the_download(hub, claude, monkeypatch):
+    is_here, found = threading.Event(), LanguageModel._files
+    monkeypatch.setattr(LanguageModel, "_files", lambda m: found(m) if is_here.is_set() else None)
+    monkeypatch.setattr(LanguageModel, "fetch", lambda *_: is_here.wait(PATIENCE))
+    reply_of(claude.start("Stop", last_assistant_message=BLOCKED))
+    eventually(lambda: hub.person.get("/v1/model").json()["download_percent"] == 0, "a download")
+    is_here.set()
+    assert hub.posted()["kind"] == "needs-attention"
 
 
 def test_a_claim_that_the_last_test_run_contradicts_shows_that_run(hub, claude):

@@ -59,6 +59,8 @@ def _embedded(paths: Paths, settings: ModelSettings, trouble: str | None) -> Fin
     }
     for name, source in needed.items():
         with closing(LanguageModel(folder, paths.models, source)) as language:
+            if missing := language.missing_packages():
+                return note(_PART, missing, cure="install it beside Sayso, or use another backend")
             if not language.is_present() and folder:
                 cure = "correct or remove decision_model.model_folder"
                 return fault(_PART, f"{folder} does not hold {name}", cure=cure)
