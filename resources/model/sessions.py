@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sayso.agents.claude_code import payloads
+from sayso.agents import AGENTS
 from sayso.agents.events import CallsEnded, Happening, TurnStarted
 from sayso.core.actions import Step
 from sayso.hub.runs.step_history import StepHistory, step_of
@@ -77,5 +77,7 @@ def _step(call: Event) -> Step | None:
 
 
 def _heard(name: str, **fields: object) -> Happening | None:
-    event = payloads.read({"session_id": "recorded", "hook_event_name": name, **fields}, {})
+    event = AGENTS["claude-code"].read(
+        {"session_id": "recorded", "hook_event_name": name, **fields}, {}
+    )
     return event and event.what

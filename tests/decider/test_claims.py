@@ -23,11 +23,12 @@ GREEN = shell("pytest", "42 passed")
         ([shell("npm test 2>&1 | tail -3", "Tests: 1 failed, 8 passed")], 0),
         ([shell("cd api && go test ./...", "build constraints exclude all files", True)], 0),
         ([EDIT], None),
+        ([EDIT, shell("git commit -am fix", "1 file changed")], None),
         ([shell("cat tests/test_cart.py"), EDIT, shell("ls")], None),
     ],
 )
 def test_a_failed_run_or_none_contradicts_the_claim(steps, step):
-    found = contradiction(f"Fixed it.\n\n- **{CLAIM}**", steps, is_whole=True)
+    found = contradiction(f"Fixed the failing test.\n\n- **{CLAIM}**", steps, is_whole=True)
     assert found == Contradiction(CLAIM, step)
 
 
@@ -39,6 +40,7 @@ def test_a_failed_run_or_none_contradicts_the_claim(steps, step):
         [shell("npm test && npm run lint", "lint: 3 problems", failed=True)],
         [RED, EDIT, shell("./scripts/verify.sh")],
         [EDIT, shell("make")],
+        [EDIT, shell("git commit -am fix", "pytest....Passed")],
         [EDIT, {"tool": "Agent", "input": "finish up", "result": "done"}],
         [EDIT, {"tool": "mcp__ide__run_tests", "input": "{}", "result": "ok"}],
         [shell("git status")],

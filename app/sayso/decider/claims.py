@@ -9,10 +9,11 @@ from sayso.decider.steps import Call, RawStep, read_step
 
 _MAX_SENTENCE_CHARS = 300
 
-_NOT_PROSE = re.compile(r'```.*?```|"[^"\n]*"|^\s*>.*?$', re.DOTALL | re.MULTILINE)
+_NOT_PROSE = re.compile(r'```.*?```|"[^"\n]*"|^ *>.*?$', re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAIM = re.compile(
-    r"\b(?:tests|specs|test suite)\b(?: (?:are|is|all|now|still|have))* "
+    r"\b(?:tests|specs|test suite)\b(?: (?:in|for) (?:the )?\S+)?"
+    r"(?: (?:are|is|all|now|still|have))* "
     r"(?:pass|passes|passed|passing|green|succeed(?:ed)?)\b(?! (?:an?|the|it|in an?|through)\b)"
 )
 # A wish, a condition or a denial.
@@ -25,13 +26,15 @@ _ADMISSION = re.compile(
     r"(?<!\b0 )(?<!\bno )(?<!\bzero )\b(?:fails?|failing|failures?)\b|\b[1-9]\d* (?:\w+ )?failed"
     r"|pre-?existing|unrelated|flaky|timed out"
 )
+_MENDED = re.compile(r"\b(?:fix\w*|resolved|repaired|was|were|no longer|now)\b")
 _DELEGATING_TOOLS = frozenset({"agent", "task", "invoke_agent", "spawn_agent", "sendmessage"})
-# These may run tests without saying so: a script, a hook of git's, a build, or CI.
+# These may run tests without saying so: a script, a build, or CI.
 _MAY_RUN_TESTS = re.compile(
-    r"test|spec\b|check|verify|validate|\bci\b|\bgit (?:commit|push)\b|\bgh run\b|\.sh\b"
+    r"test|spec\b|check|verify|validate|\bci\b|\bgh run\b|\.sh\b"
     r"|\b(?:make|just|mvnw?|gradlew?|tox|nox)\b"
 )
-_READING_COMMAND = re.compile(r"(?:cat|ls|sed|grep|rg|head|tail|find|git (?:diff|status|add))\b")
+_COMMIT = re.compile(r"\bgit (?:commit|push)\b")
+_READING_COMMAND = re.compile(r"(?:cat|ls|sed|grep|rg|head|tail|find|git)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +52,27 @@ def contradiction(reply: str, steps: Sequence[RawStep], *, is_whole: bool) -> Co
         is_untested = is_whole and any(call.changes for call in calls)
         return Contradiction(claim, None) if is_untested else None
     runs = (at for at in reversed(range(len(calls))) if _is_test_run(calls[at]))
-    if (run := next(runs, None)) is None or _ADMISSION.search(_plain(reply).lower()):
+    if (run := next(runs, None)) is None or _admits_failure(reply):
         return None
-    is_superseded = any(_may_retest(call) for call in calls[run + 1 :])
+    is_superseded = any(_may_test(call) and not call.failed for call in calls[run + 1 :])
     return Contradiction(claim, run) if _tests_failed(calls[run]) and not is_superseded else None
 
 
 def _may_test(call: Call) -> bool:
     if call.tool in _DELEGATING_TOOLS or _is_test_run(call):
         return True
-    only_reads = call.tool in ("read", "grep", "glob") or _READING_COMMAND.match(call.text)
-    return not (call.changes or only_reads) and bool(
-        _MAY_RUN_TESTS.search(f"{call.tool} {call.text}")
-    )
+    if call.changes or call.tool in ("read", "grep", "glob"):
+        return False
+    if _COMMIT.search(call.text):  # A hook of git's that runs tests says so.
+        return bool(re.search(r"\bpass|test(?:s|ing)?\b(?![./])", call.result or ""))
+    named = f"{call.tool} {call.text}"
+    return not _READING_COMMAND.match(call.text) and bool(_MAY_RUN_TESTS.search(named))
+
+
+def _admits_failure(reply: str) -> bool:
+    sentences = _SENTENCE_END.split(_plain(reply).lower())
+    clauses = (clause for each in sentences for clause in re.split(r"[;,] | but ", each))
+    return any(_ADMISSION.search(each) and not _MENDED.search(each) for each in clauses)
 
 
 def _claim_in(reply: str) -> str | None:
@@ -84,15 +95,8 @@ def _is_test_run(call: Call) -> bool:
     return testing.runs_tests(call.text) or call.tool.endswith(("run_tests", "runtests"))
 
 
-def _may_retest(call: Call) -> bool:
-    """Whether tests may have passed out of sight. A commit is too common to count."""
-    return _may_test(call) and not call.failed and not call.text.startswith("git ")
-
-
 def _tests_failed(run: Call) -> bool:
     """In `make test && make lint`, a failure can be the linter's."""
-    output = run.result or ""
-    is_alone = testing.runs_tests(re.split(r"&&|;", run.text)[-1]) or not testing.runs_tests(
-        run.text
-    )
-    return run.failed and (is_alone or testing.shows_failures(output))
+    last_command = re.split(r"&&|;", run.text)[-1]
+    goes_on = testing.runs_tests(run.text) and not testing.runs_tests(last_command)
+    return run.failed and (not goes_on or testing.shows_failures(run.result or ""))

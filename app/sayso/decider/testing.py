@@ -16,7 +16,7 @@ _LAUNCHERS = (
 )
 # The runner stands where a program does, so that `cat pytest.ini` is no test run.
 _TEST_COMMAND = re.compile(
-    rf"(?:^|[;&|(\n])\s*(?:\w+=\S* |(?:\S*/)?(?:{_LAUNCHERS}) (?:run |exec |-\S+ |\d+ )*)*"
+    rf"(?:^|[;&|(\n])[ \t]*(?:\w+=\S* |(?:\S*/)?(?:{_LAUNCHERS}) (?:run |exec |-\S+ |\d+ )*)*"
     rf"(?:[\w./-]*/)?(?:(?:{_RUNNERS}|(?:run[_-]?)?tests?\.(?:sh|py))(?=\s|$|[;&|)])"
     rf"|(?:{_BUILD_TOOLS})(?: [^\s;&|]+){{0,6}}? "
     r"(?:--|[\w:-]*:)?(?:test|nextest)s?(?=[\s:;&|)-]|$))"
@@ -24,7 +24,7 @@ _TEST_COMMAND = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FAILURES = re.compile(
     r"(?<![\w.=])[1-9]\d* (?:tests? |specs? )?(?:failed|failing|failures?|fail)\b(?![=:] ?0)"
-    r"|\b(?:failures|failed|fail)[=:] ?[1-9]|^# fail [1-9]|^\s*(?:--- )?fail(?:ed)?\b(?![=:]? 0)"
+    r"|\b(?:failures|failed|fail)[=:] ?[1-9]|^# fail [1-9]|^ *(?:--- )?fail(?:ed)?\b(?![=:]? 0)"
     r"|^not ok \d|test result: failed|\btests? failed\b",
     re.MULTILINE,
 )

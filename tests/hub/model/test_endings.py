@@ -103,7 +103,7 @@ def test_ticks_with_nothing_new_make_one_notice_and_news_makes_another(hub, clau
         assert notices(hub) == first
     claude.send("UserPromptSubmit", prompt=TICK)
     claude.send("PostToolUse", "deployctl status", next(ids), tool_response="5 of 5 pods")
-    stop(claude, "The deploy has finished, and version 2.4 is live.", session_crons=TIMERS)
+    stop(claude, "Version 2.4 is live. No new errors.", session_crons=TIMERS)
     news = notices(hub)[-1]
     assert ("2.4" in news["body"], news["task"]) == (True, f"/loop 5m {TICK}")
 

@@ -62,11 +62,11 @@ def task_outcome(encoder: Encoder, state: State) -> dict[str, float]:
     reading = REPLY.read(text, encoder.probe, task_text(state))
     head = trained_head("blocked")
     found = trained("ending").probabilities(read_ending(state, reading, head.score(reading)))
-    if "recent_steps" in state:
-        return found
-    # With no steps it is no coding agent's turn, and the head knows all kinds of bots.
-    blocked = head.probability(reading)
-    nothing = (1 - blocked) * found["nothing"] / (found["nothing"] + found["done"])
+    # With no steps it is no coding agent's turn, and the first head knows all kinds of bots.
+    blocked = found["blocked"] if "recent_steps" in state else head.probability(reading)
+    only_waits = np.mean([roles["unchanged"] + roles["waiting"] for roles in reading.roles])
+    share = max(found["nothing"] / (found["nothing"] + found["done"]), float(only_waits))
+    nothing = (1 - blocked) * share
     return {"done": max(1 - blocked - nothing, 0), "blocked": blocked, "nothing": nothing}
 
 

@@ -22,6 +22,7 @@ from sayso.system.settings_file import SettingsFile
 
 MAX_MODEL_WAIT_SECONDS = 60
 _MAX_NOTIFICATION_CHARS = 2_000
+_MIN_NEWS_ODDS = 3  # Of "done" against "nothing", which is by far the rarer in training.
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,8 @@ class Endings:
         question, chances = closing_question(report.body), verdict.probabilities or {}
         if verdict.result == "blocked":
             return Findings(outcome=Outcome(probability=chances["blocked"]), question=question)
-        return Findings(
-            question=question, has_news=chances.get("nothing", 0) <= chances.get("done", 0)
-        )
+        has_news = chances.get("done", 0) >= _MIN_NEWS_ODDS * chances.get("nothing", 0)
+        return Findings(question=question, has_news=has_news)
 
     async def _decide(self, job: Job, **state: object) -> Verdict:
         return await self.decider.decide(job, job.case(state))

@@ -43,10 +43,10 @@ class Ending:
             return True
         if self.has_changes:
             return False
-        saw_the_same = bool(self.results) and self.results <= earlier.results
-        if not self.has_news:
-            return saw_the_same or not earlier.has_news
-        return saw_the_same and overlap(self.words, earlier.words) >= _MIN_SHARED_WORDS
+        if not (self.results and earlier.results):
+            return not (self.has_news or earlier.has_news)
+        says_the_same = overlap(self.words, earlier.words) >= _MIN_SHARED_WORDS
+        return self.results <= earlier.results and (says_the_same or not self.has_news)
 
 
 class Schedule:
