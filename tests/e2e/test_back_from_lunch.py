@@ -52,6 +52,7 @@ def open_row(screen, project):
     return screen.choose(entry.run_id)
 
 
+@pytest.mark.timeout(600)  # Four CLIs start at once.
 def test_each_is_listed_told_of_and_can_be_reached_retried_or_answered(
     home, hub, desktop, xterm, agents, screen
 ):
@@ -61,8 +62,8 @@ def test_each_is_listed_told_of_and_can_be_reached_retried_or_answered(
     terminals["api"].press("2")
     terminals["api"].shows("› 2. Trust all")
     terminals["api"].press("Enter")
-    assert all(agent.has_asked_model() for agent in agents.values())
     terminals["docs"].shows("Allow once")
+    assert all(agent.has_asked_model() for agent in agents.values())
     requests = [hub.opened(nth) for nth in (1, 2, 3)]
 
     screen.desktop.memory.keep("away/seen", time.time() - 660)

@@ -50,3 +50,19 @@ def test_an_inbox_that_opened_by_itself_takes_keys_once_it_is_asked_for(home, de
                 return hub.get(request)["answers"]
 
             assert eventually(denied) == {"approve": ["no"]}
+
+
+def test_a_shortcut_that_is_held_down_answers_once(home, desktop, tray):
+    requests = [tray.ask(bot=name) for name in ("first", "second")]
+    desktop.tool("dunstctl", "set-paused", "true")
+    assert home.sayso("open").returncode == 0
+    window = desktop.window()
+    eventually(lambda: desktop.active_window == window)
+
+    def hold():
+        held = ("keydown", "alt", "keydown", "a", "sleep", "2.5", "keyup", "a", "keyup", "alt")
+        desktop.tool("xdotool", *held)  # Three times as long as the buttons pause.
+        return tray.get(requests[0])["decision"]
+
+    eventually(hold, "the first answer")
+    assert tray.get(requests[1])["status"] == "open"

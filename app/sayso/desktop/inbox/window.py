@@ -12,6 +12,7 @@ from sayso.desktop.activity.page import ActivityPage
 from sayso.desktop.alerts.guard_warning import why_not_guarding
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.hubs import Hubs
+from sayso.desktop.inbox.held_keys import HeldKeyFilter
 from sayso.desktop.inbox.page import InboxPage
 from sayso.desktop.inbox.top_bar import TopBar
 from sayso.desktop.link import HubLink
@@ -42,6 +43,7 @@ class InboxWindow(Window):
         self._commands = commands
         self._outage: str | None = None
         self._absence = Absence(memory, self)
+        HeldKeyFilter(self)
 
         self.bar, self.banner, self.pages = TopBar(), Banner(), QStackedWidget()
         self.queue = InboxPage(hubs, preferences)
