@@ -13,23 +13,27 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from sayso.core.callers import Role
 from sayso.hub.access.tokens import Tokens
 from sayso.hub.ledger import Ledger
+from sayso.hub.runs.records import MAX_DELAY_SECONDS
 from sayso.hub.serving.listening import allow_many_connections
 from sayso.store.database import Database
+from tests.bench.figures import percentiles, report
 from tests.bench.load import crowd_at, share, timed
 from tests.support.histories import fill_history
 from tests.support.homes import ROOT, Home, payload
 from tests.support.hubs import ProcessHub
 from tests.support.postgres import Postgres
 
+KINDS = ("sqlite", "postgres")
 WAITING_BOTS = 1_000
 CYCLES = 2_000
 TRAYS = 1_000
@@ -38,13 +42,14 @@ HISTORY_SPAN = timedelta(days=100)
 HOOK_EVENTS = 100_000
 ASKS = 500
 AT_ONCE = 10
+ROUNDS = 5
 FLOODING_CONNECTIONS = 50
 CALLS_IN_A_RUN = 8
 
 
 class Bench:
     def __init__(self, stack, postgres, scale):
-        self._stack, self._postgres, self._scale = stack, postgres, scale
+        self._stack, self.postgres, self._scale = stack, postgres, scale
 
     def scaled(self, count):
         return max(round(count * self._scale), 100)
@@ -52,25 +57,26 @@ class Bench:
     def hub(self, history=0):
         folder = self._stack.enter_context(tempfile.TemporaryDirectory())
         home = self._stack.enter_context(closing(Home(Path(folder))))
-        if self._postgres:
-            home.database = home.environment["SAYSO_DB"] = self._postgres.new_database()
+        if self.postgres:
+            home.database = home.environment["SAYSO_DB"] = self.postgres.new_database()
         if history:
             with closing(Database(home.database)) as database:
                 fill_history(database, history, HISTORY_SPAN)
         return self._stack.enter_context(closing(ProcessHub(home)))
 
 
-def report(name, value, target=None):
-    print(f"  {name:<48} {value:<34} {f'target: {target}' if target else ''}".rstrip(), flush=True)
-
-
-def percentiles(times):
-    cuts = statistics.quantiles(times, n=100, method="inclusive")
-    return f"median {cuts[49] * 1e3:.1f}, p99 {cuts[98] * 1e3:.1f} ms"
-
-
 def mebibytes(hub):
     return psutil.Process(hub.process.pid).memory_info().rss / 2**20
+
+
+def commits_of(hub):
+    """The database's own count of the transactions that wrote."""
+    if isinstance(hub.home.database, Path):
+        # `iChange` in https://www.sqlite.org/walformat.html#the_wal_index_header
+        with open(f"{hub.home.database}-shm", "rb") as index:
+            return int.from_bytes(index.read(12)[8:], sys.byteorder)
+    with psycopg.connect(hub.home.database) as db:
+        return db.execute("SELECT txid_snapshot_xmax(txid_current_snapshot())").fetchone()[0]
 
 
 @contextmanager
@@ -104,10 +110,11 @@ async def waiting(bench):
 
 
 async def cycles(bench):
-    """A cycle is three calls and two commits: the ask, the bot's wait and the answer."""
+    """A cycle is three calls: the ask, the bot's wait and the answer."""
     hub = bench.hub()
     async with crowd_at(hub) as crowd:
-        await measure_cycles(hub, crowd, bench.scaled(CYCLES), target="200")
+        target = "250" if bench.postgres else "400"
+        await measure_cycles(hub, crowd, bench.scaled(CYCLES), target=target)
 
 
 async def trays(bench):
@@ -136,9 +143,12 @@ async def measure_cycles(hub, crowd, count, agent_token=None, target=None):
 
     pairs = [(crowd.bot(agent_token), crowd.person()) for _ in range(AT_ONCE)]
     await share(cycle, range(100), pairs)
-    with cpu_for_each(hub, "cycle", count):
-        seconds = await timed(share(cycle, range(count), pairs))
-    report("Ask-and-answer cycles a second", f"{count / seconds:.0f}", target)
+    size, before = count // ROUNDS, commits_of(hub)
+    with cpu_for_each(hub, "cycle", size * ROUNDS):
+        rates = [size / await timed(share(cycle, range(size), pairs)) for _ in range(ROUNDS)]
+    value = f"{statistics.median(rates):.0f} ({min(rates):.0f} to {max(rates):.0f})"
+    report(f"Ask-and-answer cycles a second, median of {ROUNDS}", value, target)
+    report("Commits for each cycle", f"{(commits_of(hub) - before) / size / ROUNDS:.2f}")
 
 
 async def history(bench):
@@ -204,21 +214,55 @@ RECORDED = {
 }
 
 
-def conversation(number):
-    def event(name, **changes):
-        return RECORDED[name] | {"session_id": f"run-{number}", **changes}
+def event(name, run, **changes):
+    return RECORDED[name] | {"session_id": f"run-{run}", **changes}
 
-    calls = (
-        event(name, tool_use_id=f"call-{n}", tool_input={"command": f"grep -rn w{number} src/{n}"})
-        for n in range(CALLS_IN_A_RUN)
-        for name in ("PreToolUse", "PostToolUse")
-    )
-    ending = [event("SessionEnd")] if number % 2 else []
-    return [event("SessionStart"), event("UserPromptSubmit"), *calls, event("Stop"), *ending]
+
+def tool_call(run, number):
+    call = {"command": f"grep -rn w{run} src/{number}"}
+    changes = {"tool_use_id": f"call-{number}", "tool_input": call}
+    return [event(name, run, **changes) for name in ("PreToolUse", "PostToolUse")]
+
+
+def opening(run):
+    return [event("SessionStart", run), event("UserPromptSubmit", run)]
+
+
+def conversation(run):
+    calls = (each for number in range(CALLS_IN_A_RUN) for each in tool_call(run, number))
+    ending = [event("SessionEnd", run)] if run % 2 else []
+    return [*opening(run), *calls, event("Stop", run), *ending]
+
+
+async def commits(bench):
+    """Tool calls within a turn, counted once the hub has written all that it put off."""
+    hub = bench.hub()
+
+    async def send(bot, events):
+        for each in events:
+            await bot.hook(each)
+
+    async def commits_for_each(agents, calls):
+        before = commits_of(hub)
+        work = [[each for n in calls for each in tool_call(run, n)] for run in range(agents)]
+        await share(send, work, bots)
+        await asyncio.sleep(MAX_DELAY_SECONDS + 0.5)
+        return f"{(commits_of(hub) - before) / agents / len(calls):.3g}"
+
+    async with crowd_at(hub) as crowd:
+        bots = [crowd.bot() for _ in range(AT_ONCE)]
+        await share(send, [opening(run) + tool_call(run, 0) for run in range(AT_ONCE)], bots)
+        await asyncio.to_thread(hub.person.get, "/v1/activity")  # Which stores what is pending.
+        report("Commits for one tool call", await commits_for_each(1, [1]), "1")
+        shared = await commits_for_each(AT_ONCE, range(2, 42))
+        report(f"Commits for each, with {AT_ONCE} agents at full speed", shared)
 
 
 async def flood(bench):
-    """The flooding bot has the other's token, and asks again as soon as it has a reply."""
+    """The flooding bot has the other's token, and asks again as soon as it has a reply.
+
+    At first its asks are stored, and then it reaches its limits and they are refused.
+    """
     hub, statuses = bench.hub(), Counter()
 
     async def keep_asking(bot):
@@ -226,43 +270,50 @@ async def flood(bench):
             status, _ = await bot.try_to_ask("flooder")
             statuses[status] += 1
 
-    async def asks_of(bot, name):
+    async def asks_of(name):
         return [await timed(bot.ask(name)) for _ in range(bench.scaled(ASKS))]
 
     async with crowd_at(hub) as crowd:
-        bot = crowd.bot()
-        report("An ask on a quiet hub", percentiles(await asks_of(bot, "before")))
+        bot, while_stored = crowd.bot(), []
+        alone = await asks_of("before")
         flooding = asyncio.gather(*(keep_asking(crowd.bot()) for _ in range(FLOODING_CONNECTIONS)))
-        times = await asks_of(bot, "during")
+        while not (statuses[429] or flooding.done()):
+            while_stored.append(await timed(bot.ask(f"early-{len(while_stored) % 10}")))
+        while_refused = await asks_of("late")
         assert not flooding.done(), flooding.exception()
         flooding.cancel()
         await asyncio.wait([flooding])
         flooding.exception()
-    report(f"An ask beside a flood on {FLOODING_CONNECTIONS} connections", percentiles(times))
-    report("The flood's asks, stored and refused", f"{statuses[201]:,} and {statuses[429]:,}")
+        alone += await asks_of("after")
+    report("An ask on a quiet hub", percentiles(alone))
+    for state, times in (("stored", while_stored), ("refused", while_refused)):
+        ratio = statistics.median(times) / statistics.median(alone)
+        report(f"Beside a flood that is {state}", f"{ratio:.2f}x ({percentiles(times)})", "2x")
 
 
-PARTS = {part.__name__: part for part in (waiting, cycles, trays, history, hooks, flood)}
+PARTS = {part.__name__: part for part in (cycles, flood, commits, waiting, trays, history, hooks)}
+
+
+def run_parts(kind, scales):
+    """`scales` names the parts, each with the fraction of its full counts."""
+    allow_many_connections()
+    with closing(Postgres(durable=True)) if kind == "postgres" else nullcontext() as server:
+        for name, scale in scales.items():
+            print(f"{name} on {kind}, at a load average of {os.getloadavg()[0]:.1f}", flush=True)
+            with ExitStack() as stack:
+                asyncio.run(PARTS[name](Bench(stack, server, scale)))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--db", choices=("sqlite", "postgres"), help="both, if not given")
+    parser.add_argument("--db", choices=KINDS, help="both, if not given")
     parser.add_argument("--scale", type=float, default=1, help="of the full counts")
     chosen = parser.parse_args()
     if unknown := set(chosen.parts) - PARTS.keys():
         parser.error(f"there is no part named {min(unknown)}")
-    allow_many_connections()
-    for kind in [chosen.db] if chosen.db else ["sqlite", "postgres"]:
-        for name in chosen.parts or PARTS:
-            print(f"{name} on {kind}, at a load average of {os.getloadavg()[0]:.1f}", flush=True)
-            with ExitStack() as stack:
-                is_postgres = kind == "postgres"
-                server = (
-                    stack.enter_context(closing(Postgres(durable=True))) if is_postgres else None
-                )
-                asyncio.run(PARTS[name](Bench(stack, server, chosen.scale)))
+    for kind in [chosen.db] if chosen.db else KINDS:
+        run_parts(kind, dict.fromkeys(chosen.parts or PARTS, chosen.scale))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The hook's cost, two latencies and the idle weight: `python -m tests.bench.spine`."""
+"""The cost of the hook and of a command, and two latencies: `python -m tests.bench.spine`."""
 
 import json
 import statistics
@@ -10,27 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-import psutil
-
+from tests.bench.figures import report
 from tests.support.desktops import Desktop, Tray
 from tests.support.homes import SCRIPTS, Home, payload
 
 ROUNDS = 60
-IDLE_SECONDS = 30
 BARE_PYTHON = [sys.executable, "-c", "pass"]
-BARE_TRAY = """
-from PySide6.QtWidgets import QApplication, QMenu, QStyle, QSystemTrayIcon
-app = QApplication([])
-tray = QSystemTrayIcon(app.style().standardIcon(QStyle.StandardPixmap.SP_ComputerIcon))
-tray.setContextMenu(menu := QMenu())
-tray.show()
-app.exec()
-"""
 ORDINARY_CALL = {"command": "cd app && npm test -- --watch=false 2>&1 | tail -20"}
-
-
-def report(name, value, target):
-    print(f"{name:<52} {value:<28} target: {target}", flush=True)
 
 
 def seconds_of(home, command, sent=""):
@@ -39,18 +25,27 @@ def seconds_of(home, command, sent=""):
     return time.perf_counter() - started
 
 
-def against_bare_python(home, name, command, sent="", target="2x"):
+def against_bare_python(home, name, command, sent="", target=None, rounds=ROUNDS):
     """Interleaved, so that a busy machine slows both alike."""
     pairs = [
-        (seconds_of(home, BARE_PYTHON), seconds_of(home, command, sent)) for _ in range(ROUNDS)
+        (seconds_of(home, BARE_PYTHON), seconds_of(home, command, sent)) for _ in range(rounds)
     ]
     bare, measured = map(statistics.median, zip(*pairs, strict=True))
     report(name, f"{measured / bare:.2f}x ({measured * 1e3:.1f} / {bare * 1e3:.1f} ms)", target)
 
 
-def hook_ratio(home, name):
-    sent = json.dumps(payload("PreToolUse", tool_input=ORDINARY_CALL))
-    against_bare_python(home, name, [SCRIPTS / "sayso-hook", "claude-code"], sent)
+def project_in(home):
+    """A real repository, so that the hub has a disk to look at and a script to read."""
+    folder = home.user / "shop"
+    subprocess.run(["git", "init", "--quiet", folder], check=True)
+    (folder / "app").mkdir()
+    (folder / "app" / "package.json").write_text('{"scripts": {"test": "jest"}}')
+    return folder
+
+
+def hook_ratio(home, project, name, target=None):
+    sent = json.dumps(payload("PreToolUse", tool_input=ORDINARY_CALL, cwd=str(project)))
+    against_bare_python(home, name, [SCRIPTS / "sayso-hook", "claude-code"], sent, target)
 
 
 def latencies(home, tray):
@@ -63,7 +58,7 @@ def latencies(home, tray):
         return time.time()
 
     with ThreadPoolExecutor(1) as pool:
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS // 2):
             asked_at = time.time()
             request = tray.ask()
             call = next(line for line in monitor.stdout if line.rstrip().endswith("Notify"))
@@ -81,59 +76,22 @@ def latencies(home, tray):
         report(name, f"{statistics.median(times) * 1e3:.1f} ms", target)
 
 
-def family(process):
-    parent = psutil.Process(process.pid)
-    return [parent, *parent.children(recursive=True)]
-
-
-def pss(process):
-    return sum(each.memory_full_info().pss for each in family(process)) / 2**20
-
-
-def bare_tray_pss(home):
-    """Measured alone, since two Qt programs would share their libraries' pages."""
-    bare = home.start(sys.executable, "-c", BARE_TRAY)
-    time.sleep(3)
-    size = pss(bare)
-    bare.kill()
-    bare.wait()
-    return size
-
-
-def idle_weight(name, tray, bare):
-    size = pss(tray.process)
-    report(name, f"{size / bare:.2f}x ({size:.0f} / {bare:.0f} MiB)", "4x")
-
-
-def idle_cpu(tray):
-    def used():
-        return sum(sum(each.cpu_times()[:2]) for each in family(tray.process))
-
-    before = used()
-    time.sleep(IDLE_SECONDS)
-    report("Idle CPU of tray and hub", f"{(used() - before) / IDLE_SECONDS:.2%}", "0.2%")
-
-
 def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Desktop(home := Home(Path(folder)))),
     ):
-        bare = bare_tray_pss(home)
-        hook_ratio(home, "Hook, hub down")
+        project = project_in(home)
         with closing(Tray(home)) as tray:
-            time.sleep(3)
-            idle_weight("Idle memory of tray and hub (PSS)", tray, bare)
-            hook_ratio(home, "Hook, risk check on")
-            home.switch("riskCheck", False)
-            hook_ratio(home, "Hook, risk check off")
-            for words in (["--help"], ["status"]):
-                command = [SCRIPTS / "sayso", *words]
-                against_bare_python(home, f"sayso {words[0]}", command, target="30x")
+            hook_ratio(home, project, "A hook call, against `python -c pass`", "1.4x")
+            checked = tray.person.get("/v1/activity/summary").json()["checked"]
+            assert checked == ROUNDS, "some calls did not reach the hub"
+            for word in ("--help", "status"):
+                command = [SCRIPTS / "sayso", word]
+                against_bare_python(home, f"sayso {word}", command, target="30x", rounds=9)
             latencies(home, tray)
-            time.sleep(3)
-            idle_weight("The same after all that use", tray, bare)
-            idle_cpu(tray)
+            tray.quit()
+        hook_ratio(home, project, "A hook call with no hub")
 
 
 if __name__ == "__main__":
