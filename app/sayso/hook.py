@@ -435,7 +435,8 @@ class Invocation:
                     signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
-def main() -> int:
+def forward() -> int:
+    """Do the hook's work, and return its exit status."""
     arguments = sys.argv[1:]
     if not arguments or not arguments[0].replace("-", "").isalnum() or arguments[0][0] == "-":
         print("usage: sayso-hook AGENT [--home FOLDER] [--idle] < payload", file=sys.stderr)
@@ -455,9 +456,15 @@ def main() -> int:
         return 2
     if invocation and invocation.output:
         sys.stdout.buffer.write(invocation.output + b"\n")
-        sys.stdout.buffer.flush()
     return 0
 
 
+def main() -> None:
+    status = forward()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)  # The interpreter's own tidying up would add a tenth to every call.
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -9,6 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from sayso.hub.background import MAX_QUEUED_JOBS, BackgroundWork
+from sayso.store.database import Database
 from tests.support.histories import fill_history
 from tests.support.homes import payload
 from tests.support.waiting import PATIENCE, eventually
@@ -17,11 +18,11 @@ HISTORY = 6_000
 
 
 @contextmanager
-def statements_run():
+def statements_run(kinds=("SELECT", "UPDATE", "DELETE")):
     found = []
 
     def note(_db, _cursor, statement, parameters, _context, is_many):
-        if statement.startswith(("SELECT", "UPDATE", "DELETE")) and not is_many:
+        if statement.startswith(kinds) and not is_many:
             found.append((statement, parameters))
 
     sa.event.listen(sa.Engine, "before_cursor_execute", note)
@@ -68,6 +69,54 @@ def test_no_daily_use_reads_through_history(hub):
     with hub.database.write() as db:
         assert work_of(db, "SELECT max(gist) FROM requests", ()) >= HISTORY
         assert [each[0] for each in statements if work_of(db, *each) >= HISTORY / 1.2] == []
+
+
+@pytest.mark.postgres_only
+def test_a_quiet_persons_pages_pass_over_other_peoples_rows(postgres, hub):
+    fill_history(hub.database, 1_000, timedelta(days=1))
+    for statement in ("UPDATE requests SET person = 'busy'", "VACUUM ANALYZE"):
+        postgres.execute(statement, hub.home.database)
+    quiet = hub.client(hub.home.token("approver", "quiet"))
+    with statements_run(("SELECT",)) as statements:
+        for path in ("history", "activity", "insight"):
+            assert quiet.get(f"/v1/{path}").status_code == 200
+    with hub.database.read() as db:
+        assert [each[0] for each in statements if work_of(db, *each) >= 100] == []
+
+
+def test_tool_calls_share_one_commit_with_all_their_bookkeeping(hub, monkeypatch):
+    monkeypatch.setattr("sayso.hub.runs.records.MAX_DELAY_SECONDS", 10 * PATIENCE)
+    rule = {"effect": "allow", "key": "report:weekly", "scope": "everywhere"}
+    assert hub.person.post("/v1/rules", json=rule).status_code == 201
+    for name in ("SessionStart", "UserPromptSubmit"):
+        send_hook(hub, name)
+    hub.settle()
+    with statements_run(("INSERT", "UPDATE", "BEGIN")) as statements:
+        for _ in range(2):
+            send_hook(hub, "PreToolUse")
+            send_hook(hub, "PostToolUse")
+            sent = {"bot": "nightly", "tool": "read", "permission": "report:weekly", "tier": "low"}
+            assert hub.bot.post("/v1/calls", json=sent).json()["request"] is None
+        hub.settle()
+    said = [statement for statement, _ in statements]
+    assert sum("IMMEDIATE" in each or "READ COMMITTED" in each for each in said) == 1
+    for table, count in (("calls", 4), ("decisions", 4), ("events", 1)):
+        assert sum(each.startswith(f"INSERT INTO {table} ") for each in said) == count
+    assert hub.person.get("/v1/rules").json()[0]["uses"] == 2
+
+
+@pytest.mark.postgres_only
+def test_bookkeeping_is_stored_while_another_process_has_the_writers_lock(hub):
+    with closing(Database(hub.home.database)) as other:
+        send_hook(hub, "UserPromptSubmit")
+        hub.settle()
+        with other.write() as db:
+            for name in ("PreToolUse", "PostToolUse"):
+                send_hook(hub, name)
+            hub.settle()
+            assert db.exec_driver_sql("SELECT count(*) FROM calls").scalar() == 1
+            record = db.exec_driver_sql("SELECT content FROM presences").scalar()
+            assert len(record["steps"]) == 1
 
 
 def test_a_stream_reads_a_burst_of_requests_with_one_statement(hub):

@@ -22,9 +22,18 @@ def path(tmp_path):
     return tmp_path / "sayso 100%?.db"
 
 
+def differences_from_schema(db):
+    def is_built_here(item, _name, kind, is_reflected, _other):
+        only_on = kind == "index" and not is_reflected and item._ddl_if
+        return not only_on or only_on.dialect == db.dialect.name
+
+    context = MigrationContext.configure(db, opts={"include_object": is_built_here})
+    return compare_metadata(context, metadata)
+
+
 def test_the_migrations_build_the_tables_as_they_are_declared(database):
     with database.read() as db:
-        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+        assert differences_from_schema(db) == []
 
 
 def test_a_commit_is_durable(path):
@@ -74,7 +83,7 @@ def test_several_may_open_an_empty_database_at_once(database_kind, path, request
     with ThreadPoolExecutor(4) as pool:
         for database in pool.map(Database, [path] * 4):
             with closing(database), database.read() as db:
-                assert compare_metadata(MigrationContext.configure(db), metadata) == []
+                assert differences_from_schema(db) == []
 
 
 def test_a_read_is_one_view_and_a_failed_write_leaves_nothing(database):

@@ -16,7 +16,7 @@ from sayso.hub.api.origins import Hosts
 from sayso.hub.hub import Hub
 from sayso.hub.ledger import Ledger
 from sayso.hub.serving.listening import listen_on_tcp, url_of
-from sayso.hub.serving.server import Server
+from sayso.hub.serving.server import Server, run_loop
 from sayso.store.database import Database
 from sayso.system.address import Address
 from tests.support.homes import payload, reply_of
@@ -133,7 +133,7 @@ class ThreadHub(HubAccess):
             self.core, Hosts("127.0.0.1"), lambda: ready.set_result(asyncio.get_running_loop())
         )
         serving = server.run_until_stopped([listener], self._stop.wait)
-        self._thread = threading.Thread(target=asyncio.run, args=(serving,))
+        self._thread = threading.Thread(target=run_loop, args=(serving,))
         self._thread.start()
         self._loop = ready.result(PATIENCE)
 

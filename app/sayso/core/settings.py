@@ -45,6 +45,7 @@ class General(Value):
     agent_timeout: Annotated[Seconds, AfterValidator(_check_hold)] = DEFAULT_TIMEOUT
     when_unchecked: Literal["run", "deny"] = "run"  # The hook reads it, when no hub answers.
     keep_evidence_days: Annotated[int, Field(strict=True, ge=1, le=36_500)] = 30
+    keep_history_days: Annotated[int, Field(strict=True, ge=0, le=36_500)] = 0  # 0 is for ever.
 
     @property
     def quiet_span(self) -> tuple[time, time] | None:

@@ -68,7 +68,7 @@ def _check_text(value: object) -> object:
 
 
 def _check_not_blank(text: str) -> str:
-    if not one_line(text):
+    if not ((text[:1].isascii() and text[:1].isalnum()) or one_line(text)):
         raise ValueError("must not be blank")
     return text
 

@@ -85,12 +85,9 @@ class ActivityLog:
     def log_without_hook(self, person: str, place: Place, call: ToolCall, passing: Passing) -> None:
         """Log the call of another bot, which may have no run record."""
         row = self._row(place, call, passing)
-
-        def store() -> None:
-            with self._ledger.change() as change:
-                _add(person, row, 1, change)
-
-        self._background.queue(store)
+        self._records.log(partial(_add, person, row, 1))
+        if passing.kind in _ANNOUNCED:
+            self._background.queue(self._records.store)
 
     async def page(self, caller: Caller, wanted: ActivityFilter) -> ActivityPage:
         def read() -> ActivityPage:

@@ -18,6 +18,7 @@ from sayso.hub.bots.roster import Roster
 from sayso.hub.bots.turns import BotTurns
 from sayso.hub.channels import Channels
 from sayso.hub.copies import Copies
+from sayso.hub.group_commit import GroupCommit
 from sayso.hub.hooks.calls import CallHooks
 from sayso.hub.hooks.handler import Hooks
 from sayso.hub.hooks.held_calls import HeldCalls
@@ -59,6 +60,7 @@ class Hub:
         self.ledger = ledger = Ledger(database, clock)
         self.background = background = BackgroundWork()
         self.records = records = RunRecords(ledger, background)
+        self.group_commit = GroupCommit(ledger)
         self.tokens = Tokens(self.ledger)
         self.requests = Requests(self.ledger)
         self.evidence = EvidenceFiles(self.ledger)
@@ -69,7 +71,7 @@ class Hub:
         self.retention = Retention(self.ledger, self.settings)
         self.copies = Copies(self.ledger, self.settings, paths)
         self.activity = ActivityLog(ledger, background, records, self.requests, self.copies)
-        self.model = Model(self.ledger, self.background, paths, self.settings)
+        self.model = Model(ledger, background, records, paths, self.settings)
         self.relay = Relay(self.model)
         self.turns = TurnStates()
         self.checks = Checks(
@@ -81,9 +83,7 @@ class Hub:
         self.rule_cache = RuleCache(self.ledger)
         self.unchecked = UncheckedCalls(self.ledger, paths)
         policy = Policy(self.copies, self.settings, self.checks.tampering)
-        self.gate = Gate(
-            self.rule_cache, self.rules, self.checks, policy, self.background, self.unchecked
-        )
+        self.gate = Gate(self.rule_cache, self.checks, policy, records, self.unchecked)
         self.actions = Actions(self.ledger, self.requests, self.gate, self.activity)
         self.calls = Calls(self.gate, self.requests, self.activity)
         self.resumer = ConversationResumer(ledger, background, records)

@@ -21,10 +21,10 @@ from sayso.store.history import searchable
 from sayso.store.schema.activity import calls
 from sayso.store.schema.requests import notices, requests
 from sayso.store.schema.roster import presences as run_records
-from sayso.store.scope import answerable_by, visible_to
+from sayso.store.scope import answerable_by, each_owner, visible_to
 
 _MAX_PROJECTS = 100
-_ADD = sa.insert(calls)
+_ADD = sa.insert(calls).inline()
 _NOTICE_LABELS = {kind.value: kind.label for kind in Kind}
 
 
@@ -122,21 +122,22 @@ def _newest(
             query = query.where(time >= wanted.since)
         if wanted.before:
             query = query.where(time < wanted.before)
-        return map(dict, db.execute(query.order_by(time.desc()).limit(limit)).mappings())
+        query = query.order_by(time.desc()).limit(limit)
+        for owned in each_owner(db, caller, table):
+            yield from map(dict, db.execute(query.where(owned)).mappings().all())
 
     kinds = set(wanted.kinds or ActivityKind)
     query = sa.select(*calls.c["kind", "text", "reason", "copy_id"]).where(
-        visible_to(caller, calls), calls.c.kind.in_(kinds) if wanted.kinds else sa.true()
+        calls.c.kind.in_(kinds) if wanted.kinds else sa.true()
     )
     rows = [Activity(**row) for row in matching(query, calls, "at", calls.c.project)]
     if ActivityKind.REQUEST in kinds:
         can_retry = sa.func.coalesce(_of_its_run(requests, "expired_hold"), "") == requests.c.id
         query = sa.select(*requests.c["id", "gist", "outcome"], can_retry.label("can_retry"))
-        query = query.where(answerable_by(caller, requests))
         for row in matching(query, requests, "created_at", requests.c.project):
             rows.append(_of_item(row, ActivityKind.REQUEST, row["outcome"]))
     if ActivityKind.NOTICE in kinds:
-        query = sa.select(*notices.c["id", "gist", "kind"]).where(visible_to(caller, notices))
+        query = sa.select(*notices.c["id", "gist", "kind"])
         for row in matching(query, notices, "created_at", _of_its_run(notices, "project")):
             rows.append(_of_item(row, ActivityKind.NOTICE, _NOTICE_LABELS[row["kind"]]))
     return sorted(rows, key=lambda row: row.at, reverse=True)[:limit]

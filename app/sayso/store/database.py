@@ -79,6 +79,14 @@ class Database:
         finally:
             self._writer.release()
 
+    def write_unlocked(self) -> AbstractContextManager[sa.Connection]:
+        """Write beside the writer whose turn it is, where the database allows that."""
+        return self._transaction(self._dialect.begin_unlocked) if self.is_shared else self.write()
+
+    def try_lock(self, db: sa.Connection) -> bool:
+        """Take the writers' lock for the rest of a `write_unlocked`, if it is free."""
+        return self._dialect.try_lock(db)
+
     def watch_file(self) -> None:
         """From now on, refuse to use a SQLite file that is deleted, replaced or damaged."""
         if self.file:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from sayso.store.schema.journal import decisions
 
-_ADD = sa.insert(decisions)
+_ADD = sa.insert(decisions).inline()
 
 
 def add(db: sa.Connection, at: datetime, entry: Mapping[str, object]) -> None:

@@ -30,6 +30,11 @@ class Dialect(Protocol):
     def begin_writing(self, db: sa.Connection, timeout: int) -> None:
         """Wait until no other process writes."""
 
+    def begin_unlocked(self, db: sa.Connection) -> None:
+        """Begin to write without the writers' lock, if the database can."""
+
+    def try_lock(self, db: sa.Connection) -> bool: ...
+
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
         """Have the other processes told of these, if and when this transaction commits."""
 

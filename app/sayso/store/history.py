@@ -7,7 +7,7 @@ from sayso.core.events import HistoryRow
 from sayso.core.kinds import Kind
 from sayso.core.requests import Status
 from sayso.store.schema.requests import notices, requests
-from sayso.store.scope import answerable_by, visible_to
+from sayso.store.scope import each_owner
 
 _SEARCHED_LENGTH = 4_000
 _LABELS = {kind.value: kind.label for kind in Kind}
@@ -42,10 +42,11 @@ def search(
                 outcome=row.outcome if table is requests else _LABELS[row.kind],
                 created_at=row.created_at,
             )
-            for row in db.execute(query.order_by(table.c.seq.desc()).limit(limit))
+            for owned in each_owner(db, caller, table)
+            for row in db.execute(query.where(owned).order_by(table.c.seq.desc()).limit(limit))
         ]
 
     has_ended = requests.c.status != Status.OPEN
-    rows = newest(requests, "outcome", answerable_by(caller, requests), has_ended)
-    rows += newest(notices, "kind", visible_to(caller, notices))
+    rows = newest(requests, "outcome", has_ended)
+    rows += newest(notices, "kind")
     return sorted(rows, key=lambda row: -row.seq)[:limit]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,8 +12,16 @@ from sayso.store.schema.requests import requests
 from sayso.store.scope import built_once_per_caller, maintained_by, may_maintain, visible_to
 
 _ADD_EVENT = sa.insert(events).returning(events.c.seq)
-_ADD_AUDIT = sa.insert(audit)
+_ADD_AUDIT = sa.insert(audit).inline()  # Its id is not read back.
 _LAST_SEQ = sa.select(sa.func.max(events.c.seq))
+
+
+class AuditRow(NamedTuple):
+    at: datetime
+    actor: str
+    action: str
+    subject: str
+    detail: Mapping[str, Any]
 
 
 def add_event(db: sa.Connection, at: datetime, kind: str, subject: str, person: str) -> int:
@@ -22,16 +30,8 @@ def add_event(db: sa.Connection, at: datetime, kind: str, subject: str, person: 
     return seq
 
 
-def add_audit(
-    db: sa.Connection,
-    at: datetime,
-    actor: str,
-    action: str,
-    subject: str,
-    detail: Mapping[str, Any],
-) -> None:
-    row = {"at": at, "actor": actor, "action": action, "subject": subject, "detail": detail}
-    db.execute(_ADD_AUDIT, row)
+def add_audit(db: sa.Connection, rows: Sequence[AuditRow]) -> None:
+    db.execute(_ADD_AUDIT, [row._asdict() for row in rows])
 
 
 def last_seq(db: sa.Connection) -> int:

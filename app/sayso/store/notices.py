@@ -15,7 +15,7 @@ from sayso.store.scope import slot_of, visible_to
 
 _ID_LENGTH = 10  # Nobody types it, and it must not be mistaken for a request's.
 _BLOCKING_KINDS = [kind for kind in NOTICE_KINDS if kind.blocked]
-_WAITS = notices.c.kind.in_(_BLOCKING_KINDS) | notices.c.question.is_not(None)
+WAITS = notices.c.kind.in_(_BLOCKING_KINDS) | notices.c.question.is_not(None)
 
 
 class Owned(NamedTuple):
@@ -53,7 +53,7 @@ def mark_read(db: sa.Connection, notice_id: str, now: datetime) -> None:
 def waiting_in_run(db: sa.Connection, person: str, run: str) -> list[Notice]:
     """The run's notices that block it or ask something, and have not been closed."""
     in_run = (notices.c.person == person) & (notices.c.run == run)
-    return [each.notice for each in _all(db, in_run, _WAITS, notices.c.opened_at.is_(None))]
+    return [each.notice for each in _all(db, in_run, WAITS, notices.c.opened_at.is_(None))]
 
 
 def find(db: sa.Connection, caller: Caller, notice_id: str) -> Owned | None:
@@ -69,8 +69,8 @@ def find_by_key(
 def unseen(db: sa.Connection, caller: Caller, after: int, since: datetime) -> list[Notice]:
     """Those that wait to be opened, and the others posted after event `after` and `since`."""
     unopened = visible_to(caller, notices) & notices.c.opened_at.is_(None)
-    recent = ~_WAITS & (notices.c.seq > after) & (notices.c.created_at > since)
-    found = _all(db, unopened, _WAITS) + _all(db, unopened, recent)
+    recent = ~WAITS & (notices.c.seq > after) & (notices.c.created_at > since)
+    found = _all(db, unopened, WAITS) + _all(db, unopened, recent)
     return sorted((owned.notice for owned in found), key=lambda notice: notice.seq)
 
 

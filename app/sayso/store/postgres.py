@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from psycopg import errors
 
 from sayso.core.errors import InvalidInput, SaysoError, Unavailable
-from sayso.store.dialect import DAMAGED, FULL, LOCKED, Hear
+from sayso.store.dialect import BUSY_SECONDS, DAMAGED, FULL, LOCKED, Hear
 
 logger = logging.getLogger(__name__)
 
@@ -58,14 +58,16 @@ class Postgres:
         db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def begin_writing(self, db: sa.Connection, timeout: int) -> None:
-        # The lock lasts until the commit shows, so event numbers commit in their order. A snapshot
-        # for the whole transaction would date from before the lock, hence READ COMMITTED. A process
-        # that freezes with the lock is cut off, lest it stop the others.
-        db.exec_driver_sql(
-            "BEGIN ISOLATION LEVEL READ COMMITTED;"
-            f"SET LOCAL lock_timeout = '{timeout}s';"
-            "SET LOCAL idle_in_transaction_session_timeout = '20s';"
-            f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
+        # The lock lasts until the commit shows, so event numbers commit in their order.
+        db.exec_driver_sql(f"{_begin(timeout)}; SELECT pg_advisory_xact_lock({WRITERS_LOCK})")
+
+    def begin_unlocked(self, db: sa.Connection) -> None:
+        db.exec_driver_sql(_begin(BUSY_SECONDS))
+
+    def try_lock(self, db: sa.Connection) -> bool:
+        # Never a wait: the lock's holder may be waiting for a row that this transaction has.
+        return bool(
+            db.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({WRITERS_LOCK})").scalar()
         )
 
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
@@ -151,6 +153,16 @@ def resume_numbering(db: sa.Connection, table: sa.Table) -> None:
         sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
         following = sa.func.coalesce(sa.func.max(column), 0) + 1
         db.execute(sa.select(sa.func.setval(sequence, following, False)))
+
+
+def _begin(timeout: int) -> str:
+    # A snapshot for the whole transaction would date from before its locks, hence READ COMMITTED.
+    # A process that freezes with a lock is cut off, lest it stop the others.
+    return (
+        "BEGIN ISOLATION LEVEL READ COMMITTED;"
+        f"SET LOCAL lock_timeout = '{timeout}s';"
+        "SET LOCAL idle_in_transaction_session_timeout = '20s'"
+    )
 
 
 def _read_subjects(written: str) -> list[str] | None:

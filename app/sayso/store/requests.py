@@ -10,7 +10,7 @@ from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller
 from sayso.core.ids import short_ids
 from sayso.core.permits import remembering
-from sayso.core.requests import Request, Status
+from sayso.core.requests import Content, Request, Status
 from sayso.core.text import one_line
 from sayso.store.history import searchable
 from sayso.store.schema.requests import requests
@@ -18,12 +18,16 @@ from sayso.store.scope import answerable_by, built_once_per_caller, slot_of
 
 IS_OPEN = requests.c.status == Status.OPEN
 
-_COLUMNS = requests.c.keys()
+# The others are for searching, or repeat the content. Each column costs the driver time.
+_COLUMNS = [
+    name for name in Request.model_fields if name in requests.c and name not in Content.model_fields
+]
+_READ = sa.select(*requests.c[(*_COLUMNS, "content")])
 _NEXT_EXPIRY = sa.select(sa.func.min(requests.c.expires_at)).where(IS_OPEN)
-_COUNT_OPEN = sa.select(sa.func.count()).where(
+_ID_TAKEN = sa.exists().where(requests.c.id == sa.bindparam("id")).correlate(None)
+_ROOM = sa.select(sa.func.count(), _ID_TAKEN).where(
     IS_OPEN, requests.c.person == sa.bindparam("person"), requests.c.bot == sa.bindparam("bot")
 )
-_ID_TAKEN = sa.select(requests.c.id).where(requests.c.id == sa.bindparam("id"))
 _ADD = sa.insert(requests)
 _UPDATE = sa.update(requests).where(requests.c.id == sa.bindparam("request_id"))
 
@@ -35,8 +39,15 @@ class Owned(NamedTuple):
     person: str
 
 
-def free_id(db: sa.Connection) -> str:
-    return next(new for new in short_ids() if db.scalar(_ID_TAKEN, {"id": new}) is None)
+def free_id(db: sa.Connection, person: str, bot: str, max_open: int) -> str | None:
+    """An id for the bot's next request, or None if it has `max_open` that are open."""
+    for new in short_ids():
+        count, is_taken = db.execute(_ROOM, {"id": new, "person": person, "bot": bot}).one()
+        if count >= max_open:
+            break
+        if not is_taken:
+            return new
+    return None
 
 
 def add(db: sa.Connection, request: Request, person: str, call: ToolCall | None) -> None:
@@ -103,10 +114,6 @@ def page(
     return [owned.request for owned in found]
 
 
-def count_open(db: sa.Connection, person: str, bot: str) -> int:
-    return db.scalar(_COUNT_OPEN, {"person": person, "bot": bot}) or 0
-
-
 def next_expiry(db: sa.Connection) -> datetime | None:
     due: datetime | None = db.scalar(_NEXT_EXPIRY)
     return due
@@ -150,13 +157,13 @@ def _in_run(person: str, run: str) -> sa.ColumnElement[bool]:
 @built_once_per_caller
 def _with_id(caller: Caller) -> sa.Select[Any]:
     wanted = requests.c.id == sa.bindparam("id")
-    return sa.select(requests).where(wanted, answerable_by(caller, requests))
+    return _READ.where(wanted, answerable_by(caller, requests))
 
 
 @built_once_per_caller
 def _with_ids(caller: Caller) -> sa.Select[Any]:
     wanted = requests.c.id.in_(sa.bindparam("ids", expanding=True))
-    return sa.select(requests).where(wanted, answerable_by(caller, requests))
+    return _READ.where(wanted, answerable_by(caller, requests))
 
 
 def _for(
@@ -181,13 +188,13 @@ def _first(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Owned | No
 def _all(
     db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Owned]:
-    query = sa.select(requests).where(*conditions).order_by(requests.c.seq).limit(limit)
+    query = _READ.where(*conditions).order_by(requests.c.seq).limit(limit)
     return [_owned(row) for row in db.execute(query).all()]
 
 
 def _owned(row: sa.Row[Any]) -> Owned:
-    columns = dict(zip(_COLUMNS, row, strict=True))
-    return Owned(Request.model_validate(columns | row.content), row.person)
+    request = Request.model_validate(dict(zip(_COLUMNS, row[:-1], strict=True)) | row.content)
+    return Owned(request, request.person)
 
 
 def _changing_columns(request: Request) -> dict[str, Any]:

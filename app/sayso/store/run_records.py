@@ -16,6 +16,7 @@ _IS_LIVE = records.c.phase.in_((Phase.WORKING, Phase.IDLE))
 _FIND = sa.select(records.c.content).where(
     records.c.person == sa.bindparam("person"), records.c.run == sa.bindparam("run")
 )
+_FIND_AND_LOCK = _FIND.with_for_update()
 
 
 class Owned(NamedTuple):
@@ -23,8 +24,9 @@ class Owned(NamedTuple):
     person: str
 
 
-def find(db: sa.Connection, person: str, run: str) -> RunRecord | None:
-    content = db.scalar(_FIND, {"person": person, "run": run})
+def find(db: sa.Connection, person: str, run: str, *, lock: bool = False) -> RunRecord | None:
+    """`lock` it in order to change it: routine edits are stored without the writers' lock."""
+    content = db.scalar(_FIND_AND_LOCK if lock else _FIND, {"person": person, "run": run})
     return None if content is None else RunRecord.model_validate(content)
 
 

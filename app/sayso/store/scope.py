@@ -1,6 +1,7 @@
 """Which rows a caller may see."""
 
 from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -25,9 +26,24 @@ def answerable_by(caller: Caller, table: sa.Table) -> sa.ColumnElement[bool]:
     return visible | maintained_by(caller, table) if may_maintain(caller) else visible
 
 
+def each_owner(db: sa.Connection, caller: Caller, table: sa.Table) -> list[sa.ColumnElement[bool]]:
+    """What the caller may see, in parts that share no row and that an index each gives in order."""
+    has_teams, people = "team" in table.c, caller.visible_people
+    if people is None or caller.run or db.dialect.name != "postgresql":
+        return [answerable_by(caller, table) if has_teams else visible_to(caller, table)]
+    parts = [table.c.person == person for person in people]
+    if has_teams and may_maintain(caller):
+        of_others = table.c.person.not_in(people)
+        parts += [(table.c.team == team) & of_others for team in db.scalars(_teams_of(caller))]
+    return parts
+
+
 def maintained_by(caller: Caller, table: sa.Table) -> sa.ColumnElement[bool]:
-    theirs = sa.select(memberships.c.team).filter_by(person=caller.person, is_maintainer=True)
-    return table.c.team.in_(theirs)
+    return table.c.team.in_(_teams_of(caller))
+
+
+def _teams_of(caller: Caller) -> sa.Select[Any]:
+    return sa.select(memberships.c.team).filter_by(person=caller.person, is_maintainer=True)
 
 
 def may_maintain(caller: Caller) -> bool:

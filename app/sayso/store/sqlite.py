@@ -41,6 +41,12 @@ class Sqlite:
         # A plain BEGIN that reads first fails at once, instead of waiting, if another writer came.
         db.exec_driver_sql("BEGIN IMMEDIATE")
 
+    def begin_unlocked(self, db: sa.Connection) -> None:
+        self.begin_writing(db, BUSY_SECONDS)
+
+    def try_lock(self, db: sa.Connection) -> bool:
+        return True  # Every writer has it.
+
     def signal(self, db: sa.Connection, subjects: Collection[str]) -> None:
         """A file has one hub, so there is nobody to tell."""
 

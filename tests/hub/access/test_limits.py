@@ -6,12 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sayso.client.sync_client import Client
-from sayso.hub.access import admission
 from sayso.hub.access.fairness import FairThreads, Lane, current_lane
 from sayso.hub.access.rates import RateLimit
 from sayso.hub.api import routing
 from sayso.hub.asking import requests
-from sayso.hub.serving import server
 from tests.support.homes import payload, reply_of
 from tests.support.hubs import Conversation
 from tests.support.waiting import PATIENCE, eventually
@@ -20,14 +18,6 @@ from tests.support.waiting import PATIENCE, eventually
 @pytest.fixture
 def three_calls_each(monkeypatch):
     monkeypatch.setattr(routing, "RateLimit", lambda *_: RateLimit(1, 3, clock=lambda: 0))
-
-
-@pytest.fixture
-def one_thread(monkeypatch):
-    pool = FairThreads(1)
-    monkeypatch.setattr(server, "FairThreads", lambda: pool)
-    monkeypatch.setattr(admission, "_TRUSTED_SECONDS", 60)  # Checking a token takes a thread, too.
-    return pool
 
 
 def test_a_bot_over_its_rate_is_refused_and_others_on_its_token_are_not(three_calls_each, hub):
@@ -53,9 +43,9 @@ def test_no_rate_lets_a_risky_call_go_unchecked(three_calls_each, hub):
 
 
 @pytest.mark.sqlite_only
-def test_a_request_overtakes_the_queue_of_a_flooding_bot(one_thread, hub):
+def test_a_request_overtakes_the_queue_of_a_flooding_bot(hub):
     def queued(bot):
-        lanes = list(one_thread._waiting.values())
+        lanes = list(hub.core.group_commit._waiting._tokens.values())
         return sum(len(each.get(bot, ())) for each in lanes)
 
     hub.ask()

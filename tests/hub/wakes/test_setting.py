@@ -125,10 +125,10 @@ def test_a_retry_never_arms_a_wake_again(hub, bot):
 def test_a_wake_its_audit_row_and_its_receipt_are_stored_together_or_not_at_all(hub, bot):
     current, add_audit = bot.set(), journal.add_audit
 
-    def fail_for_the_new(db, at, actor, action, subject, detail):
-        if subject != current["id"]:
+    def fail_for_the_new(db, rows):
+        if any(row.subject != current["id"] for row in rows):
             raise Unavailable("its disk is full")
-        add_audit(db, at, actor, action, subject, detail)
+        add_audit(db, rows)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(journal, "add_audit", fail_for_the_new)

@@ -1,5 +1,6 @@
 """What every call passes on its way to its route: the token, the limits, the count and the log."""
 
+import asyncio
 import logging
 import time
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -10,7 +11,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from sayso.core.callers import Caller, Role
-from sayso.core.errors import SaysoError, Unauthorized, Unavailable
+from sayso.core.errors import RateLimited, SaysoError, Unauthorized, Unavailable
 from sayso.hub.access.fairness import Lane, current_lane
 from sayso.hub.api.errors import error_response
 from sayso.hub.api.routing import ApiState, Endpoint, RequestContext, respond
@@ -23,6 +24,8 @@ logger = logging.getLogger(CALLS)
 
 # Their callers go ahead when they are refused, so a limit would let a risky call run unchecked.
 _NEVER_LIMITED = ("/v1/hooks/", "/v1/calls")
+# A bot that asks again as soon as it is refused would otherwise keep the hub busy refusing it.
+_REFUSAL_DELAY_SECONDS = 0.25
 _NOBODY = Caller("", Role.RELAY)
 
 _complaints = Complaints(logging.getLogger(__name__), logging.WARNING)
@@ -48,6 +51,8 @@ class EndpointMiddleware:
             status = error.status
             if isinstance(error, Unavailable) and error.__cause__:  # From the database.
                 _complaints.log(str(error))
+            if isinstance(error, RateLimited):
+                await asyncio.sleep(_REFUSAL_DELAY_SECONDS)
             if isinstance(response, Stream):
                 await response.end(send, error)
             elif response is None:

@@ -27,6 +27,7 @@ ANYONE: tuple[Role, ...] = ()
 
 _MAX_NUMBER = 2**53
 _MAX_LANE_NAME_CHARS = 200
+_MAX_SMALL_BYTES = 2**12
 
 
 class ApiState:
@@ -51,6 +52,11 @@ class RequestContext:
         headers = self.http.headers
         is_sent = headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
         return is_sent and self.http.method not in ("GET", "HEAD")
+
+    @property
+    def is_small(self) -> bool:
+        """Whether checking its body takes less time than handing that to a thread."""
+        return 0 < int(self.http.headers.get("content-length", 0)) <= _MAX_SMALL_BYTES
 
     def enter_lane(self, bot: object = None) -> None:
         """Count the call against its bot or, if it names none, against the path that it calls."""

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from weakref import WeakValueDictionary
 
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller, Role
@@ -34,9 +36,16 @@ _RETRIED = "Allowed beforehand, as a retry."
 _SETTLED_THERE = "Answered in the terminal."
 
 
+@dataclass
+class _Awaited:
+    answered: Request | None = None
+
+
 class Requests:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        # By id, for as long as somebody waits. An answer is handed to them, which spares a read.
+        self._awaited: WeakValueDictionary[str, _Awaited] = WeakValueDictionary()
 
     def open(
         self,
@@ -84,9 +93,19 @@ class Requests:
 
     async def wait(self, caller: Caller, request_id: str, seconds: float | None) -> Request:
         """Returns once it has ended, `seconds` have passed, or the hub is stopping."""
+        awaited = self._awaited.setdefault(_as_id(request_id), _Awaited())
+        seen: Request | None = None  # The first read shows that the caller may see it.
+
+        async def read() -> Request:
+            nonlocal seen
+            if awaited.answered and seen and seen.person == caller.person:
+                return awaited.answered.model_copy(update={"notifies": seen.notifies})
+            seen = await asyncio.to_thread(self.get, caller, request_id)
+            return seen
+
         return await self._ledger.bus.wait_until(
             [_as_id(request_id)],
-            lambda: asyncio.to_thread(self.get, caller, request_id),
+            read,
             seconds,
             is_done=lambda request: not request.is_open,
             max_pause=lambda request: (request.expires_at - self._ledger.now()).total_seconds(),
@@ -100,7 +119,9 @@ class Requests:
             if answer.digest != request.digest:
                 raise Conflict(f"that digest is not of what request {request.id} shows")
             if request.is_open:
-                return _record_answer(change, owned, caller, answer)
+                answered = _record_answer(change, owned, caller, answer)
+                change.on_commit.append(lambda: self._hand_over(answered))
+                return answered
         if _repeats(request, caller, answer):
             return request
         raise Conflict(f"too late: request {request.id} {_how_it_ended(request)}")
@@ -121,12 +142,15 @@ class Requests:
                 _settled(change, owned)
             return requests.next_expiry(change.db)
 
+    def _hand_over(self, answered: Request) -> None:
+        if awaited := self._awaited.get(answered.id):
+            awaited.answered = answered
+
 
 def add(change: Change, person: str, ask: Ask, hooked: ToolCall | None = None) -> Request:
     db, digest = change.db, ask.digest
-    if requests.count_open(db, person, ask.bot) >= MAX_OPEN_PER_BOT:
+    if (request_id := requests.free_id(db, person, ask.bot, MAX_OPEN_PER_BOT)) is None:
         raise RateLimited(f"a bot can have at most {MAX_OPEN_PER_BOT:,} open requests")
-    request_id = requests.free_id(db)
     held = {"held_by": "riskCheck"} if ask.risk and ask.risk.held else {}
     seq = change.record(
         EventKind.REQUEST_OPENED, request_id, person, ask.bot, digest=digest, **held

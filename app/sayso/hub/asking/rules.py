@@ -80,10 +80,6 @@ class Rules:
             _announce(change, rule, person)
         return rule
 
-    def record_use(self, person: str, place: Place, key: str, used: Sequence[Rule]) -> None:
-        with self._ledger.change() as change:
-            record_use(change, person, place, key, used)
-
 
 def record_use(change: Change, person: str, place: Place, key: str, used: Sequence[Rule]) -> None:
     shown = clip_middle(mask_text(key[: 20 * _AUDITED_LENGTH]), _AUDITED_LENGTH)

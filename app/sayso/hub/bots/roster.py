@@ -153,7 +153,7 @@ class Roster:
             ended = record.leave(at, is_closed=is_alive(record.process) is False)
         self.records.store()
         with self.ledger.change() as change:
-            if run_records.find(change.db, *ref.key) == record:
+            if run_records.find(change.db, *ref.key, lock=True) == record:
                 self.records.amend(change, ref, lambda _: ended)
                 close_prompts(change, *ref.key)
                 if not has_left:

@@ -91,8 +91,8 @@ class Sender:
 
         def begin() -> tuple[RunRecord, Message] | None:
             with self._ledger.change() as change:
-                record = run_records.conversation(change.db, person, run)
-                if record is None or record.phase is Phase.WORKING:
+                record = run_records.find(change.db, person, run, lock=True)
+                if record is None or not record.has_hooks or record.phase is Phase.WORKING:
                     return None
                 if by_person:
                     record = record.replace(continuations=0)

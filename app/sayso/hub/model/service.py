@@ -27,6 +27,7 @@ from sayso.decider.providers import (
 )
 from sayso.hub.background import BackgroundWork
 from sayso.hub.ledger import Ledger
+from sayso.hub.runs.records import RunRecords
 from sayso.store import decisions
 from sayso.system.paths import Paths
 from sayso.system.settings_file import SettingsFile
@@ -44,15 +45,21 @@ _BACKENDS = (
 
 class Model:
     def __init__(
-        self, ledger: Ledger, background: BackgroundWork, paths: Paths, settings: SettingsFile
+        self,
+        ledger: Ledger,
+        background: BackgroundWork,
+        records: RunRecords,
+        paths: Paths,
+        settings: SettingsFile,
     ) -> None:
         self._ledger = ledger
         self._background = background
+        self._records = records
         self._file = settings
         self.decider = Decider(
             paths,
             lambda: self.settings,
-            on_decided=lambda decided: background.queue(self._log, decided),
+            on_decided=self._log,
             on_change=self._announce_change,
         )
 
@@ -75,7 +82,7 @@ class Model:
     async def status(self, backend: BackendName | None = None) -> ModelStatus:
         settings = self._settings_with(backend)
         lacks_runtime = settings.backend == "embedded" and not find_spec("onnxruntime")
-        usage = await asyncio.to_thread(self._usage)
+        usage = await self._records.when_stored(self._usage)
         jobs = tuple(
             JobStatus(
                 name=name,
@@ -196,8 +203,7 @@ class Model:
             "failure": decided.failure,
             "state_hash": digest_of(decided.case.state),
         }
-        with self._ledger.change() as change:
-            decisions.add(change.db, change.now, entry)
+        self._records.log(lambda change: decisions.add(change.db, change.now, entry))
 
     def _announce_change(self) -> None:
         def announce() -> None:

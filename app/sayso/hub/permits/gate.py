@@ -9,6 +9,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from sayso import look
@@ -24,8 +25,7 @@ from sayso.core.requests import Request
 from sayso.core.shell import means_the_same_in_bash
 from sayso.core.text import one_line
 from sayso.decider.risk import opened_prompt
-from sayso.hub.asking.rules import Rules, deciders
-from sayso.hub.background import BackgroundWork
+from sayso.hub.asking.rules import deciders, record_use
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.denials import denial_of
@@ -33,6 +33,7 @@ from sayso.hub.permits.grants import grants_for
 from sayso.hub.permits.policy import Case, Policy, Ruling, depends_on_state, workplace_of
 from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.runs.context import HookContext
+from sayso.hub.runs.records import RunRecords
 from sayso.system.threads import in_daemon_thread
 
 logger = logging.getLogger(__name__)
@@ -124,10 +125,9 @@ class GateVerdict:
 @dataclass(frozen=True)
 class Gate:
     cache: RuleCache
-    rules: Rules
     checks: Checks
     policy: Policy
-    background: BackgroundWork
+    records: RunRecords
     unchecked: UncheckedCalls
 
     def stop_refusal(self, person: str, run: str) -> str | None:
@@ -265,7 +265,8 @@ class Gate:
 
     def _count(self, attempt: Attempt, used: Sequence[Rule]) -> None:
         person, place = attempt.person, attempt.place
-        self.background.queue(self.rules.record_use, person, place, attempt.key, used)
+        count = partial(record_use, person=person, place=place, key=attempt.key, used=used)
+        self.records.log(count, row=min(rule.id for rule in used))
 
 
 async def _unseen_part(context: HookContext, call: ToolCall) -> str | None:

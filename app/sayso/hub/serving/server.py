@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import ssl
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from sayso.hub.api.origins import Hosts
 from sayso.hub.api.routing import ApiState
 from sayso.hub.bus import run_until
 from sayso.hub.hub import Hub
+from sayso.hub.serving.http import Http
 from sayso.hub.serving.listening import allow_many_connections, listen_on_tcp, tls_context, url_of
 from sayso.hub.serving.local_instance import AlreadyRunning, LocalInstance
 from sayso.hub.serving.upkeep import keep_up
@@ -36,7 +38,12 @@ from sayso.system.paths import Paths
 from sayso.system.threads import start_daemon
 from sayso.system.unchecked import note_quit
 
-__all__ = ["AlreadyRunning", "Options", "Server", "serve"]
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
+
+__all__ = ["AlreadyRunning", "Options", "Server", "run_loop", "serve"]
 
 logger = logging.getLogger(__name__)
 
@@ -96,7 +103,7 @@ def serve(
         server = Server(hub, hosts, lambda: on_ready(address), options.calls_per_second, instance)
         logger.info("serving %s at %s", database.name, address.url)
         gc.freeze()  # Else each full collection stops every call to walk the imported modules.
-        asyncio.run(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
+        run_loop(server.run_until_stopped(listeners, until, {tcp: tls} if tls else {}))
         if server.was_interrupted and instance.owns_home:
             note_quit(paths)
     logger.info("stopped")
@@ -129,7 +136,7 @@ class Server(uvicorn.Server):
         self._front = ApiState(hub.ledger, calls_per_second)
         config = uvicorn.Config(
             create_app(hub, self._front, hosts),
-            http="h11",  # It leaves a reply to HTTP/1.0 unchunked, as the hook needs.
+            http=Http,
             ws="none",
             lifespan="off",
             log_config=None,
@@ -203,6 +210,6 @@ class Server(uvicorn.Server):
                 loop.add_signal_handler(number, self._on_signal, number)
             except NotImplementedError:  # Windows.
                 signal.signal(number, lambda n, _: loop.call_soon_threadsafe(self._on_signal, n))
-            except RuntimeError:  # Not the main thread, so `until` is what stops it.
+            except (RuntimeError, ValueError):  # Not the main thread, so `until` is what stops it.
                 break
         yield

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from sayso.store.schema.base import Serial, UtcTime, metadata
+from sayso.store.schema.base import Serial, UtcTime, metadata, owner_index
 
 calls = sa.Table(
     "calls",
@@ -21,4 +21,5 @@ calls = sa.Table(
     sa.Column("call_count", sa.Integer, nullable=False),
     sa.Column("words", sa.Text, nullable=False),
     sa.Index("ix_calls_of_kind", "kind", "at"),
+    owner_index("calls", "person", "at"),
 )

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from sayso.store.schema.base import Json, UtcTime, metadata
+from sayso.store.schema.base import Json, UtcTime, metadata, owner_index
 
 requests = sa.Table(
     "requests",
@@ -43,6 +43,10 @@ requests = sa.Table(
     sa.Column("content", Json, nullable=False),
     sa.Index("ix_requests_due", "status", "expires_at"),
     sa.Index("ix_requests_of_bot", "status", "bot"),
+    owner_index("requests", "person", "seq"),
+    owner_index("requests", "person", "created_at"),
+    owner_index("requests", "team", "seq"),
+    owner_index("requests", "team", "created_at"),
 )
 
 notices = sa.Table(
@@ -69,6 +73,8 @@ notices = sa.Table(
     sa.Column("question", sa.Text),
     sa.Index("ix_notices_in_run", "person", "run"),
     sa.Index("ix_notices_waiting", "kind", "opened_at"),
+    owner_index("notices", "person", "seq"),
+    owner_index("notices", "person", "created_at"),
 )
 
 files = sa.Table(

@@ -21,7 +21,7 @@ async def post_notice(context: RequestContext) -> Response:
         hub.turns.of(context.caller.person, run).start_over()
     report = await to_thread(report.masked)
     findings = await hub.endings.findings(report)
-    notice, is_new = await to_thread(hub.notices.post, context.caller, report, findings)
+    notice, is_new = await hub.group_commit.run(hub.notices.post, context.caller, report, findings)
     return respond(notice, 201 if is_new else 200)
 
 

@@ -29,11 +29,13 @@ async def open_request(context: RequestContext) -> Response:
         if data.get(name) is not None:
             raise InvalidInput(f"{name}: only Sayso's own check can state it")
 
-    def store() -> tuple[Request, bool]:
-        uploads = take_inline_files(data)
-        return context.hub.requests.open(context.caller, parse(Ask, data), uploads=uploads)
+    def read() -> tuple[dict[str, bytes], Ask]:
+        return take_inline_files(data), parse(Ask, data)
 
-    request, is_new = await to_thread(store)
+    hub, (uploads, ask) = context.hub, read() if context.is_small else await to_thread(read)
+    request, is_new = await hub.group_commit.run(
+        hub.requests.open, context.caller, ask, uploads=uploads
+    )
     return respond(request, 201 if is_new else 200)
 
 
@@ -57,7 +59,7 @@ async def get_request(context: RequestContext) -> Request | None:
 async def answer_request(context: RequestContext) -> Request:
     """Answer what the digest covers. The first answer wins."""
     answer = await context.value(Answer)
-    return await to_thread(
+    return await context.hub.group_commit.run(
         context.hub.requests.answer, context.caller, context.path("request"), answer
     )
 
@@ -67,7 +69,7 @@ async def withdraw_request(context: RequestContext) -> Request:
     """Take the request back if it is still open, and give it as it now stands."""
     is_person = context.caller.role in PEOPLE
     why = "Left to the terminal." if is_person else "The bot took it back."
-    return await to_thread(
+    return await context.hub.group_commit.run(
         context.hub.requests.withdraw, context.caller, context.path("request"), why
     )
 

@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from datetime import UTC, datetime
+from functools import partial
 
 from starlette.responses import Response
 
@@ -17,7 +18,9 @@ routes = Routes()
 @routes.add("GET", "/v1/rules", PEOPLE)
 async def list_rules(context: RequestContext) -> list[Rule]:
     """The rules in force, newest first."""
-    return await to_thread(context.hub.rules.in_force, context.caller)
+    return await context.hub.records.when_stored(
+        partial(context.hub.rules.in_force, context.caller)
+    )
 
 
 @routes.add("GET", "/v1/insight", PEOPLE, query=("zone",))
@@ -27,7 +30,8 @@ async def get_insight(context: RequestContext) -> Insight:
         zone = datetime.strptime(context.text("zone") or "Z", "%z").tzinfo or UTC
     except ValueError:
         raise InvalidInput("zone: write it like +0100") from None
-    return await to_thread(look_back, context.hub.ledger, context.caller, zone)
+    read = partial(look_back, context.hub.ledger, context.caller, zone)
+    return await context.hub.records.when_stored(read)
 
 
 @routes.add("POST", "/v1/rules", PEOPLE, takes=NewRule, gives=Rule)
@@ -48,7 +52,8 @@ async def edit_rule(context: RequestContext) -> Rule:
 @routes.add("GET", "/v1/rules/{rule}/uses", PEOPLE)
 async def list_uses(context: RequestContext) -> list[RuleUse]:
     """The last 50 calls that the rule decided."""
-    return await to_thread(context.hub.rules.uses, context.caller, context.path("rule"))
+    read = partial(context.hub.rules.uses, context.caller, context.path("rule"))
+    return await context.hub.records.when_stored(read)
 
 
 @routes.add("DELETE", "/v1/rules/{rule}", PEOPLE)
