@@ -78,7 +78,8 @@ def test_bypass_mode_holds_a_force_push_and_lets_ls_pass(hub, claude, remote, an
     assert "That was all." in output_of(process)
     assert remote() == commit
     assert claude.model.saw("Tell the team.")
-    assert hub.posted()["body"] == "That was all."
+    reply, _, copies = hub.posted()["body"].partition("\n\n")
+    assert (reply, "origin/main" in copies) == ("That was all.", answer == "yes")
     assert [each["remark"] for each in all_requests(hub)] == [None]
 
 

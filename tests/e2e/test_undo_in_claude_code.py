@@ -31,6 +31,7 @@ def test_the_window_names_the_files_and_restores_them_after_an_allow(home, hub, 
         process = claude.headless(*BYPASS)
 
         view = screen.open(hub.opened())
+        assert "Delete 3 files that have no other copy?" in texts(view)
         assert "research/interviews.md" in texts(view)
         assert "día 1.bin" in texts(view)
         assert snapshot(research) == before

@@ -130,3 +130,18 @@ def test_odd_names_are_shown_and_kept(stage):
     ruling = stage.rule_on("rm -rf odd")
     assert (ruling.preview.file_count, ruling.preview.copy_status) == (6, "will-keep")
     assert ruling.preview.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("name", "piece", "command"),
+    [
+        ("a.sh", "\n", "sh a.sh"),
+        ("a.sh", "f() { f; f; }\nf\n", "sh a.sh"),
+        ("a.py", "a", "python a.py"),
+        ("Makefile", "A = $(A)$(A)\n$(A):\n", "make"),
+    ],
+)
+def test_a_file_that_is_hard_to_read_does_not_hold_its_call(stage, name, piece, command):
+    (stage.project / name).write_text(piece * (130_000 // len(piece)))
+    stage.before("")
+    assert not stage.rule_on(command).risk.held

@@ -141,7 +141,7 @@ def _step(survey: Survey, finding: Finding) -> Step:
         stake = _stake(survey, finding)
     except TimeoutError:
         stake = Stake("delete", is_complete=False)
-    except (GitFailed, OSError):
+    except (GitFailed, OSError, ValueError):  # The last is for a NUL in a word.
         stake = None
     return _weighed(survey, finding, stake) if stake else Step(finding, None, is_from_disk)
 

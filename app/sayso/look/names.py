@@ -38,6 +38,7 @@ _PACKAGE_VERBS = terms("add remove update publish version pack link audit outdat
 _NPM_STEPS = {verb: [verb] for verb in ("test", "start", "stop", "restart", "version", "pack")}
 _NPM_STEPS |= {"t": ["test"], "publish": ["prepublishOnly", "pack", "publish"]}
 _MAKE_OPTIONS = terms("-C -f --directory --file --makefile -I -o -W -d --justfile")
+_SET_UP = re.compile(r"(?:~|\$\{?HOME\}?)/\.")
 _SHEBANG = re.compile(r"#! ?\S*?(?:/env (?:-S )?)?([\w.-]+)(?:\s|$)")
 _READ_COMMAND = re.compile(r"(?:\.read|source|\\ir?|\\\.) ([^\s;]+);?")
 _WINDOWS_SCRIPTS: dict[str, Language] = {".ps1": "powershell", ".bat": "cmd", ".cmd": "cmd"}
@@ -108,7 +109,9 @@ class Names:
             stem = run.word.replace(".", "/")
             files = (self._file(stem + end, run.place) for end in (".py", "/__main__.py"))
             path = next((file for file in files if file and os.path.isfile(file)), None)
-        if path is None or self._is_installed(path) or not (text := text_of(path)):
+        # The person's own shell set-up, such as ~/.bashrc, is no part of the call.
+        is_set_up = run.interpreter in ("source", ".") and _SET_UP.match(run.word)
+        if path is None or is_set_up or self._is_installed(path) or not (text := text_of(path)):
             return [], False
         shebang = _SHEBANG.match(text)
         language = run.interpreter or (shebang[1] if shebang else "")

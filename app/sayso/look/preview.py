@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sayso.core.credentials import mask_text
+from sayso.core.credentials import MASK, mask_text
 from sayso.core.previews import LostFile, Preview, Script
 from sayso.core.text import clip, one_line, storable
 from sayso.decider import risk
@@ -29,7 +29,12 @@ MAX_DIFFED_BYTES = 500_000
 MAX_DIFF_CHARS = 40_000
 _MAX_LINE_CHARS = 500
 
-_KEY_BODY = re.compile(r"^([-+ ]?\s*+)[A-Za-z0-9+/]{60,}={0,2}$", re.MULTILINE)
+_SECRET_SETTING = re.compile(
+    r"""(?i)((?:[a-z][_.-](?:key|pass|pw|auth|dsn|salt)|secret\w{0,20}|credentials?|webhook\w{0,9})"""
+    r"""["']?[ \t]{0,9}[=:][ \t]{0,9})(?!["']?\$)(?:"[^"\n]*+"|'[^'\n]*+'|[^\s;&|]++)"""
+)
+# A diff may show the middle of a key, with no line that says what it is.
+_KEY_BODY = re.compile(r"^([-+ ]?[ \t]*+)[A-Za-z0-9+/]{60,}={0,2}$", re.MULTILINE)
 
 
 def preview_of(look: Look, grave: Sequence[Step], reason: str | None = None) -> Preview | None:
@@ -127,8 +132,10 @@ def _diff(survey: Survey, files: Sequence[FileLoss]) -> str:
 
 
 def _without_secrets(text: str) -> str:
-    """A diff may show the middle of a key, with no line that says what it is."""
-    return storable(_KEY_BODY.sub(r"\1[masked]", mask_text(text)))
+    """More is masked than in a command, since the bot did not choose to show a file's text."""
+    for pattern in (_KEY_BODY, _SECRET_SETTING):
+        text = pattern.sub(rf"\1{MASK}", text)
+    return storable(mask_text(text))
 
 
 def _scripts(grave: Sequence[Step], steps: Sequence[Step]) -> list[Script]:
@@ -138,7 +145,8 @@ def _scripts(grave: Sequence[Step], steps: Sequence[Step]) -> list[Script]:
         source, is_grave = place_of(step.finding).source, any(step is each for each in grave)
         finding: Finding | None = step.finding
         while source and len(found) < MAX_SHOWN_SCRIPTS:
-            if source.name not in found:
+            is_settings = source.caller.interpreter in ("source", ".") and not is_grave
+            if source.name not in found and not is_settings:
                 line = source.number or (_grave_line(finding) if is_grave and finding else 0)
                 found[source.name] = _excerpt(source, line, is_marked=is_grave)
             source, finding = source.caller.place.source, None

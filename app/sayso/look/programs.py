@@ -12,6 +12,7 @@ from sayso.decider.risk.vocabulary import terms
 
 MAX_SMALL_LINES = 150
 _MAX_MODULES = 5
+_MAX_LINE_CHARS = 1_000
 
 _DEFINITION = re.compile(
     r"\s*+(?:(?:export|default|async|static|public|private)\s++)*+"
@@ -28,9 +29,9 @@ _CHOICE = re.compile(
 )
 _CHOSEN_BY_NAME = re.compile(r"""set_defaults\(|["'][\w-]++["']\s*+:""")
 _ENTRY = re.compile(r"__name__|require\.main|import\.meta|__FILE__")
-_USE = re.compile(r"(\w++)\s*+\(|[(,=:]\s*+(\w++)\s*+(?=[,)}\n])|^\s*+(\w++)$", re.MULTILINE)
+_USE = re.compile(r"\b(\w++)\s*+\(|[(,=:]\s*+(\w++)\s*+(?=[,)}\n])|^\s*+(\w++)$", re.MULTILINE)
 _IMPORT = re.compile(
-    r"""^\s*+(?:from ([\w.]++) import|import ([\w., ]++)$)"""
+    r"""^[ \t]*+(?:from ([\w.]++) import|import ([\w., ]++)$)"""
     r"""|(?:require\(|from )["'](?:node:)?([^"']++)["']""",
     re.MULTILINE,
 )
@@ -51,13 +52,13 @@ def reached(source: str, arguments: Sequence[str], importer: str | None = None) 
     given = {word.lstrip("-").partition("=")[0].replace("-", "_") for word in arguments} - {""}
     kept = [""] * len(lines)
     definitions: dict[str, list[range]] = {}
-    used = {"__init__", "constructor", *given, *re.findall(r"(\w++)\(", importer or "")}
+    used = {"__init__", "constructor", *given, *re.findall(r"\b(\w++)\(", importer or "")}
     pending = [range(len(lines))]
     while pending:
         block = pending.pop()
         index = block.start
         while index < block.stop:
-            line, end = lines[index], index + 1
+            line, end = lines[index][:_MAX_LINE_CHARS], index + 1
             if defined := _DEFINITION.match(line):
                 end = _end_of_block(lines, index, block.stop)
                 name = defined[defined.lastindex or 1]
@@ -71,7 +72,7 @@ def reached(source: str, arguments: Sequence[str], importer: str | None = None) 
             ):
                 end = _end_of_block(lines, index, block.stop)
             else:
-                kept[index] = line
+                kept[index] = lines[index]
                 uses = _USE.findall(f"{line}\n")
                 used.update(call for call, _, _ in uses)
                 # A function that is only handed over may be one of several that an argument picks.

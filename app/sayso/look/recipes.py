@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import time
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import NamedTuple
 
 from sayso.look.reading import text_of
 
+_MAX_CPU_SECONDS = 0.3
 _MAX_INCLUDES = 20
 _MAX_EXPANSIONS = 8
 _MAX_LINE_CHARS = 20_000
@@ -59,15 +62,20 @@ class _Rule:
     parameters: str = ""
 
 
-def make_recipes(file: Path, goals: Sequence[str], given: Mapping[str, str]) -> list[Recipe]:
-    """Both sides of a conditional count, since deciding one may take running a program."""
+def make_recipes(file: Path, goals: Sequence[str], given: dict[str, str]) -> list[Recipe]:
+    """Both sides of a conditional count, since deciding one may take running a program.
+
+    There are none if the variables take too long to fill in.
+    """
     variables = {"RM": "rm -f", "MAKE": "make", "CURDIR": "$$PWD", "CC": "cc", "CXX": "g++"}
     rules: dict[str, _Rule] = {}
-    files = [file]
+    files, deadline = [file], time.thread_time() + _MAX_CPU_SECONDS
     for each in files:
         text = text_of(each) or ""
         current: list[_Rule] = []
         for number, line in _logical_lines(text):
+            if time.thread_time() > deadline:
+                return []
             if line.startswith("\t"):
                 for rule in current:
                     rule.lines.append(Recipe(line, each, text, number))
@@ -79,7 +87,7 @@ def make_recipes(file: Path, goals: Sequence[str], given: Mapping[str, str]) -> 
                 names = _make_expanded(included[1], variables).split()
                 named = (file.parent / name for name in names if ".env" not in name)
                 files += [*named][: max(0, _MAX_INCLUDES - len(files))]
-            elif head := _MAKE_RULE.match(_make_expanded(line, variables | dict(given))):
+            elif head := _MAKE_RULE.match(_make_expanded(line, ChainMap(given, variables))):
                 current = [rules.setdefault(name, _Rule()) for name in head[1].split()]
                 for rule in current:
                     rule.needs += head[2].split()
@@ -89,9 +97,11 @@ def make_recipes(file: Path, goals: Sequence[str], given: Mapping[str, str]) -> 
     for name, rule in _in_order(
         rules, goals or variables.get(".DEFAULT_GOAL", "").split() or first
     ):
-        known = {**variables, **given, "@": name, "^": " ".join(rule.needs)}
-        known |= {"<": rule.needs[0]} if rule.needs else {}
+        automatic = {"@": name, "^": " ".join(rule.needs), "<": "".join(rule.needs[:1])}
+        known = ChainMap(automatic, given, variables)
         for recipe in rule.lines:
+            if time.thread_time() > deadline:
+                return []
             commands = _make_expanded(recipe.commands, known).lstrip("@-+ \t")
             found.append(recipe._replace(commands=commands))
     return found
