@@ -131,3 +131,21 @@ def test_a_false_alarm_excuses_a_name_but_not_what_it_comes_to_stand_for(hub, ag
     hook = agent.start("./deploy.sh", call="call-3")
     hub.answer(hub.opened(2), "no")
     assert decision(hook) == "deny"
+
+
+def test_a_yes_after_a_restart_of_the_hub_is_checked_and_copied_too(home, served, clone):
+    agent = Agent(home, served, clone)
+    agent.do(NOTES)
+    hook, first = agent.start("rm -r notes"), served.opened()
+    agent.do("echo b >notes/late.md")
+    served.answer(first)
+    second = served.opened(2)
+
+    served.kill()
+    served.start()
+    served.answer(second)
+
+    assert decision(hook) != "deny"
+    assert [copy["summary"] for copy in served.person.get("/v1/copies").json()] == [
+        "2 files in notes/"
+    ]

@@ -40,7 +40,7 @@ _PLAIN = frozenset(
     }
 )
 # Where the grammar and Bash itself part ways: odd spaces, and escapes that join or nest.
-_DISPUTED = re.compile(r"[^\S \t\n]|[\x00-\x08\x0e-\x1f]|[^ ]\\\n|\\[ \t]|\n[ \t]*+\\|`|\$[\[{\"\s]")
+_DISPUTED = re.compile(r"[^\S \t\n]|[\x00-\x08\x0e-\x1f]|[^ ]\\\n|\\[ \t]|\n[ \t]*\\|`|\$[\[{\"\s]")
 
 _ALL_BUT = re.compile(r"(\brm [-\w ./]{0,80}?)(!\([\w.*|/-]{1,500}\))")
 _BARE_ESCAPE = re.compile(r"\\\n|\\(.)")
