@@ -82,7 +82,8 @@ class ActivityPage(QStackedWidget):
         self.detail.answered.connect(self._show_overview)
         absence.ended.connect(self._load)
         link.updated.connect(self._on_updated)
-        link.event_seen.connect(self._on_event)
+        for changed in (link.event_seen, hubs.runs_changed):
+            changed.connect(self._on_changed)
 
     def open_item(self, item_id: str) -> None:
         self._wanted = item_id
@@ -222,7 +223,7 @@ class ActivityPage(QStackedWidget):
         elif item:
             self.open_item(item)
 
-    def _on_event(self) -> None:
+    def _on_changed(self) -> None:
         self._is_stale = True
 
     def _on_updated(self, item: Item) -> None:
