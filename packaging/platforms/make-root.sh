@@ -13,7 +13,8 @@ for each; do
   case $each in
     wine) packages+=(wine wine64 fonts-liberation libx{composite1,cursor1,i6,randr2,render1,fixes3}) ;;
     sway) packages+=("${desktop[@]}" sway waybar mako-notifier) ;;
-    gnome) packages+=("${desktop[@]}" gnome-shell{,-extension-appindicator} xdg-desktop-portal-{gnome,gtk} fonts-cantarell) ;;
+    gnome) packages+=("${desktop[@]}" gnome-shell{,-extension-appindicator} xdg-desktop-portal-{gnome,gtk}
+      gnome-control-center fonts-cantarell) ;;
     kde) packages+=("${desktop[@]}" plasma-{workspace,desktop} kwin-wayland xdg-desktop-portal-kde breeze) ;;
     *) echo "make-root.sh: no platform $each" >&2; exit 2 ;;
   esac

@@ -27,7 +27,8 @@ fi
 site=$c/sayso/Lib/site-packages
 uv pip install -q --python-version 3.11 --python-platform x86_64-pc-windows-msvc --only-binary :all: \
   --constraint <(grep -Ev '^(pyside6|shiboken6)' "$pins") --target "$site" \
-  "$wheel" pip pyinstaller "pyside6-essentials<6.12" # 6.12 finds no screen in Wine 10.
+  "$wheel[postgres]" pip pyinstaller hypothesis pytest{,-qt,-timeout} \
+  "pyside6-essentials<6.12" # 6.12 finds no screen in Wine 10.
 rm -rf "$site/bin" "$site/sayso" "$site"/sayso-*
 cp "$wheel" "$c/" # Windows' own pip makes the .exe files.
 "$wine" wine 'C:\sayso\Scripts\python.exe' -m pip install -q --no-deps --no-index --force-reinstall "C:\\${wheel##*/}"

@@ -42,6 +42,7 @@ if (($$ != 1)); then
   env -i "${passed[@]}" PATH=/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 DESKTOP_DIR="$dir" \
     unshare --net --mount --ipc --uts --pid --kill-child bash -ec '
       root=$1; IFS=: read -ra folders <<<"$2"; shift 2
+      mount --bind "$root" "$root" # PowerShell needs / to be a mount point.
       for each in tmp run; do mount -t tmpfs tmpfs "$root/$each"; done
       hostname localhost
       mount -t proc proc "$root/proc"

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import pickle
 import sys
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import mcp
 import pytest
 
 from sayso.decider.language import RERANKER
-from sayso.desktop.evidence.readers.pictures import read_picture
+from tests.support.bundles import carries_its_libraries, carries_the_agents_scripts
 from tests.support.homes import ROOT, payload
 from tests.support.installs import first_minute, freeze, switch_to
 from tests.support.waiting import eventually
@@ -32,7 +31,8 @@ def test_the_bundle_does_all_that_an_install_does(home, desktop, tmp_path):
             assert f"ok     {part}:" in report.stdout
     assert "_SAYSO_COMPLETE" in home.run("bash", "-c", "sayso --show-completion; true").stdout
     holds_a_risky_call(home, bundle)
-    draws_evidence_in_a_child(home)
+    carries_its_libraries(lambda *words, input: home.sayso(*words, input=input, text=False).stdout)
+    carries_the_agents_scripts(bundle)
     fetches_and_runs_both_models(home, tmp_path / "models")
     switch_to(home, bundle.rename(tmp_path / "the next release"))
     is_still_heard_through_the_old_settings(home)
@@ -61,13 +61,6 @@ def connects_agents(home):
 def holds_a_risky_call(home, bundle):
     done = home.run(sys.executable, ROOT / "packaging" / "bundle" / "smoke.py", bundle)
     assert done.returncode == 0, done.stderr
-
-
-def draws_evidence_in_a_child(home):
-    drawing = (ROOT / "resources" / "icons" / "sayso.svg").read_bytes()
-    work = pickle.dumps((read_picture, (drawing,)))
-    done = home.sayso("-m", "sayso.desktop.evidence.worker", 60, input=work, text=False)
-    assert not isinstance(pickle.loads(done.stdout), Exception)
 
 
 def fetches_and_runs_both_models(home, cache):

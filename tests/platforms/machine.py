@@ -77,11 +77,10 @@ class Machine:
     def waiting(self):
         return self.person.get("/v1/requests").json()
 
-    def hold_force_push(self, *command):
+    def hold_force_push(self, *command, **variables):
         """Returns the waiting hook, which `command` runs if it is given."""
-        hook = self.start(*(command or [*program("sayso-hook"), "claude-code"]))
-        hook.stdin.write(json.dumps(FORCE_PUSH).encode())
-        hook.stdin.close()
+        hook = self.start(*(command or [*program("sayso-hook"), "claude-code"]), **variables)
+        send_force_push(hook)
         until(self.waiting, "the call to be held")
         return hook
 
@@ -97,6 +96,11 @@ class Machine:
         for log in self.home.glob("logs/*"):
             print(log.name, log.read_text())  # pytest shows it after a failure.
         self._scratch.cleanup()
+
+
+def send_force_push(hook):
+    with hook.stdin:
+        hook.stdin.write(json.dumps(FORCE_PUSH).encode())
 
 
 def printed_by(process, input=None):

@@ -37,15 +37,37 @@ def keep_picture(name):
     picture().save(SCREENSHOTS / f"{DESKTOP}-{name}.png")
 
 
-def find(pattern):
-    """The middle of the lowest word on the screen that matches, or None."""
-    grey = picture().convert("L")
-    # Tesseract reads dark on light, so each pixel's distance from its ground becomes its darkness.
+def any_text(image):
+    """How far each pixel is from its ground, so that dark and light text read the same."""
+    grey = image.convert("L")
     ground = grey.reduce(3).filter(ImageFilter.MedianFilter(7)).resize(grey.size)
-    ink = ImageChops.difference(grey, ground).point(lambda level: 2 * max(level - 20, 0))
-    size = (_ZOOM * grey.width, _ZOOM * grey.height)
+    return ImageChops.difference(grey, ground).point(lambda level: 2 * max(level - 20, 0))
+
+
+def text_on_blue(image):
+    """The label of a button in the accent colour, which is too small a ground for `any_text`."""
+    red, _, blue = image.split()
+    is_blue = ImageChops.subtract(blue, red).point(lambda level: 255 * (level > 80))
+    is_near = is_blue.filter(ImageFilter.BoxBlur(3)).point(lambda level: 255 * (level > 0))
+    is_inside = is_near.filter(ImageFilter.BoxBlur(6)).point(lambda level: 255 * (level == 255))
+    return ImageChops.darker(red.point(lambda level: 1.4 * max(level - 70, 0)), is_inside)
+
+
+def find(pattern, ink_of=any_text):
+    """The middle of the lowest word on the screen that matches, or None."""
+    ink = ink_of(picture())
+    size = (_ZOOM * ink.width, _ZOOM * ink.height)
     ImageOps.invert(ink).resize(size, Image.Resampling.LANCZOS).save(FOLDER / "ink.pgm")
-    reader = ("tesseract", FOLDER / "ink.pgm", "-", "--psm", 11, "tsv")
+    reader = (
+        "tesseract",
+        FOLDER / "ink.pgm",
+        "-",
+        "--psm",
+        11,
+        "-c",
+        "tessedit_do_invert=0",
+        "tsv",
+    )
     table = run("env", "OMP_THREAD_LIMIT=1", *reader).splitlines()
     places = [
         (_middle(word, "left", "width"), _middle(word, "top", "height"))
@@ -55,16 +77,12 @@ def find(pattern):
     return max(places, key=lambda place: place[1], default=None)
 
 
-def see(pattern):
-    return until(lambda: find(pattern), f"{pattern} on the screen")
+def see(pattern, ink_of=any_text):
+    return until(lambda: find(pattern, ink_of), f"{pattern} on the screen")
 
 
 def click(place):
     run("click", *place)
-
-
-def hover(place):
-    run("xdo", "mousemove", place[0] - 2, place[1], "sleep", 0.2, "mousemove", *place)
 
 
 def press(*keys):

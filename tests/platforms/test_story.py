@@ -4,10 +4,10 @@ import pytest
 
 from tests.platforms import screen
 from tests.platforms.machine import IS_WINDOWS, decision_of, program
-from tests.platforms.screen import DESKTOP, click, find, press, run, see, until
+from tests.platforms.screen import DESKTOP, click, find, press, run, see, text_on_blue, until
 
 STRAY_KEYS = 3 * ["l", "s", "Tab", "Tab", "space", "Tab", "space", "Return", "alt+a", "alt+d", "1"]
-IN_THE_INBOX = "Activity|Wakes"
+IN_THE_INBOX = "Activity|Scheduled"
 IN_THE_ALERT = "billing"
 
 
@@ -27,17 +27,9 @@ def work_in_another_window(machine):
         machine.start("wine", "start", "/max", "notepad")
     else:
         if DESKTOP == "sway":
-            run("swaymsg", "workspace", 2)
+            run("swaymsg", "workspace", machine.tray.pid)  # A new one.
         machine.start("foot", "--maximized", "sh", "-c", "exec cat >typed")
     until(lambda: not find(IN_THE_INBOX), "the inbox to be hidden")
-
-
-def press_review():
-    alert = see(IN_THE_ALERT)
-    if DESKTOP == "sway":  # mako draws no buttons.
-        return click(alert)
-    screen.hover(alert)  # GNOME draws them only then.
-    return click(see("Review"))
 
 
 def test_a_held_call_is_reviewed_and_denied(machine):
@@ -52,13 +44,13 @@ def test_a_held_call_is_reviewed_and_denied(machine):
     if not IS_WINDOWS:
         until(lambda: b"ls\t\t \t \n" in (machine.user / "typed").read_bytes(), "the typing")
 
-    press_review()
+    click(see(IN_THE_ALERT))  # A click on the alert itself is Review.
     see(IN_THE_INBOX)
-    deny = see("Deny")
+    deny = see("Deny", text_on_blue)
     screen.keep_picture("review")
     click(deny)
     assert decision_of(hook) == "deny"
-    until(lambda: not find("Review|Deny"), "the alert and the buttons to go")
+    until(lambda: not find("Deny") and not find("Deny", text_on_blue), "the buttons to go")
 
 
 def test_a_card_takes_no_key_but_a_click(machine):
@@ -66,11 +58,11 @@ def test_a_card_takes_no_key_but_a_click(machine):
     machine.start_sayso()
     work_in_another_window(machine)
     hook = machine.hold_force_push()
-    see("Review")
+    see("Deny", text_on_blue)
     press(*STRAY_KEYS)
     screen.keep_picture("card")
     assert machine.waiting()
-    click(see("Deny"))
+    click(see("Deny", text_on_blue))
     assert decision_of(hook) == "deny"
 
 
@@ -85,3 +77,15 @@ def test_the_dark_style_is_followed_from_the_start_and_as_it_changes(machine):
         set_dark(is_dark)
         until(lambda: screen.is_dark_at(page) == is_dark, f"dark to be {is_dark}")  # noqa: B023
         screen.keep_picture("dark" if is_dark else "light")
+
+
+@pytest.mark.on("gnome", "kde")
+def test_the_portal_s_shortcut_brings_the_inbox_to_the_front(machine):
+    machine.configure(shortcut="Ctrl+Alt+Y")
+    machine.start_sayso()
+    consent = see("Add|OK")
+    screen.keep_picture("shortcut")
+    click(consent)
+    work_in_another_window(machine)
+    press("ctrl+alt+y")
+    see(IN_THE_INBOX)

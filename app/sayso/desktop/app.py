@@ -52,6 +52,10 @@ class Desktop(QObject):
     def __init__(self, paths: Paths, hub: Connection) -> None:
         super().__init__()
         self.background = Background()
+        if sys.platform == "linux":
+            from sayso.desktop.dark_style import DarkStyle
+
+            self.dark_style = DarkStyle(self.background)
         self.preferences = Preferences(paths)
         self.memory = TrayState(paths)
         self.link = HubLink(Approver(hub), self.background)
@@ -186,10 +190,6 @@ def run_tray(paths: Paths) -> int:
         process.ready.connect(desktop.link.retry_now)
         process.failed.connect(desktop.show_hub_failure)
         desktop.link.lost.connect(process.take_over)
-    if sys.platform == "linux":
-        from sayso.desktop.dark_style import follow_dark_style
-
-        follow_dark_style(desktop.background)
     desktop.tray.icon.show()  # Also with no tray: one may yet appear, as happens at login.
     if not QSystemTrayIcon.isSystemTrayAvailable():
         desktop.inbox.show_quietly()

@@ -20,12 +20,15 @@ _SETTING = ["org.freedesktop.appearance", "color-scheme"]
 _PREFERS_DARK = 1
 
 
-def follow_dark_style(background: Background) -> None:
-    # WORKAROUND: Qt's GTK theme goes by the GTK theme's name, which GNOME's dark style leaves be.
-    # https://github.com/qt/qtbase/blob/6.10/src/plugins/platformthemes/gtk3/qgtk3theme.cpp
-    # On KDE, Qt follows by itself, and with the person's own colours.
-    if "KDE" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
-        background.run(_watch(background))
+class DarkStyle:
+    """Follows the style for as long as it is kept."""
+
+    def __init__(self, background: Background) -> None:
+        # WORKAROUND: Qt goes by the GTK theme's name, which GNOME's dark style does not change.
+        # https://github.com/qt/qtbase/blob/6.10/src/plugins/platformthemes/gtk3/qgtk3theme.cpp
+        # On KDE, Qt follows by itself, and with the person's own colours.
+        if "KDE" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
+            self._watching = background.run(_watch(background))
 
 
 async def _watch(background: Background) -> None:

@@ -1,13 +1,15 @@
 """What Sayso's windows have in common."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from sayso.desktop.activation import activate
 from sayso.desktop.key_lock import KeyLock
 from sayso.desktop.preferences import TrayState
 from sayso.desktop.widgets import use_paper
+
+_MAX_ACTIVATION_MS = 400
 
 
 class Window(QWidget):
@@ -28,9 +30,12 @@ class Window(QWidget):
         self._key_lock.unlock()
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        was_open = self.isVisible()
         self.show()
         self.raise_()
         activate(self.windowHandle())
+        if was_open and QGuiApplication.platformName().startswith("wayland"):
+            QTimer.singleShot(_MAX_ACTIVATION_MS, self, self._reopen_if_behind)
 
     def show_quietly(self) -> None:
         """Open it unasked. It ignores the keyboard until the person clicks it or asks for it."""
@@ -38,6 +43,12 @@ class Window(QWidget):
             self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
             self._key_lock.lock()
             self.show()
+
+    def _reopen_if_behind(self) -> None:
+        """sway only marks an open window as urgent, as do others with no activation token."""
+        if self.isVisible() and QGuiApplication.focusWindow() is None:
+            self.hide()
+            self.show()  # A new window gets the focus, on the present workspace.
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._memory.keep(self._geometry_key, self.saveGeometry())
