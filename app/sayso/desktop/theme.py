@@ -33,6 +33,8 @@ class Theme:
         self.text = palette.color(group, QPalette.ColorRole.Text)
         self.is_dark = self.paper.lightnessF() < 0.5
         accent = palette.color(group, QPalette.ColorRole.Accent)
+        if accent.lightness() in (0, 255):  # Qt's KDE theme leaves the accent black or white.
+            accent = palette.color(group, QPalette.ColorRole.Highlight)
         self.on_accent = QColor("white")
         self.accent = _until_readable(accent, QColor("black"), [self.on_accent], AA_CONTRAST)
 
