@@ -3,7 +3,7 @@
 import pytest
 import typer.main
 
-from sayso.cli import app
+from sayso.cli.root import app
 
 
 def commands(command=None, words=()):

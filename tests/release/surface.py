@@ -14,8 +14,8 @@ import typer
 from mcp.server import MCPServer
 
 import sayso
-from sayso.cli import app
 from sayso.cli.output import Exit
+from sayso.cli.root import app
 from sayso.core.settings import Settings
 from sayso.decider.jobs import JOBS
 from sayso.hub.api.openapi import document

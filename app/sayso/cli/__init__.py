@@ -1,101 +1,12 @@
-"""The `sayso` command. Each command imports what it needs when it runs, to start quickly."""
+"""The `sayso` command."""
 
 import sys
-from typing import Any
-
-import typer
-from typer.core import TyperGroup
-
-from sayso.cli import (
-    activity,
-    agents,
-    answering,
-    asking,
-    bots,
-    copies,
-    doctor,
-    hub,
-    jobs,
-    notes,
-    operating,
-    replies,
-    rules,
-    start,
-    wakes,
-)
-from sayso.cli.output import Exit, warn
-from sayso.core.errors import HubUnreachable, InvalidInput, NotFound, SaysoError
-
-_HELP = """Sayso gets a person's decision for AI agents.
-
-\b
-To begin:
-  sayso                      start it in the tray
-  sayso demo                 answer a sample bot
-  sayso connect claude-code  plug it into a coding agent
-  sayso doctor               check that everything works
-"""
-
-
-class _Commands(TyperGroup):
-    """Lists each command with its whole first paragraph, where Typer would cut it short."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        commands = list(self.commands.values())
-        for command in commands:
-            command.short_help = " ".join((command.help or "").split("\n\n")[0].split())
-            commands.extend(getattr(command, "commands", {}).values())
-
-
-app = typer.Typer(
-    cls=_Commands,
-    help=_HELP,
-    epilog="`sayso COMMAND --help` tells more of each.",
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.callback(invoke_without_command=True)(start.start)
-for module in (
-    start,
-    asking,
-    answering,
-    replies,
-    activity,
-    copies,
-    rules,
-    wakes,
-    bots,
-    notes,
-    agents,
-    doctor,
-    jobs,
-    hub,
-    operating,
-):
-    app.add_typer(module.commands)
 
 
 def main() -> None:
-    # WORKAROUND: importing httpx also loads its own command line, with Rich and Pygments.
-    # https://github.com/encode/httpx/pull/3547
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            if sys.platform == "win32" and not stream.isatty():
-                # Else a pipe gets the ANSI code page, and an answer's line breaks are changed.
-                stream.reconfigure(encoding="utf-8", newline="\n")
-            stream.reconfigure(errors="backslashreplace")  # A terminal may not know UTF-8.
-    try:
-        # On Windows, Typer would put variables' values and files' names into the arguments.
-        app(prog_name="sayso", windows_expand_args=False)
-    except SaysoError as error:
-        warn(str(error))
-        sys.exit(_exit_status(error))
-
-
-def _exit_status(error: SaysoError) -> Exit:
-    if isinstance(error, HubUnreachable):
-        return Exit.NO_HUB
-    return Exit.BAD_INPUT if isinstance(error, InvalidInput | NotFound) else Exit.REFUSED
+    # Each connected agent keeps a `sayso mcp` running, so that one loads no other command.
+    if sys.argv[1:] == ["mcp"]:
+        from sayso.mcp.relay import run
+    else:
+        from sayso.cli.root import run
+    run()

@@ -180,9 +180,9 @@ def demo() -> None:
 @commands.command()
 def mcp() -> None:
     """Serve Sayso's tools to a model, over MCP on standard input and output."""
-    from sayso.mcp.server import create_server
+    from sayso.mcp import relay
 
-    create_server().run()
+    relay.run()
 
 
 def _print_ending(result: "Result") -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sayso.client.actions import AsyncActions
-from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotSession
+from sayso.client.bot_session import RESTART_WAIT_SECONDS, BotSession, Surroundings
 from sayso.client.connection import DEFAULT_TIMEOUT_SECONDS, LONG_POLL_SECONDS, Connection, segment
 from sayso.client.drafts import AskOptions, as_json, draft
 from sayso.client.messages import AsyncMessages
@@ -65,8 +65,11 @@ class AsyncClient:
         bot: str | None = None,
         team: str | None = None,
     ) -> None:
-        self._hub = Connection(url, token)
-        self._session = BotSession(self._hub, bot, team)
+        self._begin(BotSession(Connection(url, token), bot, team, Surroundings()))
+
+    def _begin(self, session: BotSession) -> None:
+        self._hub = session.hub
+        self._session = session
         self.actions = AsyncActions(self._session)
         self.wakes = AsyncWakes(self._session)
         self.notes = AsyncNotes(self._session)

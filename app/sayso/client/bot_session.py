@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,33 @@ from sayso.system.paths import project_of
 RESTART_WAIT_SECONDS = 30.0
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """A bot's environment and folder: this process's, unless it acts for another."""
+
+    environment: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
+    fixed_folder: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.fixed_folder or Path.cwd()
+
+
 class BotSession:
-    def __init__(self, hub: Connection, bot: str | None, team: str | None = None) -> None:
+    def __init__(
+        self, hub: Connection, bot: str | None, team: str | None, surroundings: Surroundings
+    ) -> None:
         self.hub = hub
+        self.surroundings = surroundings
         # A token of the bot's own names it, so the program's name is only for the shared one.
         self.bot = bot or (None if hub.token else _program_name())
-        self._team_fields = team_fields(os.environ) | ({"team": team} if team else {})
+        self._team_fields = team_fields(surroundings.environment) | ({"team": team} if team else {})
 
     def place(self, folder: Path | None = None) -> dict[str, str | None]:
         """The project that this program works in, and its machine if that is not the hub's."""
         machine = socket.gethostname() if self.hub.url else None
         return {
-            "project": storable(str(project_of(folder or Path.cwd()))),
+            "project": storable(str(project_of(folder or self.surroundings.folder))),
             "machine": machine or None,
         }
 

@@ -1,6 +1,5 @@
 """Coming back to a task later."""
 
-import os
 import secrets
 import time
 from datetime import UTC, datetime, timedelta
@@ -156,7 +155,7 @@ class AsyncWakes:
         if task is not None:
             return parse(TaskRef, ref | {"task": task})
         if not self._session.hub.token:  # A token that was handed in may be a run's own.
-            ref["run"] = run or os.environ.get("CLAUDE_CODE_SESSION_ID")
+            ref["run"] = run or self._session.surroundings.environment.get("CLAUDE_CODE_SESSION_ID")
         response = await self._session.hub.send(
             "GET", "/v1/current-task", params=_given(ref), retry_for=RESTART_WAIT_SECONDS
         )

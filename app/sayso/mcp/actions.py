@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from sayso.client.actions import Claimed
 from sayso.core.permits.queue import QueuedAction
-from sayso.mcp.calls import Call, client_of, identity, patiently
+from sayso.mcp.calls import Call, agent_of, client_of, identity, patiently
 
 Tier = Annotated[
     Literal["trivial", "low", "medium", "high"],
@@ -16,9 +15,6 @@ Tier = Annotated[
 ]
 
 _TOLD = {"id", "type", "description", "payload", "status", "decided_by", "note", "result"}
-
-# Their claims are renewed for as long as this server lives, which is as long as its agent does.
-_claimed: dict[str, Claimed] = {}
 
 
 async def check_permission(
@@ -65,7 +61,7 @@ async def claim_action(call: Call) -> dict[str, Any] | str:
     claimed = await patiently(call, client_of(call).actions.claim(bot=identity(call)["bot"]))
     if claimed is None:
         return "No approved action is left."
-    _claimed[claimed.action.id] = claimed
+    agent_of(call).claimed[claimed.action.id] = claimed  # Renewed while the agent lives.
     return _told(claimed.action)
 
 
@@ -76,10 +72,11 @@ async def finish_action(
     result: Annotated[str, Field(description="What came of it, for the person to read.")] = "",
 ) -> dict[str, Any]:
     """Record how an action that you claimed went."""
-    if id not in _claimed:
+    claimed = agent_of(call).claimed
+    if id not in claimed:
         raise ToolError("you have not claimed an action with that id")
-    finished = await patiently(call, _claimed[id].finish(result, ok=ok))
-    del _claimed[id]
+    finished = await patiently(call, claimed[id].finish(result, ok=ok))
+    del claimed[id]
     return _told(finished)
 
 

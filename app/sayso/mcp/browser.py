@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso.client.async_client import AsyncClient
+from sayso.client.bot_session import Surroundings
 from sayso.core.errors import Forbidden, SaysoError
 from sayso.core.verdicts import Verdict
 from sayso.mcp.agent_browser import Browser, Page
-from sayso.mcp.calls import Call, Identity, client_of, identity, patiently
+from sayso.mcp.calls import AgentClient, Call, Identity, client_of, identity, patiently
 
 _MAX_CLOSEST_ELEMENTS = 5
 _LISTING_SECONDS = 3.0
@@ -36,9 +37,9 @@ async def browser_click(
     return await patiently(call, _click(client_of(call), identity(call), target, session))
 
 
-async def is_offered() -> bool:
+async def is_offered(surroundings: Surroundings) -> bool:
     try:
-        async with AsyncClient() as client, asyncio.timeout(_LISTING_SECONDS):
+        async with AgentClient(surroundings) as client, asyncio.timeout(_LISTING_SECONDS):
             return (await client.check_click()).is_on
     except (SaysoError, TimeoutError):
         return False

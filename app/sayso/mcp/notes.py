@@ -7,7 +7,7 @@ from pydantic import Field
 
 from sayso.core.recall.framing import frame_notes
 from sayso.core.recall.notes import MAX_CANDIDATES
-from sayso.mcp.calls import Call, client_of, identity, patiently
+from sayso.mcp.calls import Call, agent_of, client_of, identity, patiently
 
 
 async def save_note(
@@ -19,7 +19,9 @@ async def save_note(
     Use it for a decision, a preference of the person's, or something that took effort to find
     out. Do not save secrets, or what the project's files already say.
     """
-    note = await patiently(call, client_of(call).notes.save(text, bot=identity(call)["bot"]))
+    folder = agent_of(call).surroundings.folder
+    saving = client_of(call).notes.save(text, project=folder, bot=identity(call)["bot"])
+    note = await patiently(call, saving)
     return f"Saved as {note.id}: {note.text}"
 
 
@@ -32,7 +34,8 @@ async def search_notes(
 
     Use it before you ask the person something that they may have answered already.
     """
-    found = await patiently(call, client_of(call).notes.search(query, limit=limit))
+    folder = agent_of(call).surroundings.folder
+    found = await patiently(call, client_of(call).notes.search(query, project=folder, limit=limit))
     return frame_notes(found) or "No note of this project shares a word with that."
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from sayso.cli import app
+from sayso.cli.root import app
 from sayso.client.sync_client import Client
 from sayso.core.errors import Forbidden, InvalidInput
 from tests.support.homes import reply_of
