@@ -43,7 +43,7 @@ def test_agents_share_one_process_and_keep_their_own_token_folder_and_run(hub):
         assert (request["bot"], request["run"]) == (f"Claude Code · {name}", name)
         assert request["project"] == str(home.user / name)
     first.begin("ask_person", title="Go?")
-    assert hub.opened(3)["bot"] == "nightly"
+    assert hub.opened(3)["run"] == launched["id"]
 
     others["shop"].call("save_note", text="Prices are in cents.")
     assert "cents" in str(others["shop"].call("search_notes", query="prices"))

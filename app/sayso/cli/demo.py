@@ -9,6 +9,7 @@ from sayso.client.results import Result
 from sayso.client.sync_client import Client, Pending
 from sayso.core.errors import HubUnreachable
 from sayso.system.display import why_no_display
+from sayso.system.distribution import is_client_only
 from sayso.system.launching import NO_WINDOW
 from sayso.system.programs import sayso_command
 
@@ -32,7 +33,7 @@ def _open_with_a_hub(client: Client) -> Pending:
         try:
             return client.open(sample.TITLE, **sample.OPTIONS)
         except HubUnreachable:
-            if why_no_display() or (deadline and time.monotonic() > deadline):
+            if is_client_only() or why_no_display() or (deadline and time.monotonic() > deadline):
                 raise
         if deadline is None:
             deadline = time.monotonic() + _START_SECONDS

@@ -25,6 +25,7 @@ from sayso.cli import (
 )
 from sayso.cli.output import Exit, warn
 from sayso.core.errors import HubUnreachable, InvalidInput, NotFound, SaysoError
+from sayso.system.distribution import NEEDS_FULL_INSTALL, is_client_only
 
 _HELP = """Sayso gets a person's decision for AI agents.
 
@@ -93,6 +94,11 @@ def run() -> None:
     except SaysoError as error:
         warn(str(error))
         sys.exit(_exit_status(error))
+    except ModuleNotFoundError:
+        if not is_client_only():
+            raise
+        warn(NEEDS_FULL_INSTALL)
+        sys.exit(Exit.REFUSED)
 
 
 def _exit_status(error: SaysoError) -> Exit:

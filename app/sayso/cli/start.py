@@ -6,6 +6,7 @@ import typer
 
 from sayso.cli.output import say
 from sayso.core.errors import HubUnreachable, Unavailable
+from sayso.system.distribution import distribution_name, require_full_install
 
 commands = typer.Typer()
 
@@ -17,10 +18,11 @@ def start(
     if version:
         from importlib import metadata
 
-        say(f"sayso {metadata.version('sayso')}")
+        say(f"{distribution_name()} {metadata.version(distribution_name())}")
         raise typer.Exit
     if context.invoked_subcommand not in (None, "serve"):
         return
+    require_full_install()
 
     from sayso.system.display import missing_library, why_no_display
     from sayso.system.paths import Paths

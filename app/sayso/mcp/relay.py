@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from io import BufferedIOBase
 
 from sayso.mcp import sharing
@@ -22,6 +23,7 @@ from sayso.mcp import sharing
 IDLE_SECONDS = 30.0
 _ENDING_SECONDS = 10.0  # For the servers to withdraw the agent's requests.
 _INTERNAL_ERROR = -32603
+_REFUSED = 5  # As the other commands exit.
 _STOPPED = "Sayso's tool server stopped before this call ended. That is not a yes; call again."
 
 Message = dict[str, object]
@@ -210,6 +212,9 @@ def _as_id(value: object) -> RequestId | None:
 
 def run() -> None:
     """Relay standard input until it ends, or until a signal, as agents end their servers so."""
+    if find_spec("mcp") is None:
+        print("sayso: the MCP tools need an extra; install `sayso-client[mcp]`", file=sys.stderr)
+        sys.exit(_REFUSED)
     relay = Relay()
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
