@@ -37,7 +37,7 @@ def test_bash_completes_commands_options_and_names(home):
         "do": ["doctor"],
         "ask --ti": ["--timeout"],
         "token cr": ["create"],
-        "connect c": ["claude-code", "codex"],
+        "connect c": ["claude-code", "codex", "copilot", "cursor"],
         "jobs en": ["enable"],
         "jobs enable ri": ["riskCheck"],
     }

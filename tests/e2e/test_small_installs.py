@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.answering import answering
 from tests.support.homes import ROOT, payload, reply_of
 from tests.support.installs import PINS, build, switch_to, tool
 from tests.support.mcp_agents import McpAgent
@@ -55,8 +54,9 @@ def test_the_client_alone_is_small_and_takes_a_request_to_its_answer(hub, wheels
     bot = home.start(alone.programs / "python", "-c", BOT)
     hub.answer(hub.opened(), note="Go on.")
     assert bot.communicate() == ("Go on.\n", "")
-    with answering(hub, "yes"):
-        assert home.sayso("ask", "Again?").stdout == "yes\n"
+    command = home.start("sayso", "ask", "Again?")
+    hub.answer(hub.opened(2))
+    assert command.communicate()[0] == "yes\n"
     push = {"command": "git push --force origin main"}  # Only ever read.
     hook = home.hook(payload("PreToolUse", tool_input=push))
     denial = home.sayso(

@@ -48,6 +48,8 @@ def test_agents_share_one_process_and_keep_their_own_token_folder_and_run(hub):
     others["shop"].call("save_note", text="Prices are in cents.")
     assert "cents" in str(others["shop"].call("search_notes", query="prices"))
     assert "cents" not in str(others["blog"].call("search_notes", query="prices"))
+    for agent in (first, *others.values()):  # While there is a hub to withdraw from.
+        agent.process.communicate()
 
 
 def test_one_agent_s_death_withdraws_only_its_own_request_and_the_last_ends_the_server(hub):
