@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSocketNotifier
+from PySide6.QtCore import QObject, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from sayso.client.approver import Approver
@@ -36,6 +36,7 @@ from sayso.desktop.style import apply_style
 from sayso.desktop.tray import Commands, Tray
 from sayso.system.desktop_entries import add_to_menu
 from sayso.system.logs import start_logging
+from sayso.system.memory import TRIM_SECONDS, keep_heap_small, trim_heap
 from sayso.system.paths import Paths
 from sayso.system.shell_path import adopt_shell_path
 from sayso.system.unchecked import note_quit
@@ -163,6 +164,7 @@ class Desktop(QObject):
 
 
 def run_tray(paths: Paths) -> int:
+    keep_heap_small()
     if sys.platform == "darwin":
         macos_app.before_qt_starts()
     elif sys.platform == "linux":
@@ -194,6 +196,9 @@ def run_tray(paths: Paths) -> int:
     if not QSystemTrayIcon.isSystemTrayAvailable():
         desktop.inbox.show_quietly()
     desktop.welcome_once()
+    trimming = QTimer(app, interval=1_000 * TRIM_SECONDS)
+    trimming.timeout.connect(trim_heap)
+    trimming.start()
 
     with _quitting_on_signals() as received:
         status = app.exec()

@@ -2,16 +2,18 @@
 
 import logging
 import socket
+import sys
 from contextlib import suppress
+from subprocess import PIPE, Popen
 
 from sayso.core.callers import Role, new_token
 from sayso.core.errors import Unavailable
 from sayso.core.values import digest_of
 from sayso.hub.access.tokens import Tokens
 from sayso.system.files import OWNER_ONLY, write_atomically
+from sayso.system.launching import NO_WINDOW
 from sayso.system.paths import Paths
 from sayso.system.threads import start_daemon
-from sayso.system.vault import APPROVER_TOKEN, Vault
 
 logger = logging.getLogger(__name__)
 
@@ -44,12 +46,19 @@ class LocalTokens:
         write_atomically(self._paths.agent_token, token.encode(), mode=OWNER_ONLY)
 
     def _provide_approver_token(self) -> None:
-        vault = Vault(self._paths, timeout=3_600)
-        try:
-            vault.wait_until_open()  # A dialog at login would not say what it is for.
-            token = vault.get(APPROVER_TOKEN)
-            if not (token and self.adopt(token, Role.APPROVER, "keyring")):
-                self.adopt(token := new_token(), Role.APPROVER, "keyring")
-                vault.set(APPROVER_TOKEN, token)  # Last, since a client may be waiting for it.
-        except Unavailable as error:
-            logger.info("the command line has no approver token: %s", error)
+        command = [sys.executable, "-P", "-m", f"{__package__}.keyring_token", self._paths.data]
+        slot, token = f"keyring{self._slot_ending}", ""
+        with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=NO_WINDOW) as child:
+            assert child.stdout
+            if line := child.stdout.readline():
+                held = line.decode().strip()
+                try:
+                    if not (held and self._tokens.adopt_hash(held, Role.APPROVER, slot)):
+                        self._tokens.adopt_local(token := new_token(), Role.APPROVER, slot)
+                except Unavailable as error:
+                    logger.info("the command line has no approver token: %s", error)
+                    return
+            _, said = child.communicate(token.encode())  # Last, since a client may wait for it.
+        if child.returncode:
+            why = said.decode(errors="replace").strip()
+            logger.info("the command line has no approver token: %s", why)

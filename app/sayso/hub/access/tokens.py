@@ -39,10 +39,14 @@ class Tokens:
 
         Returns whether it is good: one that was revoked or has expired stays so.
         """
+        return self.adopt_hash(hash_token(token), role, slot)
+
+    def adopt_hash(self, token_hash: str, role: Role, slot: str) -> bool:
+        """The same, for a token that only the keyring holds."""
         with self._ledger.change() as change:
-            if grant := tokens.grant_of(change.db, hash_token(token)):
+            if grant := tokens.grant_of(change.db, token_hash):
                 return grant.status(change.now) == "valid"
-            caller = Caller(LOCAL_PERSON, role, hash_token(token))
+            caller = Caller(LOCAL_PERSON, role, token_hash)
             tokens.add(change.db, caller, change.now, slot=slot)
             change.subjects.add(TOKENS)
         return True

@@ -34,6 +34,7 @@ from sayso.store.database import Database
 from sayso.store.location import Location
 from sayso.store.sqlite_file import user_lock
 from sayso.system.address import Address
+from sayso.system.memory import keep_heap_small
 from sayso.system.paths import Paths
 from sayso.system.threads import start_daemon
 from sayso.system.unchecked import note_quit
@@ -72,6 +73,7 @@ def serve(
     until: Callable[[], object] | None = None,
 ) -> None:
     """Blocks until a signal arrives or `until`, which is run in a thread, returns."""
+    keep_heap_small()
     tls = _tls_for(options)
     paths.create()
     allow_many_connections()

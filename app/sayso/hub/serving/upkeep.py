@@ -1,6 +1,7 @@
 """Looking, every few seconds, for the faults of which nothing tells the hub."""
 
 import asyncio
+import itertools
 import logging
 from collections.abc import Awaitable, Callable
 from socket import socket
@@ -9,6 +10,7 @@ from sayso.core.errors import Unavailable
 from sayso.hub.hub import Hub
 from sayso.hub.serving.local_instance import LocalInstance
 from sayso.system.logs import Complaints
+from sayso.system.memory import TRIM_SECONDS, trim_heap
 from sayso.system.threads import in_daemon_thread
 
 logger = logging.getLogger(__name__)
@@ -21,7 +23,7 @@ async def keep_up(
 ) -> None:
     """Put back the files that clients find the hub by, check the database, and report calls."""
     complaints, was_usable = Complaints(logger, logging.WARNING), True
-    while True:
+    for round_number in itertools.count():
         try:
             if instance and (listener := instance.restore_socket()):
                 await serve_on(listener)
@@ -38,4 +40,6 @@ async def keep_up(
             was_usable = False
         except Exception:
             logger.exception("the hub's upkeep failed")
+        if round_number % (TRIM_SECONDS // UPKEEP_SECONDS) == 0:
+            trim_heap()
         await asyncio.sleep(UPKEEP_SECONDS)

@@ -27,8 +27,7 @@ metadata = sa.MetaData()
 def owner_index(table: str, owner: str, order: str) -> sa.Index:
     """Finds one person's or team's rows in order, and exists only on PostgreSQL.
 
-    SQLite keeps no statistics, so it would also choose it where one person owns every row.
+    SQLite keeps no statistics, so it would also choose it where one person owns every row. The
+    migration leaves rows with no team out; saying so here would load PostgreSQL's dialect.
     """
-    only = sa.text("team IS NOT NULL") if owner == "team" else None
-    index = sa.Index(f"ix_{table}_{owner}_{order}", owner, order, postgresql_where=only)
-    return index.ddl_if(dialect="postgresql")
+    return sa.Index(f"ix_{table}_{owner}_{order}", owner, order).ddl_if(dialect="postgresql")
