@@ -12,6 +12,7 @@ from sayso.hub.background import MAX_QUEUED_JOBS, BackgroundWork
 from sayso.store.database import Database
 from tests.support.histories import fill_history
 from tests.support.homes import payload
+from tests.support.hubs import long_poll
 from tests.support.waiting import PATIENCE, eventually
 
 HISTORY = 6_000
@@ -117,6 +118,21 @@ def test_bookkeeping_is_stored_while_another_process_has_the_writers_lock(hub):
             assert db.exec_driver_sql("SELECT count(*) FROM calls").scalar() == 1
             record = db.exec_driver_sql("SELECT content FROM presences").scalar()
             assert len(record["steps"]) == 1
+
+
+def test_a_bot_that_asks_waits_and_is_answered_is_told_with_no_read(hub):
+    request = hub.ask()
+    with statements_run() as statements, long_poll(hub, request) as reply:
+        answered = hub.answer(request).json()
+        assert reply.result().json() == answered
+    assert sum("requests.content" in statement for statement, _ in statements) == 1  # The answer's.
+    assert hub.get(request) == answered
+
+
+def test_a_wait_that_begins_after_the_answer_ends_at_once(hub):
+    hub.answer(request := hub.ask())
+    reply = hub.bot.get(f"/v1/requests/{request['id']}", params={"wait": 10 * PATIENCE})
+    assert reply.json()["status"] == "answered"
 
 
 def test_a_stream_reads_a_burst_of_requests_with_one_statement(hub):

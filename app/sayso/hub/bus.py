@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -41,10 +41,15 @@ class Bus:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._watches: defaultdict[str, set[Watch]] = defaultdict(set)
         self._subscribers: list[tuple[str, Callable[[], None]]] = []
+        self._subscribers_to_all: list[Callable[[Collection[str] | None], None]] = []
 
     def subscribe(self, subject: str, on_change: Callable[[], None]) -> None:
         """Have `on_change` called on the publisher's thread, before any waiter is woken."""
         self._subscribers.append((subject, on_change))
+
+    def subscribe_to_all(self, on_change: Callable[[Collection[str] | None], None]) -> None:
+        """The same for every change. It is given the subjects, or None if any may have changed."""
+        self._subscribers_to_all.append(on_change)
 
     @contextmanager
     def watch(self, *subjects: str) -> Iterator[Watch]:
@@ -88,6 +93,8 @@ class Bus:
     def publish(self, subjects: Iterable[str] | None) -> None:
         """None wakes everyone. Safe from any thread, and never fails the change it tells of."""
         woken = None if subjects is None else {*subjects, ANYTHING}
+        for on_any_change in self._subscribers_to_all:
+            on_any_change(woken)
         for subject, on_change in self._subscribers:
             if woken is None or subject in woken:
                 on_change()

@@ -1,6 +1,7 @@
 """Committing the changes that wait at the same time together, with one wait for the disk."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
@@ -13,6 +14,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_GROUP_SIZE = 32
+# A bot with more changes under way is slowed, so that others mostly find the database free.
+MAX_UNPACED_CHANGES = 8
+_PACE_SECONDS = 0.01
+_MAX_PAUSE_SECONDS = 2.0
 
 _Work = Callable[[], object]
 _OWN_LANE = Lane("", "group commit")
@@ -25,14 +30,26 @@ class GroupCommit:
         self._ledger = ledger
         self._waiting: FairQueue[tuple[asyncio.Future[Any], _Work]] = FairQueue()
         self._writing: asyncio.Task[None] | None = None
+        self._under_way: Counter[Lane] = Counter()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a blocking use case, and return its result once that is on disk.
 
         It may be rolled back and run again, so all that it does must be in `Ledger.change`.
         """
+        self._under_way[lane := current_lane.get()] += 1
+        try:
+            if (excess := self._under_way[lane] - MAX_UNPACED_CHANGES) > 0:
+                await asyncio.sleep(min(excess * _PACE_SECONDS, _MAX_PAUSE_SECONDS))
+            return await self._commit(partial(work, *args, **kwargs))
+        finally:
+            self._under_way[lane] -= 1
+            if not self._under_way[lane]:
+                del self._under_way[lane]
+
+    async def _commit(self, work: Callable[[], T]) -> T:
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.add((outcome, partial(work, *args, **kwargs)))
+        self._waiting.add((outcome, work))
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write_all())
         return await outcome

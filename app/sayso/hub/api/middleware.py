@@ -25,7 +25,7 @@ logger = logging.getLogger(CALLS)
 # Their callers go ahead when they are refused, so a limit would let a risky call run unchecked.
 _NEVER_LIMITED = ("/v1/hooks/", "/v1/calls")
 # A bot that asks again as soon as it is refused would otherwise keep the hub busy refusing it.
-_REFUSAL_DELAY_SECONDS = 0.25
+_REFUSAL_DELAY_SECONDS = 1.0
 _NOBODY = Caller("", Role.RELAY)
 
 _complaints = Complaints(logging.getLogger(__name__), logging.WARNING)

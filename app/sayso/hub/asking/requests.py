@@ -1,10 +1,8 @@
 """Opening and ending requests. The first ending wins, and an overdue one counts as expired."""
 
-import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from weakref import WeakValueDictionary
+from functools import partial
 
 from sayso.core.actions import ToolCall
 from sayso.core.callers import Caller, Role
@@ -25,6 +23,7 @@ from sayso.hub.access.teams import with_team
 from sayso.hub.asking.action_states import follow_request
 from sayso.hub.asking.evidence import attach_files
 from sayso.hub.asking.rules import remember, use_retry
+from sayso.hub.asking.waits import Waits
 from sayso.hub.leases import LEASE
 from sayso.hub.ledger import SAYSO, Change, Ledger
 from sayso.store import leases, requests, runs, tokens
@@ -36,16 +35,10 @@ _RETRIED = "Allowed beforehand, as a retry."
 _SETTLED_THERE = "Answered in the terminal."
 
 
-@dataclass
-class _Awaited:
-    answered: Request | None = None
-
-
 class Requests:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        # By id, for as long as somebody waits. An answer is handed to them, which spares a read.
-        self._awaited: WeakValueDictionary[str, _Awaited] = WeakValueDictionary()
+        self._waits = Waits(ledger)
 
     def open(
         self,
@@ -76,6 +69,7 @@ class Requests:
                 return _allow_by(change, request, rule), True
             if hooked:
                 leases.grant(db, "request", request.id, change.now + LEASE)
+            self._waits.note_opened(change, caller, request)
         return request, True
 
     def get(self, caller: Caller, request_id: str) -> Request:
@@ -93,23 +87,8 @@ class Requests:
 
     async def wait(self, caller: Caller, request_id: str, seconds: float | None) -> Request:
         """Returns once it has ended, `seconds` have passed, or the hub is stopping."""
-        awaited = self._awaited.setdefault(_as_id(request_id), _Awaited())
-        seen: Request | None = None  # The first read shows that the caller may see it.
-
-        async def read() -> Request:
-            nonlocal seen
-            if awaited.answered and seen and seen.person == caller.person:
-                return awaited.answered.model_copy(update={"notifies": seen.notifies})
-            seen = await asyncio.to_thread(self.get, caller, request_id)
-            return seen
-
-        return await self._ledger.bus.wait_until(
-            [_as_id(request_id)],
-            read,
-            seconds,
-            is_done=lambda request: not request.is_open,
-            max_pause=lambda request: (request.expires_at - self._ledger.now()).total_seconds(),
-        )
+        read = partial(self.get, caller, request_id)
+        return await self._waits.wait(caller, _as_id(request_id), seconds, read)
 
     def answer(self, caller: Caller, request_id: str, answer: Answer) -> Request:
         caller.require(Role.APPROVER)
@@ -120,7 +99,7 @@ class Requests:
                 raise Conflict(f"that digest is not of what request {request.id} shows")
             if request.is_open:
                 answered = _record_answer(change, owned, caller, answer)
-                change.on_commit.append(lambda: self._hand_over(answered))
+                self._waits.note_answered(change, answered)
                 return answered
         if _repeats(request, caller, answer):
             return request
@@ -141,10 +120,6 @@ class Requests:
             for owned in requests.overdue(change.db, change.now):
                 _settled(change, owned)
             return requests.next_expiry(change.db)
-
-    def _hand_over(self, answered: Request) -> None:
-        if awaited := self._awaited.get(answered.id):
-            awaited.answered = answered
 
 
 def add(change: Change, person: str, ask: Ask, hooked: ToolCall | None = None) -> Request:
