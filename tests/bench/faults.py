@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -14,25 +15,28 @@ from tests.faults.run import FaultRun
 from tests.support.homes import Home
 from tests.support.postgres import Postgres
 
+FAULTS_IN_A_RUN = 25  # Each run has the next seed.
+RUNS_AT_ONCE = 4  # A run spends much of its time waiting for a restart.
+
 
 def counted(counts):
     return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
 
 
-def run_on(kind, options):
+def run_on(kind, seed, count, is_careless):
     with ExitStack() as stack:
         postgres = kind == "postgres" and stack.enter_context(closing(Postgres(durable=True)))
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="scratch-"))
         home = stack.enter_context(closing(Home(Path(folder))))
         if postgres:
             home.database = home.environment["SAYSO_DB"] = postgres.new_database()
-            if options.careless:
+            if is_careless:
                 for setting in ("synchronous_commit = off", "wal_writer_delay = '10s'"):
                     postgres.execute(f"ALTER SYSTEM SET {setting}")
                 postgres.restart()
         started = time.monotonic()
-        run = FaultRun(home, postgres, options.seed, with_commands=True)
-        acknowledged = run.run(options.faults)
+        run = FaultRun(home, postgres, seed, with_commands=True)
+        acknowledged = run.run(count)
         with closing(Database(home.database)) as database, database.read() as db:
             found, wakes = faults(acknowledged, db), Stored(db).wakes.values()
 
@@ -47,11 +51,12 @@ def run_on(kind, options):
         "events followed": f"{len(acknowledged.events):,}",
         "broken promises": sum(map(len, found.values())),
     }
-    print(f"{kind}, seed {options.seed}, {time.monotonic() - started:.0f} s")
+    print(f"{kind}, seed {seed}, {time.monotonic() - started:.0f} s")
     for name, figure in figures.items():
         print(f"  {name:<20} {figure}")
     for fault, places in found.items():
-        print(f"  {fault}: {len(places)}, such as {str(places[0])[-2_000:]}", flush=True)
+        print(f"  {fault}: {len(places)}, such as {str(places[0])[-2_000:]}")
+    sys.stdout.flush()
     return not found
 
 
@@ -64,8 +69,13 @@ def main():
     parser.add_argument("--careless", action="store_true", help=careless)
     options = parser.parse_args()
     kinds = [options.database] if options.database else ["sqlite", "postgres"]
-    passed = [run_on(kind, options) for kind in kinds]
-    sys.exit(not all(passed))
+    with ProcessPoolExecutor(RUNS_AT_ONCE) as pool:
+        runs = [
+            pool.submit(run_on, kind, seed, min(left, FAULTS_IN_A_RUN), options.careless)
+            for seed, left in enumerate(range(options.faults, 0, -FAULTS_IN_A_RUN), options.seed)
+            for kind in kinds
+        ]
+    sys.exit(not all(run.result() for run in runs))
 
 
 if __name__ == "__main__":
