@@ -46,7 +46,13 @@ class LocalTokens:
         write_atomically(self._paths.agent_token, token.encode(), mode=OWNER_ONLY)
 
     def _provide_approver_token(self) -> None:
-        command = [sys.executable, "-P", "-m", f"{__package__}.keyring_token", self._paths.data]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            f"{__package__}.keyring_token",
+            str(self._paths.data),
+        ]
         slot, token = f"keyring{self._slot_ending}", ""
         with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=NO_WINDOW) as child:
             assert child.stdout
