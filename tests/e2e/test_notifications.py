@@ -38,7 +38,11 @@ def test_only_routine_news_arrives_with_no_sound(home, desktop):
         routine = "The weekly cleanup finished as usual. Nothing needs your attention."
         eventually(lambda: tray.notify(routine)["loudness"] == "quiet", "the model to be warm")
         quiet = eventually(lambda: [p for p in desktop.popups if p.hints["urgency"] == "0"])[0]
-        assert quiet.hints == {"urgency": "0", "suppress-sound": "true", "desktop-entry": "sayso"}
+        assert quiet.hints == {
+            "urgency": "0",
+            "suppress-sound": "true",
+            "desktop-entry": "app.sayso",
+        }
         tray.notify(routine, kind="failed")
         failed = eventually(
             lambda: [p for p in desktop.popups if "Failed" in p.title or "waiting" in p.title]
@@ -46,7 +50,7 @@ def test_only_routine_news_arrives_with_no_sound(home, desktop):
         assert failed[0].hints == {
             "urgency": "1",
             "sound-name": "default",
-            "desktop-entry": "sayso",
+            "desktop-entry": "app.sayso",
         }
 
 

@@ -70,7 +70,7 @@ def first_minute(home, desktop):
 
         eventually(has_ended, "the demo to get its answer")
         assert (demo.returncode, demo.stdout.read()) == (0, "yes\n")
-        entry = (home.user / ".local/share/applications/sayso.desktop").read_text()
+        entry = (home.user / ".local/share/applications/app.sayso.desktop").read_text()
         assert f"TryExec={shutil.which('sayso', path=home.environment['PATH'])}\n" in entry
         yield tray
     finally:

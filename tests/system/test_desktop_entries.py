@@ -9,7 +9,7 @@ from tests.support.homes import SCRIPTS
 @pytest.fixture
 def entry(home, monkeypatch):
     monkeypatch.setenv("XDG_DATA_DIRS", str(home.folder / "system"))
-    return home.user / ".local/share/applications/sayso.desktop"
+    return home.user / ".local/share/applications/app.sayso.desktop"
 
 
 def test_the_entry_names_this_program_and_an_icon_that_is_there(home, entry):
@@ -32,7 +32,7 @@ def test_the_person_s_edit_is_kept_until_its_program_has_gone(entry):
 
 
 def test_a_package_s_entry_is_not_hidden(home, entry):
-    (packaged := home.folder / "system/applications/sayso.desktop").parent.mkdir(parents=True)
+    (packaged := home.folder / "system/applications/app.sayso.desktop").parent.mkdir(parents=True)
     packaged.write_text("[Desktop Entry]\nExec=sayso\n")
     add_to_menu()
     assert not entry.exists()

@@ -38,6 +38,7 @@ from sayso.system.desktop_entries import add_to_menu
 from sayso.system.logs import start_logging
 from sayso.system.memory import TRIM_SECONDS, keep_heap_small, trim_heap
 from sayso.system.paths import Paths
+from sayso.system.programs import BUNDLE_ID
 from sayso.system.shell_path import adopt_shell_path
 from sayso.system.unchecked import note_quit
 
@@ -169,7 +170,7 @@ def run_tray(paths: Paths) -> int:
         macos_app.before_qt_starts()
     elif sys.platform == "linux":
         add_to_menu()  # Before Qt registers with the portal, which looks for the entry.
-    QApplication.setDesktopFileName("sayso")
+    QApplication.setDesktopFileName(BUNDLE_ID)
     app = QApplication(["sayso"])
     if sys.platform == "darwin":
         macos_app.after_qt_started()

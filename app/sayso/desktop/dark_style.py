@@ -10,10 +10,12 @@ from functools import partial
 
 from dbus_fast import Message, Variant
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication
 
 from sayso.desktop.background import Background
 from sayso.desktop.session_bus import PORTAL, Interface, SessionBus
+from sayso.desktop.theme import theme
 
 _SETTINGS = Interface(*PORTAL, "org.freedesktop.portal.Settings")
 _SETTING = ["org.freedesktop.appearance", "color-scheme"]
@@ -46,5 +48,9 @@ async def _watch(background: Background) -> None:
 def _apply(value: object) -> None:
     while isinstance(value, Variant):  # `Read` wraps it twice.
         value = value.value
-    scheme = Qt.ColorScheme.Dark if value == _PREFERS_DARK else Qt.ColorScheme.Unknown
-    QGuiApplication.styleHints().setColorScheme(scheme)
+    is_dark = value == _PREFERS_DARK
+    scheme = Qt.ColorScheme.Dark if is_dark else Qt.ColorScheme.Unknown
+    QApplication.styleHints().setColorScheme(scheme)
+    QApplication.setPalette(QPalette())  # The desktop's own again.
+    if is_dark and not theme().is_dark:  # Qt can take the scheme, and keep the light colours.
+        QApplication.setPalette(QApplication.style().standardPalette())

@@ -14,12 +14,12 @@ from platformdirs import site_data_dir, user_data_path
 
 from sayso.core.errors import Unavailable
 from sayso.system.files import write_atomically
-from sayso.system.programs import own_program
+from sayso.system.programs import BUNDLE_ID, own_program
 from sayso.system.resources import resource
 
 logger = logging.getLogger(__name__)
 
-_ENTRY = "applications/sayso.desktop"
+_ENTRY = f"applications/{BUNDLE_ID}.desktop"  # GNOME takes no shortcut for a name with no dot.
 _ICON = "icons/hicolor/scalable/apps/sayso.svg"
 _READABLE = 0o644
 _MENU_LINES = (

@@ -62,8 +62,8 @@ def test_on_gnome_a_request_stays_and_review_brings_its_token(screen, hub, tmp_p
         screen.until(lambda: len(shell.notified) == 2)
         hints = [{name: hint.value for name, hint in each[6].items()} for each in shell.notified]
         assert [(each["urgency"], each["desktop-entry"]) for each in hints] == [
-            (2, "sayso"),
-            (1, "sayso"),
+            (2, "app.sayso"),
+            (1, "app.sayso"),
         ]
         with closing(GnomeShell()) as other:  # It does not own the name.
             other.emit(

@@ -15,6 +15,7 @@ from sayso.core.errors import SaysoError, Unavailable
 from sayso.core.shortcuts import Shortcut
 from sayso.desktop.background import Background
 from sayso.desktop.session_bus import PORTAL, Interface, NoSuchService, SessionBus
+from sayso.system.programs import BUNDLE_ID
 
 _SHORTCUTS = Interface(*PORTAL, "org.freedesktop.portal.GlobalShortcuts")
 _REQUEST = Interface(*PORTAL, "org.freedesktop.portal.Request")
@@ -48,7 +49,7 @@ class PortalBinding:
             await bus.listen(_REQUEST, self._responses.put_nowait)
             await bus.listen(_SHORTCUTS, self._on_signal)
             with suppress(Unavailable):  # Portals before 1.20 find the name by themselves.
-                await bus.call(_REGISTRY, "Register", "sa{sv}", "sayso", {})
+                await bus.call(_REGISTRY, "Register", "sa{sv}", BUNDLE_ID, {})
             try:
                 await self._bind(bus, shortcut)
             except NoSuchService:

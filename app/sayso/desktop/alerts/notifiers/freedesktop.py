@@ -10,6 +10,7 @@ from sayso.core.errors import Unavailable
 from sayso.desktop.alerts.notifiers.base import APP_ICON, APP_NAME, Listener
 from sayso.desktop.alerts.wording import Alert
 from sayso.desktop.session_bus import BUS_ITSELF, Interface, NoSuchService, SessionBus
+from sayso.system.programs import BUNDLE_ID
 
 _SERVICE = "org.freedesktop.Notifications"
 _NOTIFICATIONS = Interface(_SERVICE, "/org/freedesktop/Notifications", _SERVICE)
@@ -43,7 +44,7 @@ class FreedesktopNotifier:
         actions += [word for choice in alert.choices for word in (choice.id, choice.value)]
         hints = {
             "urgency": Variant("y", _urgency(alert, server)),
-            "desktop-entry": Variant("s", "sayso"),  # Without it, no activation token comes.
+            "desktop-entry": Variant("s", BUNDLE_ID),  # Without it, no activation token comes.
         }
         if with_sound:
             hints["sound-name"] = Variant("s", "default")
