@@ -102,6 +102,17 @@ def test_files_are_read_by_the_agent_s_own_process_which_withdraws_when_it_dies(
     assert hub.ended(request)["status"] == "withdrawn"
 
 
+def test_a_secret_goes_to_the_agent_s_folder_and_progress_comes_while_it_waits(hub):
+    agent = McpAgent(hub.home, cwd=(shop := folder(hub.home, "shop")))
+    call = {"name": "request_secret", "arguments": {"title": "The key", "file": "key"}}
+    agent.send("tools/call", call | {"_meta": {"progressToken": "waiting"}}, id=1)
+    assert json.loads(agent.process.stdout.readline())["params"]["progressToken"] == "waiting"
+    as_person = {"SAYSO_TOKEN": hub.approver_token}
+    hub.home.sayso("answer", hub.opened()["id"], input="dummy-123", env=as_person)
+    assert "dummy-123" not in str(agent.reply())
+    assert (shop / "key").read_text() == "dummy-123"
+
+
 def test_the_shared_server_refuses_files_and_a_peer_with_no_key(hub):
     McpAgent(hub.home)
     misrouting = "from sayso.mcp import relay, sharing\n"

@@ -96,3 +96,36 @@ def test_a_folder_with_no_short_name_is_quoted_for_every_shell(machine, shell):
         path = f"{sys.prefix}/bin:/usr/bin"
         printed = machine.run("env", shell, "-c", line.replace("C:", str(DRIVE_C)), PATH=path)
     assert printed.strip() == b"a b/c"
+
+
+def test_agents_share_a_tool_server_and_one_s_end_withdraws_only_its_request(machine):
+    machine.start_sayso("serve", "--port", "0")
+    (machine.user / "plan.md").write_text("# Plan")
+    peer = {"name": "agent", "version": "1"}
+    opening = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": peer}
+
+    def send(agent, method, params, **fields):
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **fields}
+        agent.stdin.write(json.dumps(message).encode() + b"\n")
+        agent.stdin.flush()
+
+    def asking(**arguments):
+        agent = machine.start(*program("sayso"), "mcp")
+        send(agent, "initialize", opening, id=0)
+        assert "result" in json.loads(agent.stdout.readline())
+        send(agent, "notifications/initialized", {})
+        send(agent, "tools/call", {"name": "ask_person", "arguments": arguments}, id=1)
+        return agent
+
+    first = asking(title="First?")
+    others = [asking(title="pä日?"), asking(title="With a file?", files=["plan.md"])]
+    until(lambda: len(machine.waiting()) == 3, "the requests")
+    assert len(list(machine.home.glob("mcp/*.address"))) == 1
+    first.stdin.close()
+    first.wait()
+    until(lambda: len(machine.waiting()) == 2, "the withdrawal")
+    assert {request["title"] for request in machine.waiting()} == {"pä日?", "With a file?"}
+    for request in machine.waiting():
+        machine.sayso("answer", request["id"], "yes", SAYSO_TOKEN=machine.token)
+    for agent in others:
+        assert json.loads(agent.stdout.readline())["result"]["structuredContent"]["approved"]

@@ -79,7 +79,7 @@ class Relay:
                 self._request(request_id, method, params, line)
 
     def close(self) -> None:
-        links = list(self._links.values())
+        links = set(self._links.values())
         with self._sending:
             for link in links:
                 link.close()
@@ -89,7 +89,7 @@ class Relay:
     def _notify(self, method: object, params: Message, line: bytes) -> None:
         if method == "notifications/initialized" and len(self._handshake) == 1:
             self._handshake.append(line)
-        for link in self._links.values():
+        for link in set(self._links.values()):  # One link may serve both purposes.
             if method == "notifications/cancelled":
                 link.unanswered -= {_as_id(params.get("requestId"))}
             if link.is_open:

@@ -10,7 +10,7 @@ import os
 import socket
 import subprocess
 import sys
-from _blake2 import blake2s  # `hashlib` would load OpenSSL, which is half of a bare Python.
+from _blake2 import blake2s  # `hashlib` would load OpenSSL, which takes megabytes.
 from _operator import _compare_digest as compare_digest
 from collections.abc import Callable
 from io import BufferedIOBase
@@ -23,6 +23,7 @@ MAX_MESSAGE_BYTES = 2**20  # A larger one goes to the agent's own process.
 HANDSHAKE_SECONDS = 5.0
 START_SECONDS = 20.0
 WELCOME = b"\n"
+# As in `system/launching.py`, whose imports the relay does without.
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 _MAX_STARTS = 2  # A server may end, with its last agent, just after it was found running.
