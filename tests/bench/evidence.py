@@ -10,11 +10,8 @@ other programs on a busy machine do not add to, is printed beside it.
 import itertools
 import json
 import os
-import random
-import struct
 import sys
 import time
-import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 
@@ -23,37 +20,12 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QTableView, QVBoxLayout, QWidget
 
 from sayso.desktop.evidence import file_view
-
-MB = 2**20
-
-
-def repeated(piece: str, size: int) -> bytes:
-    data = piece.encode()
-    return data * (size // len(data))
-
-
-def table(rows: int, columns: int) -> bytes:
-    dice = random.Random(0)
-    lines = [",".join(["node", *(f"cost{column}" for column in range(columns - 1))])]
-    for row in range(rows):
-        lines.append(
-            ",".join([f"node-{row}", *(f"{dice.random():.6f}" for _ in range(columns - 1))])
-        )
-    return "\n".join(lines).encode()
+from tests.bench.large_files import MB, blank_png, repeated, table
 
 
 def records(size: int) -> bytes:
     record = {"id": 123456, "name": "nightly-train", "tags": ["gpu", "spot"], "cost": 12.5}
     return json.dumps([record] * (size // (len(json.dumps(record)) + 2))).encode()
-
-
-def blank_png(side: int) -> bytes:
-    def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0))
-    pixels = chunk(b"IDAT" + zlib.compress(bytes(((side + 7) // 8 + 1) * side)))
-    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND")
 
 
 def nested_svg() -> bytes:

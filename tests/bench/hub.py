@@ -21,6 +21,7 @@ import psutil
 import psycopg
 
 from sayso.core.callers import Role
+from sayso.core.requests import MAX_OPEN_PER_BOT
 from sayso.hub.access.tokens import Tokens
 from sayso.hub.ledger import Ledger
 from sayso.hub.runs.records import MAX_DELAY_SECONDS
@@ -261,30 +262,38 @@ async def commits(bench):
 async def flood(bench):
     """The flooding bot has the other's token, and asks again as soon as it has a reply.
 
-    At first its asks are stored, and then it reaches its limits and they are refused.
+    The first flood is stored. The second comes from a bot at its limit, and is refused.
     """
-    hub, statuses = bench.hub(), Counter()
+    hub = bench.hub()
 
-    async def keep_asking(bot):
-        while True:
-            status, _ = await bot.try_to_ask("flooder")
-            statuses[status] += 1
+    async def asks_of(name, count):
+        return [await timed(bot.ask(name)) for _ in range(count)]
 
-    async def asks_of(name):
-        return [await timed(bot.ask(name)) for _ in range(bench.scaled(ASKS))]
+    async def beside_flood(name, expected):
+        statuses = Counter()
 
-    async with crowd_at(hub) as crowd:
-        bot, while_stored = crowd.bot(), []
-        alone = await asks_of("before")
-        flooding = asyncio.gather(*(keep_asking(crowd.bot()) for _ in range(FLOODING_CONNECTIONS)))
-        while not (statuses[429] or flooding.done()):
-            while_stored.append(await timed(bot.ask(f"early-{len(while_stored) % 10}")))
-        while_refused = await asks_of("late")
+        async def keep_asking(flooder):
+            while True:
+                status, _ = await flooder.try_to_ask(name)
+                statuses[status] += 1
+
+        flooders = [crowd.bot() for _ in range(FLOODING_CONNECTIONS)]
+        flooding = asyncio.gather(*map(keep_asking, flooders))
+        await asyncio.sleep(1)
+        times = await asks_of(f"beside-{name}", bench.scaled(ASKS))
         assert not flooding.done(), flooding.exception()
+        assert statuses.most_common(1)[0][0] == expected, statuses
         flooding.cancel()
         await asyncio.wait([flooding])
         flooding.exception()
-        alone += await asks_of("after")
+        return times
+
+    async with crowd_at(hub) as crowd:
+        bot = crowd.bot()
+        await asks_of("full", MAX_OPEN_PER_BOT)
+        alone = await asks_of("alone", bench.scaled(ASKS))
+        while_refused = await beside_flood("full", 429)
+        while_stored = await beside_flood("new", 201)
     report("An ask on a quiet hub", percentiles(alone))
     for state, times in (("stored", while_stored), ("refused", while_refused)):
         ratio = statistics.median(times) / statistics.median(alone)

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from sayso.mcp.relay import IDLE_SECONDS
-from tests.bench.spine import report
+from tests.bench.figures import report
 from tests.support.homes import Home
 from tests.support.installs import switch_to
 from tests.support.mcp_agents import McpAgent, shared_servers

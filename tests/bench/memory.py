@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench.evidence import MB, blank_png, repeated, table
 from tests.bench.figures import report
+from tests.bench.large_files import MB, blank_png, repeated, table
 from tests.support.desktops import Desktop, Tray
 from tests.support.homes import Home
 from tests.support.waiting import eventually

@@ -16,7 +16,7 @@ T = TypeVar("T")
 MAX_GROUP_SIZE = 32
 # A bot with more changes under way is slowed, so that others mostly find the database free.
 MAX_UNPACED_CHANGES = 8
-_PACE_SECONDS = 0.01
+_PACE_SECONDS = 0.02
 _MAX_PAUSE_SECONDS = 2.0
 
 _Work = Callable[[], object]
