@@ -42,7 +42,7 @@ def main():
     listed = seconds_until(activity.table.count, started)
     activity.show_insight()
     charted = seconds_until(lambda: activity.insight.rule_buttons, started)
-    times = {"Inbox window open": opened, "History listed": listed, "Insight drawn": charted}
+    times = {"Inbox window open": opened, "Activity listed": listed, "Insight drawn": charted}
     print(json.dumps(times))
     desktop.close()
 
