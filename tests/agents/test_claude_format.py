@@ -77,11 +77,16 @@ def test_an_edit_has_the_same_key_and_diff_in_every_agent(name, tool, arguments)
 
 @pytest.mark.parametrize(
     ("name", "tool", "argument"),
-    [("cursor", "Shell", "working_directory"), ("kimi", "Bash", "cwd"), ("qwen", "x", "directory")],
+    [
+        ("cursor", "Shell", "working_directory"),
+        ("kimi", "Bash", "cwd"),
+        ("qwen", "run_shell_command", "directory"),
+    ],
 )
 def test_a_command_is_judged_in_the_folder_that_it_names(name, tool, argument):
     arguments = {"command": "rm -r data", argument: "../q"}
     assert read(name, hook.CALLS[name][1], tool_name=tool, tool_input=arguments).folder == "/q"
+    assert read(name, hook.CALLS[name][1], tool_name="Write", tool_input=arguments).folder == "/p"
 
 
 @pytest.mark.parametrize(

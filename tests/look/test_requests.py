@@ -1,5 +1,7 @@
 """A look from the hook to the request and back: what is shown, kept and asked again."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.support.homes import reply_of
@@ -29,6 +31,11 @@ def agent(home, hub, clone):
 def decision(hook):
     said = (reply_of(hook) or {}).get("hookSpecificOutput", {})
     return said.get("permissionDecision") or said.get("decision", {}).get("behavior")
+
+
+def time_given(request):
+    begins, ends = (datetime.fromisoformat(request[at]) for at in ("created_at", "expires_at"))
+    return ends - begins
 
 
 def test_sayso_show_prints_it_all_and_no_secret_is_stored(home, hub, agent):
@@ -62,6 +69,7 @@ def test_it_asks_again_if_more_would_be_lost_and_copies_before_the_call_runs(hub
     assert [each["preview"]["file_count"] for each in (first, second)] == [1, 2]
     assert (second["risk"]["held"], hook.poll(), hub.core.copies.listed()) == (True, None, [])
     assert second["digest"] != first["digest"]
+    assert time_given(second) < time_given(first)  # The hook keeps its first deadline.
     agent.do("rm notes/late.md")  # Less is no reason to ask.
     hub.answer(second)
     assert decision(hook) != "deny"
@@ -149,3 +157,26 @@ def test_a_yes_after_a_restart_of_the_hub_is_checked_and_copied_too(home, served
     assert [copy["summary"] for copy in served.person.get("/v1/copies").json()] == [
         "2 files in notes/"
     ]
+
+
+@pytest.mark.parametrize("since", ["nothing", "more to lose", "a new turn"])
+def test_a_yes_at_qwens_earlier_prompt_covers_only_that_call_as_it_was_shown(
+    home, hub, agent, since
+):
+    def start(event, **fields):
+        known = {"hook_event_name": event, "session_id": "run", "cwd": str(agent.stage.project)}
+        return home.hook(known | fields, "qwen")
+
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "rm -r notes"}}
+    agent.do(NOTES)
+    prompt = start("PermissionRequest", **call)
+    hub.answer(hub.opened())
+    assert decision(prompt) == "allow"
+    if since == "more to lose":
+        agent.do("echo b >notes/late.md")
+    elif since == "a new turn":
+        reply_of(start("UserPromptSubmit", prompt="Wait.", submitted_prompt="Wait."))
+    hook = start("PreToolUse", tool_use_id="call-1", **call)
+    if since != "nothing":
+        hub.answer(hub.opened(2), "no")
+    assert decision(hook) == (None if since == "nothing" else "deny")

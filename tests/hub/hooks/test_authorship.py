@@ -55,3 +55,21 @@ def test_nor_is_one_that_an_agent_has_just_spelt_out(command, minutes_ago, is_fr
     step = step_of(call, "running", NOW - timedelta(minutes=minutes_ago))
     known = RunRecord(run="parent", bot="b", since=NOW, heard_at=NOW, steps=(step,))
     assert is_from_an_agent("push to main", None, [known], NOW) is is_from_it
+
+
+def test_nor_is_that_of_the_agents_own_timer_after_a_turn_that_failed(hub):
+    claude = Conversation(hub)
+    claude.send("UserPromptSubmit", prompt="Watch the build.")
+    timers = [{"prompt": "Push to main."}]
+    claude.send("Stop", last_assistant_message="Watching.", session_crons=timers)
+    claude.send("UserPromptSubmit", prompt="Push to main.")
+    claude.send("StopFailure")
+    claude.send("UserPromptSubmit", prompt="Push to main.")
+    assert said_in(hub, claude.run) == ["Watch the build.", "Watching."]
+
+
+@pytest.mark.parametrize(("by", "count"), [({}, 2), ({"agent_id": "sub-1"}, 0)])
+def test_a_subagents_plan_is_not_taken_to_have_the_person_s_go_ahead(hub, by, count):
+    claude, plan = Conversation(hub), {"plan": "Push to main."}
+    claude.send("PostToolUse", tool_name="ExitPlanMode", tool_response=plan, **by)
+    assert len(said_in(hub, claude.run)) == count

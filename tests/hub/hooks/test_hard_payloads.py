@@ -119,3 +119,11 @@ def test_the_hub_looks_past_the_shell_that_a_hook_names_as_its_agent(home):
     shell.stdout.readline()
     assert hook_origin._past_shells(shell.pid) == psutil.Process().pid
     shell.stdin.close()
+
+
+def test_the_hook_of_a_permission_prompt_is_kept_waiting_too(hub, monkeypatch):
+    monkeypatch.setattr(hook_connection, "MAX_VERDICT_SECONDS", 0.1)
+    monkeypatch.setattr(type(hub.core.hooks), "handle", lambda *_: asyncio.Event().wait())
+    sent, headers = payload("PermissionRequest"), {"Sayso-Waits": "1"}
+    response = hub.bot.post("/v1/hooks/claude-code", json=sent, headers=headers)
+    assert response.text.splitlines() == ["wait 0.1", "reply "]

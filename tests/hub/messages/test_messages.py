@@ -6,7 +6,10 @@ import pytest
 
 from sayso.core.bots.messages import MAX_MESSAGE_CHARS
 from sayso.core.bots.record import MAX_CONTINUATIONS
+from sayso.core.callers import LOCAL_PERSON
 from sayso.hub.messages.sending import MAX_WAITING_MESSAGES
+from sayso.store import messages
+from tests.support.homes import payload
 from tests.support.rosters import Talk, detail, hosted_model, live, states, tell
 from tests.support.waiting import eventually
 
@@ -178,3 +181,21 @@ def test_a_message_that_cannot_be_sent_is_refused_with_its_cause(hub, claude):
     ]:
         response = hub.bot.post("/v1/messages", json={"to": to, "text": text})
         assert (response.status_code, cause in response.text) == (status, True), response.text
+
+
+def test_a_hint_is_not_repeated_by_a_read_from_before_its_delivery(hub, claude, monkeypatch):
+    tell(hub, "Use pnpm.")
+    with hub.core.ledger.read() as db:
+        stale = messages.waiting(db, LOCAL_PERSON, claude.run, claude.bot)
+    assert "Use pnpm." in claude.step("ls")
+    hub.settle()
+    monkeypatch.setattr(messages, "hints_wait", lambda *_: True)
+    monkeypatch.setattr(messages, "waiting", lambda *_: stale)
+    assert (len(stale), claude.step("ls")) == (1, None)
+
+
+def test_a_stop_denies_a_call_whose_hook_comes_back_with_no_request(hub, claude):
+    assert hub.person.put("/v1/stops", json={"run": claude.run}).is_success
+    sent = payload("PreToolUse", session_id=claude.run)
+    response = hub.bot.post("/v1/hooks/claude-code", json=sent, headers={"Sayso-Resume": "1"})
+    assert "has stopped this run" in response.text

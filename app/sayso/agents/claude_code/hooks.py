@@ -143,7 +143,8 @@ def _answers(call: ToolCall, response: object) -> tuple[tuple[str, str], ...]:
     match call.tool, response:
         case "AskUserQuestion", {"answers": dict(answers)}:
             return tuple((asked, said) for asked, said in answers.items() if isinstance(said, str))
-        case "ExitPlanMode", {"plan": str(plan)}:
+        # A subagent's plan may never have been put to the person.
+        case "ExitPlanMode", {"plan": str(plan)} if not call.subagent:
             return ((plan, "Yes, go ahead."),)
     return ()
 

@@ -33,7 +33,9 @@ class ClaudeFormat(Agent):
 
     def folder_in(self, payload: Payload) -> str:
         folder = text_in(payload, "cwd")
-        named = text_in(object_in(payload, "tool_input"), self.tools.folder_argument)
+        named = self.tools.folder_of(
+            text_in(payload, "tool_name"), object_in(payload, "tool_input")
+        )
         return os.path.normpath(os.path.join(folder, named)) if named else folder
 
     def happening(

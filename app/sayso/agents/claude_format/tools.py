@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from sayso.agents import patches
+from sayso.agents.fields import text_in
 from sayso.agents.own_tools import OUR_TOOLS, as_written
 from sayso.core.agents import harmless_tools
 
 _FILE_TOOLS = ("Read", "Write", "Edit")
+_SHELL_TOOLS = ("Bash", "run_shell_command", "monitor")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Tools:
             case dict() if tool in _FILE_TOOLS:
                 return tool, renamed(arguments, self.file_arguments)
         return tool, as_written(tool, arguments)
+
+    def folder_of(self, tool: str, arguments: Mapping[str, object]) -> str:
+        """The folder that a command names. Any other tool stays in the agent's own."""
+        is_command = self.names.get(tool, tool) in _SHELL_TOOLS
+        return text_in(arguments, self.folder_argument) if is_command else ""
 
     def only_reads(self, tool: str) -> bool:
         return tool in self.read_only or is_harmless_own(tool)

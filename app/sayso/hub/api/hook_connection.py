@@ -40,6 +40,10 @@ class Connection:
         self._has_replied = False
         self._limit: asyncio.Timeout | None = None
 
+    @property
+    def is_deciding(self) -> bool:
+        return self._limit is not None
+
     @asynccontextmanager
     async def deciding(self) -> AsyncIterator[None]:
         """Keep the hook waiting meanwhile. Raises TimeoutError if that takes too long unheld."""

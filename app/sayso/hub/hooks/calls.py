@@ -3,15 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from sayso import look
 from sayso.agents.agent import Reply
 from sayso.agents.events import CallProposed, CallResult, CallsEnded, PermissionAsked
+from sayso.core.requests import Request
 from sayso.hub.activity import ActivityLog
 from sayso.hub.asking import requests
 from sayso.hub.background import BackgroundWork
 from sayso.hub.hooks.held_calls import Asked, HeldCalls
 from sayso.hub.messages.mailbox import Mailbox
 from sayso.hub.model.checks import Checks
-from sayso.hub.permits.gate import Gate
+from sayso.hub.permits.gate import Gate, Judgement
 from sayso.hub.permits.policy import MAX_ALLOWED_COPY_SECONDS
 from sayso.hub.runs.context import HookConnection, HookContext
 from sayso.hub.runs.records import RunRecords
@@ -32,7 +34,7 @@ class CallHooks:
     async def proposed(
         self, context: HookContext, asked: CallProposed, connection: HookConnection
     ) -> Reply:
-        allowed = context.agent.prompts_first and context.turn.take_allowed(asked.call)
+        allowed = context.turn.take_allowed(asked.call) if context.agent.prompts_first else None
         pending = context.turn.propose(asked.call)
         judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
         if not (judgement.risk and judgement.risk.held):
@@ -42,7 +44,7 @@ class CallHooks:
         pending.risk, pending.preview = judgement.risk, judgement.preview
         if allowed:
             pending.note = allowed.note
-        if allowed or not (pending.risk and pending.risk.held):
+        if not (pending.risk and pending.risk.held) or (allowed and _covers(allowed, judgement)):
             return context.agent.let_pass(asked, context.run)
         if asked.can_prompt:
             # The prompt comes back as a permission request: one question, shown in both places.
@@ -132,6 +134,12 @@ class CallHooks:
         if hints and await self.mailbox.hand_over(context.ref, hints, send()):
             context.turn.start_over()
         return reply
+
+
+def _covers(yes: Request, held: Judgement) -> bool:
+    """Whether an earlier yes was to this much. Other calls may have run since it was given."""
+    was_grave = yes.risk is not None and yes.risk.level == "high"
+    return was_grave and not look.shows_more(held.preview, yes.preview)
 
 
 async def _is_left_to_agent(context: HookContext, asked: PermissionAsked) -> bool:

@@ -61,7 +61,8 @@ class HeldCalls:
     ) -> Reply:
         key = pending.open_key = context.turn.key_holding(call) or connection.key
         try:
-            return await self._ask(context, asked, call, pending, connection, key)
+            timeout = self._timeout(context)
+            return await self._ask(context, asked, call, pending, connection, key, timeout)
         finally:
             pending.open_key = None
 
@@ -73,8 +74,8 @@ class HeldCalls:
         pending: PendingCall,
         connection: HookConnection,
         key: str,
+        timeout: float,
     ) -> Reply:
-        timeout = self._timeout(context)
         # First, so that whatever fails from here on, the hook knows to deny.
         await self._hold(context, asked, connection, timeout)
         pending.was_asked = True
@@ -133,7 +134,10 @@ class HeldCalls:
             is_held = isinstance(asked, CallProposed) or bool(request.risk and request.risk.held)
             pending.risk = ruling.risk.model_copy(update={"held": is_held})
             pending.preview = ruling.preview
-            return await self._ask(context, asked, call, pending, connection, _key_after(request))
+            # The hook keeps its first deadline, so this request must end by then too.
+            left = max(int((request.expires_at - self.ledger.now()).total_seconds()), 1)
+            key = _key_after(request)
+            return await self._ask(context, asked, call, pending, connection, key, left)
         _remember(pending, asked, request)
         return _reply(context.agent, asked, request)
 
@@ -151,6 +155,8 @@ class HeldCalls:
             # With no risk on it, it could be remembered, or allowed with others unseen.
             if pending.risk is None:
                 judgement = await judge()
+                if judgement.refusal:
+                    return context.agent.deny(asked, judgement.refusal)
                 pending.risk, pending.preview = judgement.risk, judgement.preview
             risk = pending.risk
             if isinstance(asked, CallProposed) and not (risk and risk.held):
@@ -232,7 +238,8 @@ def _key_after(request: Request) -> str:
 def _remember(pending: PendingCall, asked: Asked, request: Request) -> None:
     if request.approved:
         pending.note = request.note
-        pending.was_allowed_at_prompt = isinstance(asked, PermissionAsked) and pending.id is None
+        if isinstance(asked, PermissionAsked) and pending.id is None:
+            pending.early_approval = request
     if isinstance(asked, CallProposed) and request.approved:
         pending.approval = request
     else:

@@ -4,6 +4,7 @@ A message counts as delivered only when its reader has it. Until that is stored 
 memory, so that a hook's reply waits for no write and the next hook does not repeat it.
 """
 
+from collections import deque
 from collections.abc import Awaitable, Sequence
 from datetime import datetime
 from itertools import accumulate
@@ -22,6 +23,7 @@ from sayso.store import messages, stops
 
 # Claude Code cuts what a hook adds at 10,000 characters.
 _MAX_HINT_CHARS = 2 * MAX_MESSAGE_CHARS
+_MAX_REMEMBERED_DELIVERIES = 1_000
 
 
 def inbox_of(person: str, name: str) -> str:
@@ -34,6 +36,8 @@ class Mailbox:
         self._ledger = ledger
         self._records = records
         self._reserved: set[str] = set()
+        # A read that began before a delivery was stored still finds that message waiting.
+        self._delivered: deque[str] = deque(maxlen=_MAX_REMEMBERED_DELIVERIES)
 
     async def reserve_hints(self, ref: RunRef) -> list[Message]:
         """The hints for a run's next step. Each reservation must end in `hand_over`."""
@@ -75,6 +79,7 @@ class Mailbox:
                 self._reserved.difference_update(ids)
         if not is_sent:
             return False
+        self._delivered.extend(ids)
         now = self._ledger.now()
 
         def edit(record: RunRecord) -> RunRecord:
@@ -104,7 +109,8 @@ class Mailbox:
         return sorted(due, key=lambda each: each.handling is not Handling.STEER)
 
     def _unreserved(self, found: list[Message]) -> list[Message]:
-        return [each for each in found if each.id not in self._reserved]
+        free = (each for each in found if each.id not in self._reserved)
+        return [each for each in free if each.id not in self._delivered]
 
 
 def begun(record: RunRecord, message: Message, now: datetime) -> RunRecord:

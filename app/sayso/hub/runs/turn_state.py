@@ -29,7 +29,7 @@ class PendingCall:
     preview: Preview | None = None
     is_claimed: bool = False  # By a permission prompt.
     was_asked: bool = False
-    was_allowed_at_prompt: bool = False  # By the person, in Sayso.
+    early_approval: Request | None = None  # The person's yes at a prompt that came first.
     open_key: str | None = None  # Of the request that holds it, while that is open.
     approval: Request | None = None  # The person's yes to this very call, when it was held.
     note: str = ""  # What they said with a yes, for the agent to read beside the call's result.
@@ -47,6 +47,8 @@ class TurnState:
 
     def begin(self, started: TurnStarted) -> None:
         """A turn that the agent woke itself for goes on from the last, and so may its loop."""
+        for each in self._pending:
+            each.early_approval = None  # Its call was broken off, and a yes is never reused.
         if started.is_scheduled:
             self.history.keep_failures()
         elif not started.continues or is_marked(started.prompt):
@@ -105,12 +107,12 @@ class TurnState:
             self._pending.remove(pending)
         return pending
 
-    def take_allowed(self, call: ToolCall) -> PendingCall | None:
+    def take_allowed(self, call: ToolCall) -> Request | None:
         """Use up the person's yes at a prompt that came before the call was proposed."""
         alike = (each for each in self._pending if each.fingerprint == call.fingerprint)
-        if found := next((each for each in alike if each.was_allowed_at_prompt), None):
+        if found := next((each for each in alike if each.early_approval), None):
             self._pending.remove(found)
-        return found
+        return found.early_approval if found else None
 
     def is_pending(self, call: ToolCall) -> bool:
         """Whether a call like this one was let run, and has not ended."""

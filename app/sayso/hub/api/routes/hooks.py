@@ -3,6 +3,7 @@
 import json
 import logging
 from asyncio import to_thread
+from contextlib import suppress
 from dataclasses import replace
 
 from sayso import hook as hook_program
@@ -96,6 +97,11 @@ async def _handle(
     if payload.has_odd_number and isinstance(asked, CallProposed | PermissionAsked):
         call = replace(asked.call, unread="it holds a number that cannot be read, such as NaN")
         event = replace(event, what=replace(asked, call=call))
+    if isinstance(asked, PermissionAsked) and not connection.is_deciding:
+        with suppress(TimeoutError):  # Its look and its copy may outlast the hook's first wait.
+            async with connection.deciding():
+                return await context.hub.hooks.handle(context.caller, agent, event, connection)
+        return None
     return await context.hub.hooks.handle(context.caller, agent, event, connection)
 
 
