@@ -53,7 +53,7 @@ def test_a_held_call_is_reviewed_and_denied(machine):
     until(lambda: not find("Deny") and not find("Deny", text_on_blue), "the buttons to go")
 
 
-def test_a_card_takes_no_key_but_a_click(machine):
+def test_a_card_takes_only_a_click_and_sayso_open_raises_the_inbox(machine):
     machine.configure(native_notifications=False)
     machine.start_sayso()
     work_in_another_window(machine)
@@ -64,6 +64,9 @@ def test_a_card_takes_no_key_but_a_click(machine):
     assert machine.waiting()
     click(see("Deny", text_on_blue))
     assert decision_of(hook) == "deny"
+
+    machine.sayso("open")  # It has no activation token to give.
+    see(IN_THE_INBOX)
 
 
 @pytest.mark.on("gnome", "kde", "sway")
@@ -83,9 +86,8 @@ def test_the_dark_style_is_followed_from_the_start_and_as_it_changes(machine):
 def test_the_portal_s_shortcut_brings_the_inbox_to_the_front(machine):
     machine.configure(shortcut="Ctrl+Alt+Y")
     machine.start_sayso()
-    consent = see("Add|OK")
-    screen.keep_picture("shortcut")
-    click(consent)
+    if DESKTOP == "gnome":  # Plasma takes the keys without asking.
+        click(see("Add", text_on_blue))
     work_in_another_window(machine)
     press("ctrl+alt+y")
     see(IN_THE_INBOX)

@@ -4,7 +4,6 @@ https://flatpak.github.io/xdg-desktop-portal/docs/doc-org.freedesktop.portal.Set
 """
 
 import asyncio
-import os
 from contextlib import closing
 from functools import partial
 
@@ -19,7 +18,7 @@ from sayso.desktop.theme import theme
 
 _SETTINGS = Interface(*PORTAL, "org.freedesktop.portal.Settings")
 _SETTING = ["org.freedesktop.appearance", "color-scheme"]
-_PREFERS_DARK = 1
+_SCHEMES: dict[object, Qt.ColorScheme] = {1: Qt.ColorScheme.Dark, 2: Qt.ColorScheme.Light}
 
 
 class DarkStyle:
@@ -28,9 +27,8 @@ class DarkStyle:
     def __init__(self, background: Background) -> None:
         # WORKAROUND: Qt goes by the GTK theme's name, which GNOME's dark style does not change.
         # https://github.com/qt/qtbase/blob/6.10/src/plugins/platformthemes/gtk3/qgtk3theme.cpp
-        # On KDE, Qt follows by itself, and with the person's own colours.
-        if "KDE" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
-            self._watching = background.run(_watch(background))
+        # On KDE, Qt reads the colours only as it starts.
+        self._watching = background.run(_watch(background))
 
 
 async def _watch(background: Background) -> None:
@@ -48,9 +46,9 @@ async def _watch(background: Background) -> None:
 def _apply(value: object) -> None:
     while isinstance(value, Variant):  # `Read` wraps it twice.
         value = value.value
-    is_dark = value == _PREFERS_DARK
-    scheme = Qt.ColorScheme.Dark if is_dark else Qt.ColorScheme.Unknown
+    scheme = _SCHEMES.get(value, Qt.ColorScheme.Unknown)
     QApplication.styleHints().setColorScheme(scheme)
     QApplication.setPalette(QPalette())  # The desktop's own again.
-    if is_dark and not theme().is_dark:  # Qt can take the scheme, and keep the light colours.
+    # Qt can take the scheme, and keep the other one's colours.
+    if value in _SCHEMES and theme().is_dark != (scheme == Qt.ColorScheme.Dark):
         QApplication.setPalette(QApplication.style().standardPalette())
