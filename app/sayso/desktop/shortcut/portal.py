@@ -20,6 +20,7 @@ from sayso.system.programs import BUNDLE_ID
 _SHORTCUTS = Interface(*PORTAL, "org.freedesktop.portal.GlobalShortcuts")
 _REQUEST = Interface(*PORTAL, "org.freedesktop.portal.Request")
 _REGISTRY = Interface(*PORTAL, "org.freedesktop.host.portal.Registry")
+_CANCELLED = 1
 _MODIFIERS = {"Ctrl": "CTRL", "Alt": "ALT", "Shift": "SHIFT", "Super": "LOGO"}
 
 
@@ -84,7 +85,9 @@ class PortalBinding:
             response = await self._responses.get()
             if (response.sender, response.path) == (reply.sender, reply.body[0]):
                 status, results = response.body
-                if status:
+                # WORKAROUND: GNOME 48 reports an error along with the shortcuts that it has bound.
+                # https://github.com/bilelmoussaoui/ashpd/issues/302
+                if status == _CANCELLED or (status and "shortcuts" not in results):
                     raise Unavailable("the desktop did not take the shortcut")
                 return str(reply.sender), results
 
