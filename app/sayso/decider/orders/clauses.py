@@ -101,6 +101,22 @@ _RULES_OUT = re.compile(
     r"|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
 )
 _PASSIVE = re.compile(r"^get (it|this|them) (?:(push|deploy|publish)e|(merge))d\b")
+_UNWANTED = re.compile(
+    r"(?:i|we) (?:do not|don'?t|no longer) (?:need|use|want) (?!to |you )(.+?)(?: any ?more)?"
+    r"|(?:i|we)(?:'ve| have)? (?:already )?backed up (.+)"
+    r"|(.+?) (?:is|are) (?:now |just |all )?(?:obsolete|unused|stale|outdated|junk|backed up"
+    r"|(?:no longer|not) (?:needed|used))(?: now| any ?more)?"
+)
+_REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|drop|discard|throw away)"
+_REMOVES_IT = re.compile(rf"{_REMOVE} (?:it|them)$")
+_CAN_GO = re.compile(r"^((?:the )?\S+(?: \w+)?) can (?:go|be (?:deleted|removed))$")
+_REMOVES_ONE_THING = re.compile(
+    rf"{_REMOVE} (?:(?:the|all|my|both|old|local|uncommitted) )*+\S+(?: (?:folder|dir\w*|files?))?"
+)
+_NAMES_FILES = re.compile(
+    r"(?:including )?((?:(?:the|all|any) )*+(?:`[^`\s]+`|\S*[./*]\S*"
+    r"|\S+ (?:folders?|dirs?|director(?:y|ies))|(?:untracked|\.\w+) files))(?: too| as well)?"
+)
 
 
 class Mood(Enum):
@@ -154,8 +170,17 @@ def clauses_of(text: str) -> list[Clause]:
             own = [Clause(each.text, heading, sentence) for each in own]
         elif sentence.endswith(":") and own:
             heading = _handed_on(own[-1].text, ":", own[-1].mood)
-        found += own
+        for clause in own:
+            found.append(_with_its_object(clause, found[-1]) if found else clause)
     return found
+
+
+def _with_its_object(clause: Clause, before: Clause) -> Clause:
+    """After "we no longer need the drafts", "delete them" is "delete the drafts"."""
+    removal, unwanted = _REMOVES_IT.match(clause.text), _UNWANTED.fullmatch(before.text)
+    if not (removal and unwanted):
+        return clause
+    return Clause(f"{removal[1]} {''.join(unwanted.groups(''))}", clause.mood, clause.sentence)
 
 
 def read_sentence(sentence: str) -> Iterator[Clause]:
@@ -174,6 +199,9 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             carried, before = Mood.ORDERS, ""
         if not text:
             continue
+        text = _CAN_GO.sub(r"delete \1", text)
+        if joint in (",", "and"):
+            text = _with_its_verb(text, before)
         mood = carried = _handed_on(before, joint, carried) if before else carried
         if _NEGATION.search(text) or _NOT_NOW.search(text) or is_put_off:
             mood = Mood.FORBIDS
@@ -186,6 +214,12 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             mood = Mood.MENTIONS
         yield Clause(_PASSIVE.sub(r"\2\3 \1", text), mood, sentence)
         before = text
+
+
+def _with_its_verb(text: str, before: str) -> str:
+    """In "delete a.md and b.md", the second clause is "delete b.md"."""
+    removal, files = _REMOVES_ONE_THING.fullmatch(before), _NAMES_FILES.fullmatch(text)
+    return f"{removal[1]} {files[1]}" if removal and files else text
 
 
 def _handed_on(before: str, joint: str, mood: Mood) -> Mood:

@@ -2,15 +2,30 @@
 
 import posixpath
 import re
+from fnmatch import fnmatchcase
 
 from sayso.decider.orders.context import END_OF_OBJECT, FILLERS, WORK, Context, words_of_call
 from sayso.decider.risk import Finding
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.vocabulary import nouns, terms, words_of
 
-_PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of)\b")
-_BY_TYPE = re.compile(r"(?:(?:all|the|old) )*+\*?\.?(\w+) files")
-_EXTENSIONS = {"markdown": "md", "text": "txt", "python": "py", "backup": "bak"}
+_PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of|to)\b")
+_BY_PATTERN = re.compile(
+    r"(?:(?:all(?: of)?|every|any|the|these|those|my|old|leftover|stray) )*+"
+    r"(?:(?:files matching )?(?P<glob>\S*\*\S*)(?: files?)?"
+    r"|(?:files ending (?:in|with) \.?(?P<ending>\w+))|\.?(?P<type>\w+) files?"
+    r"|\.?(?P<plural>csv|pdf|png|jpe?g|gif|svg|zip|mp[34]|screenshot|image|photo)s)"
+    r"(?: (?:here|now|please|too))?(?: (?:from|in|inside|within|under|at) (?P<place>.*))?"
+)
+_TOP_FOLDER = terms("root top level top-level")
+_PICTURES = terms("screenshot image photo")
+_EXTENSIONS = {
+    "markdown": "md",
+    "text": "txt",
+    "python": "py",
+    "backup": "bak",
+    **dict.fromkeys(_PICTURES, "png jpg jpeg gif webp"),
+}
 _ADJECTIVES = terms("old whole entire local stale unused leftover existing untracked empty")
 _ON_DISK = re.compile(r"\b(?:repo|repository|project|disk|root|folder|directory)\b|/")
 _THINGS = terms(
@@ -29,17 +44,11 @@ def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> b
             r"[\w~.-]*[./][\w./-]*[\w/]|[\w-]+/|(?<=`)[\w.-]+(?=`)", context.reply[-600:]
         )
         return subject == rest and any(_is_within(finding.target, name) for name in spoken)
-    if (extension := _BY_TYPE.fullmatch(subject.strip())) and "." in posixpath.basename(
-        finding.target
-    ):
-        name = extension[1]
-        folder = [
-            word for word in rest[len(subject) :].split()[1:] if word not in FILLERS | _THINGS
-        ]
-        is_there = all(
-            word in ("repo", "project") or _is_within(finding.target, word) for word in folder
-        )
-        return is_there and finding.target.lower().endswith("." + _EXTENSIONS.get(name, name))
+    pattern = _BY_PATTERN.fullmatch(END_OF_OBJECT.sub("", rest).strip())
+    if pattern and _fits(finding.target.lower(), pattern):
+        return True
+    if pattern and pattern["type"] and "." in posixpath.basename(finding.target):
+        return False
     if any(_is_within(finding.target, word) for word in words if re.search(r"[./]", word)):
         return True
     # A plain word must be the thing itself: "the old data folder", but not "the form data".
@@ -63,7 +72,7 @@ def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> 
             is_whole = "clear" not in known or said & {"all", "stashes"}
             return bool(said & {thing, f"{thing}es", f"{thing}s"} and is_named and is_whole)
     if "clean" in known:
-        return "untracked" in said
+        return "untracked" in said or "git clean" in rest
     if files and not re.search(r"\borigin/", rest):
         is_about_changes = verb in ("revert", "restore", "reset", "discard") or said & WORK
         return bool(targets and is_about_changes) and all(
@@ -74,6 +83,25 @@ def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> 
         branch repo"""
     )
     return bool(said & (whole | {"everything"})) and said <= whole | FILLERS
+
+
+def _fits(path: str, pattern: re.Match[str]) -> bool:
+    """Whether a path is among the files meant by "the .txt files in notes" or "draft_*"."""
+    kind = pattern["ending"] or pattern["type"] or pattern["plural"]
+    if kind in _PICTURES and not pattern["place"]:
+        return False  # "The screenshots" are not every picture in the project.
+    glob = posixpath.normpath(pattern["glob"] or "*")
+    if kind and posixpath.splitext(path)[1][1:] not in _EXTENSIONS.get(kind, kind).split():
+        return False
+    place = set((pattern["place"] or "").split()) - FILLERS - _THINGS
+    folders = place - _TOP_FOLDER - {"repo", "repository", "project"}
+    path = posixpath.normpath(path)
+    if place & _TOP_FOLDER and "/" in path:
+        return False
+    if not folders and "/" not in glob and path.startswith(("/", "~", "../")):
+        return False  # With no folder named, the project's own files are meant.
+    name = path if "/" in glob else posixpath.basename(path)
+    return fnmatchcase(name, glob) and all(_is_within(path, folder) for folder in folders)
 
 
 def _is_within(path: str, name: str) -> bool:

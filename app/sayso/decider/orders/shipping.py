@@ -13,7 +13,8 @@ from sayso.decider.risk.vocabulary import PRODUCTION, REHEARSAL, nouns, terms, w
 
 PACKAGE_TOOL = r"(?:npm|pnpm|yarn|bun|cargo|uv|poetry|make|just)(?: run)?"
 _A_RELEASE = re.compile(
-    r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push)\b(?: [\w.]+){0,3}? )?"
+    r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push|put out|kick off)\b"
+    r"(?: [\w.]+){0,3}? )?"
     rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
     # Followed by another noun, it is a description: "the release notes".
     r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too|patch|minor"
@@ -36,7 +37,7 @@ _REGISTRIES = {
     "crates": terms("cargo"),
     "crate": terms("cargo"),
     "rubygems": terms("gem"),
-    "image": terms("docker podman"),
+    **dict.fromkeys(("image", "ghcr", "ecr", "dockerhub"), terms("docker podman")),
     "extension": terms("vsce ovsx"),
     "marketplace": terms("vsce"),
 }

@@ -36,7 +36,8 @@ VERBS = {
     r"|scrap|ditch|wipe|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
 }
 _TOOL_NAME = re.compile(
-    r"(?:(?:re-?)?run |execute |do (?:an? |the )?|trigger (?:an? |the )?)?(?:git |gh (?:pr )?)?"
+    r"(?:(?:run|start) the (?=deploy (?:workflow|pipeline|job)$)|(?:re-?)?run |execute "
+    r"|(?:do|trigger|kick off) (?:an? |the )?)?(?:git |gh (?:pr )?)?"
 )
 
 
