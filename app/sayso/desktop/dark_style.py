@@ -9,7 +9,7 @@ from functools import partial
 
 from dbus_fast import Message, Variant
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from sayso.desktop.background import Background
@@ -49,6 +49,17 @@ def _apply(value: object) -> None:
     scheme = _SCHEMES.get(value, Qt.ColorScheme.Unknown)
     QApplication.styleHints().setColorScheme(scheme)
     QApplication.setPalette(QPalette())  # The desktop's own again.
-    # Qt can take the scheme, and keep the other one's colours.
-    if value in _SCHEMES and theme().is_dark != (scheme == Qt.ColorScheme.Dark):
-        QApplication.setPalette(QApplication.style().standardPalette())
+    is_dark = scheme == Qt.ColorScheme.Dark
+    # Qt can take the scheme and keep the other one's colours. On sway it takes no scheme.
+    if value in _SCHEMES and theme().is_dark != is_dark:
+        QApplication.setPalette(_plain_palette(is_dark))
+
+
+def _plain_palette(is_dark: bool) -> QPalette:
+    """Light or dark greys, with the accent that is in use."""
+    ground, paper = ("#323232", "#242424") if is_dark else ("#efefef", "#ffffff")
+    palette = QPalette(QColor(ground))  # It works out the text's colours.
+    palette.setColor(QPalette.ColorRole.Base, QColor(paper))
+    for role in (QPalette.ColorRole.Accent, QPalette.ColorRole.Highlight):
+        palette.setColor(role, QApplication.palette().color(role))
+    return palette
