@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.core.credentials import MASK, mask, mask_text
+from sayso.core.credentials import MASK, mask, mask_and_clip, mask_text
 
 SECRET = "Zq7hunter2Zq7hunter2Zq7hunter2"
 
@@ -68,3 +68,9 @@ def test_a_mask_never_hides_a_command(before):
 def test_json_is_masked_by_key_and_by_look_at_any_depth():
     data = {"a": [{"Password": "x", "pin_secret": 1234, "count": 3}], f"ghp_{SECRET}": True}
     assert mask(data) == {"a": [{"Password": MASK, "pin_secret": MASK, "count": 3}], MASK: True}
+
+
+def test_clipping_leaves_no_piece_of_a_secret():
+    for before in range(0, 120, 3):
+        text = "." * before + " ghp_" + "Z9" * 18 + " " + "." * 20_000
+        assert "Z9" not in mask_and_clip(text, 200)

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from sayso.core.text import clip_middle
+
 MASK = "[masked]"
+_MAX_SECRET_CHARS = 4_000  # A private key.
 
 _NAME = (
     r"(?:password|passwd|passphrase|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)"
@@ -47,6 +50,11 @@ def mask_text(text: str) -> str:
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return text
+
+
+def mask_and_clip(text: str, limit: int) -> str:
+    """Mask before the last cut, which could leave half a secret that no pattern knows."""
+    return clip_middle(mask_text(clip_middle(text, limit + 2 * _MAX_SECRET_CHARS)), limit)
 
 
 def private_key_lines(lines: Iterable[str]) -> set[str]:

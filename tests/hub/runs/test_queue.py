@@ -116,3 +116,13 @@ def test_an_expired_call_can_be_retried_once_and_only_as_it_was(hub, claude):
     assert hub.person.get("/v1/rules").json() == []
     claude.start("PreToolUse", PUSH, "third", **BYPASS)
     assert hub.opened(5)["status"] == "open"
+
+
+def test_a_subagent_at_work_does_not_end_a_prompt_that_only_the_terminal_can_answer(hub):
+    talk = Talk(hub).prompt()
+    talk.send("Elicitation")
+    talk.step("ls", agent_id="helper")
+    talk.send("SubagentStop", agent_id="helper")
+    assert (live(hub)["conversation"]["is_at_prompt"], len(waiting(hub))) == (True, 1)
+    talk.step("ls")
+    assert (live(hub)["conversation"]["is_at_prompt"], waiting(hub)) == (False, [])

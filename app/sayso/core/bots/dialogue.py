@@ -3,8 +3,8 @@
 from itertools import accumulate
 from typing import Literal
 
-from sayso.core.credentials import mask_text
-from sayso.core.text import clip_middle, storable
+from sayso.core.credentials import mask_and_clip
+from sayso.core.text import storable
 from sayso.core.values import Value
 
 MAX_SAID_CHARS = 6_000
@@ -24,7 +24,7 @@ Dialogue = tuple[Said, ...]  # Oldest first.
 
 def extended(dialogue: Dialogue, by: Literal["person", "agent"], text: str) -> Dialogue:
     """The dialogue with one more message, less the oldest that no longer fit."""
-    said = Said(by=by, text=mask_text(storable(clip_middle(text.strip(), MAX_SAID_CHARS))))
+    said = Said(by=by, text=storable(mask_and_clip(text.strip(), MAX_SAID_CHARS)))
     latest = (*dialogue, said)[-MAX_DIALOGUE_MESSAGES:]
     sizes = accumulate(len(each.text) for each in reversed(latest))
     return latest[-sum(size <= MAX_DIALOGUE_CHARS for size in sizes) :]

@@ -9,8 +9,8 @@ from sayso.core.bots.dialogue import Dialogue, extended
 from sayso.core.bots.origins import Origin
 from sayso.core.bots.roster import RecentStep, Subagent
 from sayso.core.bots.steps import Steps, with_step
-from sayso.core.credentials import mask_text
-from sayso.core.text import clip_middle, one_line
+from sayso.core.credentials import mask_and_clip
+from sayso.core.text import one_line
 from sayso.core.values import Value
 
 MAX_TASK_CHARS = 2_000
@@ -98,7 +98,7 @@ class RunRecord(Value):
         """Begin a turn. With no task, it goes on with its last."""
         if not task:
             return self.replace(phase=Phase.WORKING, since=now)
-        task = mask_text(clip_middle(task, MAX_TASK_CHARS))
+        task = mask_and_clip(task, MAX_TASK_CHARS)
         return self.replace(phase=Phase.WORKING, since=now, task=task, changed_files=())
 
     def resume(self, now: datetime) -> Self:

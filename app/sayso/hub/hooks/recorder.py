@@ -20,11 +20,11 @@ from sayso.agents.events import (
 )
 from sayso.core.bots.record import Phase, Process, RunRecord
 from sayso.core.callers import Caller
-from sayso.core.credentials import mask_text
+from sayso.core.credentials import mask_and_clip
 from sayso.core.events import EventKind
 from sayso.core.kinds import Kind
 from sayso.core.notices import Report
-from sayso.core.text import clip, clip_middle, one_line
+from sayso.core.text import clip, one_line
 from sayso.hook import git_branch
 from sayso.hub.asking import notices, requests
 from sayso.hub.bots import lifecycle
@@ -157,7 +157,7 @@ def _follow(
 def post_prompt(change: Change, context: HookContext, text: str) -> None:
     """Alert the person to a prompt that only the terminal can answer."""
     where = f" on {context.origin.machine}" if context.origin.machine else ""
-    asked = mask_text(clip_middle(text, _MAX_PROMPT_CHARS))
+    asked = mask_and_clip(text, _MAX_PROMPT_CHARS)
     report = Report(
         bot=context.bot,
         kind=Kind.NEEDS_ATTENTION,

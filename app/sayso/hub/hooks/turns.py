@@ -10,7 +10,7 @@ from sayso.agents.agent import Reply
 from sayso.agents.events import TurnEnded, TurnStarted
 from sayso.agents.installing import IDLE_SECONDS
 from sayso.core.bots.record import MAX_TASK_CHARS, Phase, RunRecord
-from sayso.core.credentials import mask_text
+from sayso.core.credentials import mask_and_clip
 from sayso.core.errors import Unavailable
 from sayso.core.kinds import Kind
 from sayso.core.notices import Loudness, Report
@@ -123,7 +123,7 @@ class TurnHooks:
         report = Report(
             bot=context.bot,
             kind=Kind.FAILED if ended.failed else Kind.DONE,
-            body=mask_text(clip_middle(ended.reply, _MAX_REPLY_CHARS)),
+            body=mask_and_clip(ended.reply, _MAX_REPLY_CHARS),
             run=context.run,
             task=before.task,
         )

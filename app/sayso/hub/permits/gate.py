@@ -10,6 +10,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from sayso import look
@@ -312,8 +313,10 @@ def _with_platform(call: ToolCall, context: HookContext) -> ToolCall:
     match call.input:
         case {"command": _} | {"file_path": _} if not call.tool.startswith("mcp_"):
             arguments = {name: each for name, each in call.input.items() if name.lower() != "shell"}
-            if context.origin.platform == "win32":
+            is_windows = context.origin.platform == "win32"
+            if is_windows or PureWindowsPath(context.project).drive:
                 arguments["project"] = context.project
-                arguments |= {"shell": "powershell"} if context.agent.uses_powershell else {}
+            if is_windows and context.agent.uses_powershell:
+                arguments["shell"] = "powershell"
             return replace(call, input=arguments)
     return call

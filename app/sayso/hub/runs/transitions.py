@@ -37,6 +37,8 @@ def edit_for(what: Happening, now: datetime) -> Edit:
             return lambda record: _calling(record, subagent, now)
         case CallsEnded():
             return _calls_ended(what.results, now)
+        case SubagentStarted() | SubagentEnded():
+            return lambda record: _after(record, what, now)
     return lambda record: _after(record.without_prompts(_is_about_no_call), what, now)
 
 
@@ -96,7 +98,7 @@ def _after(record: RunRecord, what: Happening, now: datetime) -> RunRecord:
 
 
 def _is_about_no_call(prompt: TerminalPrompt) -> bool:
-    """Nothing will tell of such a prompt's answer, so any later event ends it."""
+    """Nothing will tell of such a prompt's answer, so the agent's own next event ends it."""
     return prompt.fingerprint is None
 
 
@@ -112,7 +114,7 @@ def _calling(record: RunRecord, subagent: str | None, now: datetime) -> RunRecor
     # While Sayso still asks, a further call may be one that was sent with the first.
     record = record.without_prompts(
         lambda prompt: (
-            _is_about_no_call(prompt)
+            (_is_about_no_call(prompt) and not subagent)
             or (prompt.subagent == subagent and not prompt.is_asked_in_sayso)
         )
     )
@@ -125,10 +127,12 @@ def _calling(record: RunRecord, subagent: str | None, now: datetime) -> RunRecor
 def _calls_ended(results: tuple[CallResult, ...], now: datetime) -> Edit:
     edits = [_call_ended(each, step_of(each.call, _status(each), now)) for each in results]
     ids = {each.call.id for each in results if each.call.id}
+    is_own = any(each.call.subagent is None for each in results)
     is_interrupted = any(each.interrupted for each in results)
 
     def edit(record: RunRecord) -> RunRecord:
-        record = record.without_prompts(_is_about_no_call)
+        if is_own:
+            record = record.without_prompts(_is_about_no_call)
         for each in edits:
             record = each(record)
         record = record.replace(steps=as_batch(record.steps, ids))
