@@ -26,13 +26,13 @@ def carries_its_libraries(sayso):
     assert in_the_bundle(clevercsv.field_size_limit, 1_000) > 0  # Its compiled parser answers.
     assert in_the_bundle(read_table, "a;b\n1,5;2\n").header == ["a", "b"]
     script = "foreach ($x in 1..2) { ri -r -fo data }"
-    assert in_the_bundle(parse_powershell, script) == parse_powershell(script)
+    assert repr(in_the_bundle(parse_powershell, script)) == repr(parse_powershell(script))
     for name in ("sayso.svg", "sayso.png"):
         in_the_bundle(read_picture, (resource("icons") / name).read_bytes())
 
 
 def carries_the_agents_scripts(bundle):
-    scripts = list((package := files("sayso")).rglob("agents/*/*.js"))
+    scripts = list((package := files("sayso")).glob("agents/**/*.js"))
     assert scripts
     for script in scripts:
         assert (bundle / "_internal/sayso" / script.relative_to(package)).is_file()
