@@ -5,6 +5,7 @@ import pytest
 from sayso.core.copies import CallSource, CannotKeep, Losses
 from sayso.hub.copies import Copies
 from tests.support.copies import snapshot
+from tests.support.waiting import eventually
 
 
 def keep(hub, name, content="mine", project=None):
@@ -79,8 +80,11 @@ def test_the_switch_and_the_shipped_limit_are_known_beforehand(hub):
 
 
 def test_a_copy_lasts_fourteen_days(hub):
+    def left_after_pruning():  # It does nothing while the hub's own timer is pruning.
+        Copies(hub.core.ledger, hub.core.settings, hub.home.paths).prune()
+        return hub.core.copies.listed()
+
     copy = keep(hub, "a")
     for hours, left in ((14 * 24 - 1, [copy]), (2, [])):
         hub.clock.skip(hours=hours)
-        Copies(hub.core.ledger, hub.core.settings, hub.home.paths).prune()
-        assert hub.core.copies.listed() == left
+        eventually(lambda left=left: left_after_pruning() == left)

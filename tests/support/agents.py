@@ -281,6 +281,7 @@ class Qwen(CodingAgent):
             "security": {"auth": {"selectedType": "openai"}},
             "privacy": {"usageStatisticsEnabled": False},
             "general": {"enableAutoUpdate": False},
+            "tools": {"approvalMode": "yolo"},  # Else it has no shell when it is resumed.
             "memory": {"enableManagedAutoMemory": False},  # Its requests would take the steps.
         }
         self.settings = self._write(".qwen/settings.json", settings)

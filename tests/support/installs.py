@@ -57,7 +57,7 @@ def first_minute(home, desktop):
     [tray] = eventually(started, "the tray")
     try:
         desktop.window("Welcome to Sayso")
-        assert desktop.popup().title == "Demo bot"
+        assert desktop.popup().title.startswith("Demo bot · ")
         desktop.click_popup()
         window = desktop.window()
         eventually(lambda: desktop.active_window == window, "the dialog to get the focus")

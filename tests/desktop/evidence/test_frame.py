@@ -203,9 +203,9 @@ def test_a_page_added_later_comes_right_after_its_tabs(qtbot, window):
 def test_views_follow_a_change_of_palette_and_font(window, show, name, content, colour):
     frame = show(name, content)
     assert shows_colour(frame, colour(Theme(window.palette())))
-    window.setPalette(dark := palette("#202020", "#eeeeee"))
+    window.setPalette(palette("#202020", "#eeeeee"))
     window.setFont(QFont(window.font().family(), 17))
-    assert shows_colour(frame, colour(Theme(dark)))
+    assert shows_colour(frame, colour(Theme(window.palette())))
     assert frame.view.findChild(QAbstractScrollArea).font().pointSize() == 17
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import math
 from collections.abc import Awaitable, Callable
 from socket import socket
 
@@ -40,6 +41,6 @@ async def keep_up(
             was_usable = False
         except Exception:
             logger.exception("the hub's upkeep failed")
-        if round_number % (TRIM_SECONDS // UPKEEP_SECONDS) == 0:
+        if round_number % math.ceil(TRIM_SECONDS / UPKEEP_SECONDS) == 0:
             trim_heap()
         await asyncio.sleep(UPKEEP_SECONDS)
