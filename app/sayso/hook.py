@@ -7,7 +7,7 @@ Python 3.8.
 The hub answers in lines:
 
     wait SECONDS                      the call is being checked; allow this long for the next line
-    hold SECONDS PATIENCE FALLBACK    wait: a person is being asked, or a wake may come
+    hold SECONDS RECONNECT FALLBACK   wait: a person is being asked, or a wake may come
     reply TEXT                        print TEXT, which may be empty, and end
     wake HEX                          print these bytes as an error, and exit with 2
 
@@ -16,7 +16,7 @@ it would without Sayso; or it denies the call, if `general.when_unchecked` says 
 a call that is too large to send, or whose hub falls silent after a `wait`.
 
 After a `hold`, any failure prints FALLBACK, as does the agent's end, the passing of SECONDS, or
-of PATIENCE seconds with no hub to reconnect to. Agents read the exit status 2 as a denial, so it
+of RECONNECT seconds with no hub to come back to. Agents read the exit status 2 as a denial, so it
 is 0 but for a `wake`, which is sent only to a hook that was started with `--idle`.
 """
 
@@ -28,7 +28,7 @@ import time
 # A hub sends `wait` before it checks a call, so one that is silent for longer has hung.
 FIRST_LINE_SECONDS = 4.0
 RECONNECT_SECONDS = 0.2
-GLANCE_SECONDS = 2.0  # How often a waiting hook looks whether its agent is still there.
+AGENT_CHECK_SECONDS = 2.0  # How often a waiting hook looks whether its agent is still there.
 MAX_PAYLOAD_BYTES = 32 * 2**20
 MAX_UNCUT_BYTES = 2**20  # In a larger payload, the results of finished calls are cut.
 MAX_RESULT_CHARS = 64_000
@@ -270,7 +270,7 @@ class Invocation:
         self.wake = b""
         self.give_up_at = time.time() + MAX_WAIT_SECONDS.get(agent, float("inf"))
         self.deadline: float | None = None
-        self.patience = 0.0
+        self.reconnect_for = 0.0
         self.held_just_now = False
 
     def run(self) -> None:
@@ -290,9 +290,9 @@ class Invocation:
             now = time.time()
             if self.held_just_now:
                 last_contact = now
-            if not self.may_wait() or now >= last_contact + self.patience:
+            if not self.may_wait() or now >= last_contact + self.reconnect_for:
                 return
-            time.sleep(min(max(RECONNECT_SECONDS, (now - last_contact) / 20), GLANCE_SECONDS))
+            time.sleep(min(max(RECONNECT_SECONDS, (now - last_contact) / 20), AGENT_CHECK_SECONDS))
 
     def deny(self, reason: str) -> None:
         if is_call(self.agent, self.payload):
@@ -412,7 +412,7 @@ class Invocation:
         if not self.held_just_now:
             return connection.recv(65_536)
         while self.deadline and self.may_wait():
-            connection.settimeout(min(max(self.deadline - time.time(), 0.001), GLANCE_SECONDS))
+            connection.settimeout(min(max(self.deadline - time.time(), 0.001), AGENT_CHECK_SECONDS))
             try:
                 return connection.recv(65_536)
             except _socket.timeout as error:
@@ -420,14 +420,14 @@ class Invocation:
                     raise
         return b""
 
-    def hold(self, seconds: bytes, patience: bytes, fallback: bytes) -> None:
+    def hold(self, seconds: bytes, reconnect_for: bytes, fallback: bytes) -> None:
         self.output, self.failure = fallback, None
         self.held_just_now = True
         if self.deadline is None:
             import signal
 
             self.deadline = min(time.time() + float(seconds), self.give_up_at)
-            self.patience = float(patience)
+            self.reconnect_for = float(reconnect_for)
             sys.stdout.buffer.write(WAITING_LINE.get(self.agent, b""))
             sys.stdout.buffer.flush()
             for name in ("SIGTERM", "SIGHUP"):

@@ -90,10 +90,10 @@ class TaskOutcome(Flagging):
     local_only = ("recent_steps",)
     acts_on = "blocked"
     results = ("blocked", "finished")
-    longest_reply = 6_000
+    max_reply_chars = 6_000
 
     def trim(self, state: dict[str, Any]) -> dict[str, Any]:
-        reply = state["final_reply"][-self.longest_reply :]
+        reply = state["final_reply"][-self.max_reply_chars :]
         return _with_last_steps(state, "recent_steps", MAX_STEPS) | {"final_reply": reply}
 
     def questions(self, case: Case) -> Questions:

@@ -59,11 +59,11 @@ class Connection:
             if reminding:
                 reminding.cancel()
 
-    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None:
+    async def hold(self, seconds: float, reconnect_for: float, fallback: Reply) -> None:
         self.is_held = True
         if self._limit and not self._limit.expired():
             self._limit.reschedule(None)
-        await self._write(f"hold {seconds:.3f} {patience:.3f} {_printed(fallback)}\n".encode())
+        await self._write(f"hold {seconds:.3f} {reconnect_for:.3f} {_printed(fallback)}\n".encode())
 
     async def wake(self, text: str) -> None:
         await self._write(f"wake {text.encode(errors='replace').hex()}\n".encode())

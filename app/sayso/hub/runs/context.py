@@ -22,7 +22,7 @@ class HookConnection(Protocol):
     git_root: str  # As a hook on another machine found it.
     git_branch: str  # Likewise; empty on a detached HEAD.
 
-    async def hold(self, seconds: float, patience: float, fallback: Reply) -> None: ...
+    async def hold(self, seconds: float, reconnect_for: float, fallback: Reply) -> None: ...
 
     async def reply(self, reply: Reply) -> bool:
         """Send the last word, once. Returns whether the hook was still there to take it."""
