@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from sayso.client.sample import TITLE
 from tests.support.homes import ROOT
 from tests.support.waiting import eventually
 
@@ -57,7 +58,8 @@ def first_minute(home, desktop):
     [tray] = eventually(started, "the tray")
     try:
         desktop.window("Welcome to Sayso")
-        assert desktop.popup().title.startswith("Demo bot · ")
+        popup = desktop.popup()
+        assert (popup.title, popup.body) == ("user · Demo bot", TITLE)
         desktop.click_popup()
         window = desktop.window()
         eventually(lambda: desktop.active_window == window, "the dialog to get the focus")
