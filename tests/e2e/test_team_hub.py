@@ -13,9 +13,9 @@ from tests.support.waiting import PATIENCE, eventually
 
 JOIN = """
 import asyncio, sys
-from sayso.client.team_hub import Membership
+from sayso.client.team_hub import TeamHubLogin
 from sayso.system.paths import Paths
-asyncio.run(Membership(Paths.from_environment(), sys.argv[1]).begin(input()))
+asyncio.run(TeamHubLogin(Paths.from_environment(), sys.argv[1]).begin(input()))
 """
 
 

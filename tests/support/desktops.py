@@ -157,7 +157,10 @@ class Tray(HubAccess):
     def quit(self):
         self.process.terminate()
         _, complaints = self.process.communicate(timeout=PATIENCE)
-        assert (self.process.returncode, complaints) == (0, "")
+        assert (self.process.returncode, complaints) == (0, ""), (
+            self.process.returncode,
+            complaints,
+        )
 
     def close(self):
         self._disconnect()

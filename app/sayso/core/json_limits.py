@@ -8,7 +8,7 @@ MAX_DEPTH = 100
 MAX_VALUES = 600_000
 # These take far more memory than a value in an array does.
 MAX_CONTAINERS = 100_000
-MAX_FIELDS = 150_000
+MAX_FIELDS = 120_000
 
 _CONTAINERS = (dict, list)
 _ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b'"[{,:'))

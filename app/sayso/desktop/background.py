@@ -25,6 +25,13 @@ def _log(error: SaysoError) -> None:
     logger.info("%s", error)
 
 
+def _on_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    # WORKAROUND: anyio sets the result of a cancelled wait on a Unix socket as data arrives.
+    is_late_wake = "Future.set_result(None)" in context["message"]
+    if not (is_late_wake and isinstance(context.get("exception"), asyncio.InvalidStateError)):
+        loop.default_exception_handler(context)
+
+
 class Background(QObject):
     _posted = Signal(object)
 
@@ -34,6 +41,7 @@ class Background(QObject):
         self._is_closed = False
         self._work: WeakSet[object] = WeakSet()
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(_on_loop_error)
         self._thread = threading.Thread(target=self._serve, name="asyncio", daemon=True)
         self._thread.start()
 

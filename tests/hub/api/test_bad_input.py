@@ -9,6 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from sayso.core.evidence import MAX_FILE_BYTES
+from sayso.core.json_limits import MAX_FIELDS
 from sayso.core.values import MAX_BODY_BYTES
 from sayso.store import schema
 from tests.support.homes import payload
@@ -111,10 +112,10 @@ def test_a_body_that_is_wrong_in_300_000_places_costs_little(served):
         ("requests", {"title": "Go?", "questions": [1] * 300_000}),
         ("requests", {"title": "Go?", "evidence": {"files": [1] * 300_000}}),
         ("requests", {f"f{number}": 1 for number in many}),
-        ("requests", {f"f{number}": 1 for number in many[:149_000]}),
+        ("requests", {f"f{number}": 1 for number in many[: MAX_FIELDS - 1_000]}),
         (
             "requests/a/answer",
-            {"digest": "d", "answers": {str(each): 1 for each in many[:149_000]}},
+            {"digest": "d", "answers": {str(each): 1 for each in many[: MAX_FIELDS - 1_000]}},
         ),
     ]:
         content, started = json.dumps(body, separators=(",", ":")), sum(hub.cpu_times()[:2])

@@ -11,6 +11,8 @@ from tests.support.homes import reply_of
 from tests.support.hubs import Conversation
 from tests.support.waiting import PATIENCE, eventually
 
+pytestmark = pytest.mark.sqlite_only
+
 BLOCKED = "I could not deploy: permission denied. I need you to give me access before I can go on."
 FINISHED = "Renamed the helper and updated its callers."
 EDIT = {"tool_name": "Edit", "tool_input": {"file_path": "cart.py"}, "tool_response": {}}

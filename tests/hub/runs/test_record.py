@@ -3,7 +3,7 @@
 import os
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 import sqlalchemy as sa
@@ -126,7 +126,8 @@ def test_a_message_waits_on_if_its_hook_has_gone(hub, monkeypatch, event):
     with socket.create_connection((hub.bot.base_url.host, hub.bot.base_url.port)) as hook:
 
         async def read_as_the_hook_gives_up(query):
-            hook.shutdown(socket.SHUT_WR)
+            with suppress(OSError):  # On PostgreSQL, the record is read first.
+                hook.shutdown(socket.SHUT_WR)
             return await read(query)
 
         monkeypatch.setattr(ledger, "try_read", read_as_the_hook_gives_up)
