@@ -43,8 +43,8 @@ def npm_program(batch_file: Path) -> list[str] | None:
     target = str(batch_file.parent.joinpath(*shim["target"].split("\\")))
     if not shim["interpreted"]:
         return [target] if target.lower().endswith(".exe") else None
-    node = shutil.which(batch_file.with_name("node.exe")) or shutil.which("node.exe")
-    return [str(node), target] if node and 'SET "_prog=node"' in text else None
+    node = shutil.which(str(batch_file.with_name("node.exe"))) or shutil.which("node.exe")
+    return [node, target] if node and 'SET "_prog=node"' in text else None
 
 
 def batch_command_line(program: str, arguments: Sequence[str]) -> str:
