@@ -4,6 +4,7 @@
 """
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -15,6 +16,8 @@ def note_quit(paths: Paths) -> None:
     """Record that the person ended the hub, so that the calls until its next start are no news."""
     with suppress(OSError):  # At worst, they get a notice that they did not need.
         paths.quit_marker.touch()
+        now = time.time()  # A file's own time lags the clock that the hook's notes go by.
+        os.utime(paths.quit_marker, (now, now))
 
 
 def take_quit(paths: Paths) -> datetime | None:
