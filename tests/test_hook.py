@@ -164,6 +164,13 @@ def test_once_held_it_prints_the_ready_made_reply(home, listener, then):
         assert reply_of(hook) == "denied"
 
 
+def test_a_hub_that_copies_after_a_late_yes_keeps_the_hook_past_its_hold(home, listener):
+    hook = home.hook(RISKY)
+    accept(listener, HEAD + b'hold 0 600 "denied"\nwait 600\n')[0].close()
+    with accept(listener, HEAD + b'reply "allowed"\n')[0]:
+        assert reply_of(hook) == "allowed"
+
+
 def test_a_held_call_is_denied_on_expiry(home, hub):
     home.set("general.agent_timeout", 0.2)
     assert decision_of(home.hook(RISKY)) == "deny"

@@ -6,7 +6,7 @@ Python 3.8.
 
 The hub answers in lines:
 
-    wait SECONDS                      the call is being checked; allow this long for the next line
+    wait SECONDS                      the hub is at work; allow this long, even past a hold's end
     hold SECONDS RECONNECT FALLBACK   wait: a person is being asked, or a wake may come
     reply TEXT                        print TEXT, which may be empty, and end
     wake HEX                          print these bytes as an error, and exit with 2
@@ -397,10 +397,7 @@ class Invocation:
                     self.output, self.failure = rest, None
                     return True
                 elif word == b"wait":
-                    self.failure = self.failure and "checking"
-                    connection.settimeout(
-                        max(min(float(rest), self.give_up_at - time.time()), 0.001)
-                    )
+                    self.wait(connection, float(rest))
                 elif word == b"wake" and self.is_idle:
                     self.wake = bytes.fromhex(rest.decode())
                     return True
@@ -419,6 +416,13 @@ class Invocation:
                 if error.errno:  # The connection itself has timed out.
                     raise
         return b""
+
+    def wait(self, connection: _socket.socket, seconds: float) -> None:
+        self.failure = self.failure and "checking"
+        until = min(time.time() + seconds, self.give_up_at)
+        if self.deadline and self.held_just_now:
+            self.deadline = max(self.deadline, until)
+        connection.settimeout(max(until - time.time(), 0.001))
 
     def hold(self, seconds: bytes, reconnect_for: bytes, fallback: bytes) -> None:
         self.output, self.failure = fallback, None

@@ -49,7 +49,7 @@ class Connection:
         """Keep the hook waiting meanwhile. Raises TimeoutError if that takes too long unheld."""
         headers = self._context.http.headers
         if headers.get("sayso-waits") == "1":
-            await self._ask_to_wait()
+            await self.wait(MAX_VERDICT_SECONDS)
         reminding = asyncio.create_task(self._keep_waiting()) if "sayso-key" in headers else None
         try:
             async with asyncio.timeout(MAX_VERDICT_SECONDS) as self._limit:
@@ -64,6 +64,9 @@ class Connection:
         if self._limit and not self._limit.expired():
             self._limit.reschedule(None)
         await self._write(f"hold {seconds:.3f} {reconnect_for:.3f} {_printed(fallback)}\n".encode())
+
+    async def wait(self, seconds: float) -> None:
+        await self._write(f"wait {seconds:g}\n".encode())
 
     async def wake(self, text: str) -> None:
         await self._write(f"wake {text.encode(errors='replace').hex()}\n".encode())
@@ -84,11 +87,8 @@ class Connection:
     async def _keep_waiting(self) -> None:
         await asyncio.sleep(_WAIT_LINE_SECONDS)
         while not self.is_held:
-            await self._ask_to_wait()
+            await self.wait(MAX_VERDICT_SECONDS)
             await asyncio.sleep(_WAIT_LINE_SECONDS)
-
-    async def _ask_to_wait(self) -> None:
-        await self._write(f"wait {MAX_VERDICT_SECONDS:g}\n".encode())
 
 
 async def _ending_of(pid: int) -> None:

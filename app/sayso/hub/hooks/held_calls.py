@@ -129,12 +129,12 @@ class HeldCalls:
     ) -> Reply:
         """A yes waits for the copy, and is asked for again if more would be lost by now."""
         if request.approved and request.preview and request.preview.copy_status:
-            await self._hold(context, asked, connection, 2 * MAX_ALLOWED_COPY_SECONDS)
+            await connection.wait(2 * MAX_ALLOWED_COPY_SECONDS)
         if request.approved and (ruling := await self.gate.confirm(context, call, request)):
             is_held = isinstance(asked, CallProposed) or bool(request.risk and request.risk.held)
             pending.risk = ruling.risk.model_copy(update={"held": is_held})
             pending.preview = ruling.preview
-            # The hook keeps its first deadline, so this request must end by then too.
+            # A second hold does not move the hook's deadline, so this must end by then too.
             left = max(int((request.expires_at - self.ledger.now()).total_seconds()), 1)
             key = _key_after(request)
             return await self._ask(context, asked, call, pending, connection, key, left)

@@ -24,6 +24,9 @@ class HookConnection(Protocol):
 
     async def hold(self, seconds: float, reconnect_for: float, fallback: Reply) -> None: ...
 
+    async def wait(self, seconds: float) -> None:
+        """Have the hook wait this long for the next line, even if its hold ends sooner."""
+
     async def reply(self, reply: Reply) -> bool:
         """Send the last word, once. Returns whether the hook was still there to take it."""
 
