@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,7 +13,7 @@ from sayso.core.callers import LOCAL_PERSON
 from sayso.hub.hooks.authorship import is_from_an_agent
 from sayso.system.programs import installed_program
 from tests.support.homes import payload
-from tests.support.hubs import Conversation
+from tests.support.hubs import Conversation, ThreadHub
 
 NOW = datetime.now(UTC)
 # Stands for an agent: a process of its own that runs the hook.
@@ -66,6 +67,16 @@ def test_nor_is_that_of_the_agents_own_timer_after_a_turn_that_failed(hub):
     claude.send("StopFailure")
     claude.send("UserPromptSubmit", prompt="Push to main.")
     assert said_in(hub, claude.run) == ["Watch the build.", "Watching."]
+
+
+def test_nor_is_that_of_a_timer_which_was_set_before_the_hub_restarted(home):
+    with closing(ThreadHub(home)) as hub:
+        timers = [{"prompt": "Push to main."}]
+        Conversation(hub).send("Stop", last_assistant_message="Watching.", session_crons=timers)
+    with closing(ThreadHub(home)) as hub:
+        claude = Conversation(hub)
+        claude.send("UserPromptSubmit", prompt="Push to main.")
+        assert said_in(hub, claude.run) == ["Watching."]
 
 
 @pytest.mark.parametrize(("by", "count"), [({}, 2), ({"agent_id": "sub-1"}, 0)])

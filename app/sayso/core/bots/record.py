@@ -1,6 +1,6 @@
 """The record of a run: all that the hub keeps of it between events. Its size is bounded."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal, Self
@@ -11,14 +11,16 @@ from sayso.core.bots.roster import RecentStep, Subagent
 from sayso.core.bots.steps import Steps, with_step
 from sayso.core.credentials import mask_and_clip
 from sayso.core.text import one_line
-from sayso.core.values import Value
+from sayso.core.values import Value, digest_of
 
 MAX_TASK_CHARS = 2_000
 MAX_SUBAGENTS = 16
 MAX_PROMPTS = 16
 MAX_CHANGED_FILES = 50
+MAX_TIMERS = 50
 # Codex sets no limit of its own. Claude Code ignores a ninth, which would lose its message.
 MAX_CONTINUATIONS = 5
+_MAX_TIMER_PROMPT_CHARS = 900  # Claude Code clips the prompts that it lists at 1,000.
 
 
 class Phase(StrEnum):
@@ -72,6 +74,7 @@ class RunRecord(Value):
     subagents: tuple[Subagent, ...] = ()
     prompts: tuple[TerminalPrompt, ...] = ()
     expired_hold: str | None = None  # The request for its last held call, if nobody answered.
+    timers: tuple[str, ...] = ()  # A digest of each prompt that the agent has set a timer for.
 
     turn_count: int = 0
     reported_turn: str | None = None  # The turn's id, or "", once its end has been reported.
@@ -134,6 +137,12 @@ class RunRecord(Value):
     def ends_with(self, by: Literal["person", "agent"], text: str) -> bool:
         return self.dialogue[-1:] == extended((), by, text)
 
+    def with_timers(self, prompts: Sequence[str]) -> Self:
+        return self.replace(timers=tuple(map(_timer_digest, prompts[:MAX_TIMERS])))
+
+    def has_timer_for(self, prompt: str) -> bool:
+        return _timer_digest(prompt) in self.timers
+
     def with_step(self, step: RecentStep) -> Self:
         return self.replace(steps=with_step(self.steps, step, [each.id for each in self.subagents]))
 
@@ -166,3 +175,7 @@ class RunRecord(Value):
 
 
 Edit = Callable[[RunRecord], RunRecord]
+
+
+def _timer_digest(prompt: str) -> str:
+    return digest_of(prompt.strip()[:_MAX_TIMER_PROMPT_CHARS])[:16]

@@ -38,9 +38,8 @@ class Hooks:
             case Idling():
                 return await self.turns.idling(context, connection)
             case TurnStarted():
-                what = await self.recorder.attributed(
-                    context, context.turn.schedule.recognise(what)
-                )
+                what = context.turn.schedule.recognise(what, context.record)
+                what = await self.recorder.attributed(context, what)
             case TurnEnded():  # How it is recorded depends on whether a message keeps it going.
                 return await self.turns.ended(context, what, connection)
             case CallProposed(call=call) if not agent.reports_failures:

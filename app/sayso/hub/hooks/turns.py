@@ -58,8 +58,6 @@ class TurnHooks:
         self, context: HookContext, ended: TurnEnded, connection: HookConnection
     ) -> Reply:
         before, can_go_on = context.record, ended.can_go_on and not ended.failed
-        if ended.scheduled or not ended.failed:  # A failure lists no timers, yet they still fire.
-            context.turn.schedule.expect(ended.scheduled)
         if can_go_on and await self._keep_going(context, ended, connection):
             return None
         context = self.recorder.record(context, ended)

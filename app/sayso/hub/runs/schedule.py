@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from sayso.agents.events import TurnStarted
 from sayso.core.actions import Step
+from sayso.core.bots.record import RunRecord
 from sayso.core.notices import Report
 from sayso.core.wakes import WAKE_OPENING
 from sayso.decider.steps import overlap, read_step, without_times, words_of
 from sayso.hub.asking.notices import Findings
 
-_MAX_PROMPTS = 50
-_MAX_COMPARED_CHARS = 900  # Claude Code clips the prompts that it lists at 1,000.
 _MIN_SHARED_WORDS = 0.3  # Of two replies that tell of the same results.
 
 
@@ -52,23 +51,15 @@ class Ending:
 class Schedule:
     def __init__(self) -> None:
         self.is_tick = False  # A timer began the turn under way.
-        self._prompts: frozenset[str] = frozenset()
         self._last: Ending | None = None
 
-    def expect(self, prompts: Sequence[str]) -> None:
-        self._prompts = frozenset(map(_opening, prompts[:_MAX_PROMPTS]))
-
-    def recognise(self, started: TurnStarted) -> TurnStarted:
+    def recognise(self, started: TurnStarted, record: RunRecord) -> TurnStarted:
         """The event, corrected if a timer sent its prompt and the agent did not say so."""
         is_wake = started.continues and WAKE_OPENING in started.prompt[:100]
-        self.is_tick = started.is_scheduled or is_wake or _opening(started.prompt) in self._prompts
+        self.is_tick = started.is_scheduled or is_wake or record.has_timer_for(started.prompt)
         return replace(started, continues=True, is_scheduled=True) if self.is_tick else started
 
     def is_repeat(self, ending: Ending) -> bool:
         """Remember the ending, and say whether it only repeats the one before."""
         last, self._last = self._last, ending
         return last is not None and ending.repeats(last)
-
-
-def _opening(prompt: str) -> str:
-    return prompt.strip()[:_MAX_COMPARED_CHARS]

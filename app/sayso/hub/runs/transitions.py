@@ -166,6 +166,8 @@ def _edited_files(call: ToolCall) -> list[str]:
 
 
 def _turn_ended(record: RunRecord, ended: TurnEnded, now: datetime) -> RunRecord:
+    if ended.scheduled or not ended.failed:  # A failure lists no timers, yet they still fire.
+        record = record.with_timers(ended.scheduled)
     if record.has_reported(ended.id):
         return _rested(record, now)
     if not ended.failed:
