@@ -17,6 +17,7 @@ from sayso.store.schema.requests import requests
 from sayso.store.scope import answerable_by, built_once_per_caller, slot_of
 
 IS_OPEN = requests.c.status == Status.OPEN
+_IS_HOOKED = requests.c.call_fingerprint.is_not(None)
 
 # The others are for searching, or repeat the content. Each column costs the driver time.
 _COLUMNS = [
@@ -127,9 +128,12 @@ def open_in_run(db: sa.Connection, person: str, run: str) -> list[Owned]:
     return _all(db, IS_OPEN, _in_run(person, run))
 
 
+def hooked_in_run(db: sa.Connection, person: str, run: str) -> list[Owned]:
+    return _all(db, IS_OPEN, _in_run(person, run), _IS_HOOKED)
+
+
 def hooked_in_turn(db: sa.Connection, person: str, run: str, subagent: str | None) -> list[Owned]:
-    hook_waits = requests.c.call_fingerprint.is_not(None)
-    return _all(db, IS_OPEN, _in_run(person, run), hook_waits, requests.c.subagent == subagent)
+    return _all(db, IS_OPEN, _in_run(person, run), _IS_HOOKED, requests.c.subagent == subagent)
 
 
 def for_call(db: sa.Connection, person: str, run: str, call: ToolCall) -> Owned | None:

@@ -160,6 +160,16 @@ def test_stop_refuses_every_call_until_the_person_lifts_it(hub, claude):
     assert "Try pnpm." in claude.step("ls")
 
 
+def test_stop_denies_the_call_that_is_held_and_leaves_the_runs_other_questions(hub, claude):
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(claude.propose, "git push --force origin main")
+        held, question = hub.opened(), hub.ask(run=claude.run, bot=claude.bot)
+        hub.person.put("/v1/stops", json={"run": claude.run})
+        assert "I have stopped this run." in reply.result(20)
+    assert hub.answer(held).status_code == 409
+    assert [each["id"] for each in hub.waiting()] == [question["id"]]
+
+
 def test_a_retry_sends_nothing_twice(hub, claude):
     sent = {"to": "conversation", "text": "Use pnpm.", "key": "k"}
     first, second = (hub.person.post("/v1/messages", json=sent).json() for _ in range(2))

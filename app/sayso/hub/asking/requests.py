@@ -33,6 +33,7 @@ SECRET_GIVEN = "(secret)"
 _RAN_ANYWAY = "The terminal answered first, and the call ran."
 _RETRIED = "Allowed beforehand, as a retry."
 _SETTLED_THERE = "Answered in the terminal."
+_STOPPED = "I have stopped this run."
 
 
 class Requests:
@@ -168,6 +169,14 @@ def turn_ended(change: Change, person: str, run: str, subagent: str | None, at: 
     for owned in requests.hooked_in_turn(change.db, person, run, subagent):
         if owned.request.created_at <= at:
             withdraw(change, owned, _SETTLED_THERE)
+
+
+def run_stopped(change: Change, caller: Caller, person: str, run: str) -> None:
+    """Say no to the calls that its hooks wait with, or a later yes would run them."""
+    for owned in requests.hooked_in_run(change.db, person, run):
+        if _settled(change, owned).is_open:
+            no = owned.request.plain_answer(False, "api", _STOPPED)
+            _record_answer(change, owned, caller, no)
 
 
 def _settled(change: Change, owned: Owned) -> Request:

@@ -14,6 +14,7 @@ from sayso.core.callers import Caller
 from sayso.core.events import EventKind
 from sayso.core.values import digest_of
 from sayso.hub.asking.notices import close_prompts
+from sayso.hub.asking.requests import run_stopped
 from sayso.hub.bots.lifecycle import rest
 from sayso.hub.bus import RULES_AND_STOPS
 from sayso.hub.ledger import Ledger
@@ -70,12 +71,13 @@ class Roster:
             with self.ledger.change() as change:
                 found = status.get(change.db, caller, run, change.now)
                 if found.is_stopped != stopped:
-                    found.is_stopped = stopped
                     stops.set_stopped(change.db, found.person, run, change.now if stopped else None)
                     change.audit("run.stopped" if stopped else "run.lifted", run, caller.shown_name)
                     change.announce(EventKind.ROSTER_CHANGED, run, found.person)
                     change.subjects |= {inbox_of(found.person, run), RULES_AND_STOPS}
-                return found
+                    if stopped:
+                        run_stopped(change, caller, found.person, run)
+                return status.get(change.db, caller, run, change.now)
 
         found = await self.records.when_stored(store)
         if not stopped and found.record.phase is Phase.IDLE:
