@@ -18,6 +18,7 @@ from packaging.version import Version
 
 from sayso.core.errors import Unavailable
 from sayso.desktop import macos_app
+from sayso.desktop.alerts import notifiers
 from sayso.desktop.alerts.notifiers import Listener
 from sayso.desktop.alerts.wording import Alert, Choice
 from tests.support.buses import Service, private_bus
@@ -216,6 +217,16 @@ def test_on_macos_a_banner_shows_while_sayso_is_in_front_and_takes_a_click(mac, 
         None, response, MagicMock()
     )
     listener.chosen.assert_called_once_with("a1", Choice.REVIEW)
+
+
+@pytest.mark.parametrize(("is_frozen", "is_in_an_app"), [(False, True), (True, False)])
+def test_on_macos_only_sayso_s_own_app_notifies(monkeypatch, listener, is_frozen, is_in_an_app):
+    support = SimpleNamespace(is_bundle=lambda: is_in_an_app)
+    monkeypatch.setitem(sys.modules, "desktop_notifier.backends.macos_support", support)
+    monkeypatch.setattr(notifiers, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(notifiers, "IS_BUNDLE", is_frozen)
+    with pytest.raises(Unavailable, match=r"only for the Sayso\.app bundle"):
+        notifiers.create_notifier(listener)
 
 
 def test_on_macos_there_is_no_dock_icon_and_children_are_left_alone(qtbot, monkeypatch):

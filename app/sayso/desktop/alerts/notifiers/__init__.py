@@ -4,6 +4,7 @@ import sys
 
 from sayso.core.errors import Unavailable
 from sayso.desktop.alerts.notifiers.base import Listener, Notifier
+from sayso.system.programs import IS_BUNDLE
 
 __all__ = ["Listener", "Notifier", "create_notifier"]
 
@@ -17,8 +18,10 @@ def create_notifier(listener: Listener) -> Notifier:
     if sys.platform == "darwin":
         from desktop_notifier.backends.macos_support import is_bundle
 
-        if not is_bundle():  # Asking for the notification centre would abort the process.
-            raise Unavailable("macOS shows notifications only for an app bundle")
+        # Outside an app, asking for the notification centre would abort the process. A framework
+        # Python is an app too, but its notifications would be named "Python", and would not stay.
+        if not (IS_BUNDLE and is_bundle()):
+            raise Unavailable("macOS shows Sayso's notifications only for the Sayso.app bundle")
         from sayso.desktop.alerts.notifiers.macos import MacNotifier
 
         return MacNotifier(listener)
