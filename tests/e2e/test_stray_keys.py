@@ -18,6 +18,14 @@ def type_into(desktop, window):
     desktop.tool("xdotool", "key", "--delay", "100", *3 * STRAY_KEYS)
 
 
+def denied_by_key(desktop, hub, request):
+    def answers():
+        desktop.tool("xdotool", "key", "alt+d")
+        return hub.get(request)["answers"]
+
+    return eventually(answers) == {"approve": ["no"]}
+
+
 @pytest.mark.parametrize("desktop", ["notifications keyring"], indirect=True)
 def test_a_card_that_has_the_keyboard_takes_only_a_click(desktop, tray):
     request = tray.ask("Send the report?")
@@ -36,20 +44,29 @@ def test_a_card_that_has_the_keyboard_takes_only_a_click(desktop, tray):
 
 
 @pytest.mark.parametrize("desktop", ["tray keyring"], indirect=True)
-def test_an_inbox_that_opened_by_itself_takes_keys_once_it_is_asked_for(home, desktop):
+def test_an_inbox_that_opened_by_itself_takes_keys_after_f6(home, desktop):
     with closing(ProcessHub(home)) as hub:
         request = hub.ask("Send the report?")
         with closing(Tray(home)):
             type_into(desktop, desktop.window(r"Sayso \(1\)"))
             assert hub.get(request)["status"] == "open"
 
-            assert home.sayso().returncode == 0
+            desktop.tool("xdotool", "key", "F6")
+            assert denied_by_key(desktop, hub, request)
 
-            def denied():
-                desktop.tool("xdotool", "key", "alt+d")
-                return hub.get(request)["answers"]
 
-            assert eventually(denied) == {"approve": ["no"]}
+@pytest.mark.parametrize("words", [["open"], []])
+def test_an_inbox_that_a_program_raised_takes_keys_after_a_click(home, desktop, tray, words):
+    request = tray.ask("Send the report?")
+    desktop.tool("dunstctl", "set-paused", "true")
+    assert home.sayso(*words).returncode == 0
+    window = desktop.window()
+    type_into(desktop, window)
+    desktop.screenshot("inbox-locked")
+    assert tray.get(request)["status"] == "open"
+
+    desktop.click(window, 0.7, 0.6)
+    assert denied_by_key(desktop, tray, request)
 
 
 def test_a_shortcut_that_is_held_down_answers_once(home, desktop, tray):
@@ -58,6 +75,7 @@ def test_a_shortcut_that_is_held_down_answers_once(home, desktop, tray):
     assert home.sayso("open").returncode == 0
     window = desktop.window()
     eventually(lambda: desktop.active_window == window)
+    desktop.tool("xdotool", "key", "F6")
 
     def hold():
         held = ("keydown", "alt", "keydown", "a", "sleep", "2.5", "keyup", "a", "keyup", "alt")

@@ -21,7 +21,6 @@ FORCE_PUSH = {
     "session_id": "story",
     "cwd": "/nowhere/billing",
     "permission_mode": "bypassPermissions",
-    "tool_use_id": "call-1",
     "tool_name": "Bash",
     "tool_input": {"command": "git push --force origin main"},  # Only ever read.
 }
@@ -77,10 +76,10 @@ class Machine:
     def waiting(self):
         return self.person.get("/v1/requests").json()
 
-    def hold_force_push(self, *command, **variables):
+    def hold_force_push(self, *command, call="call-1", **variables):
         """Returns the waiting hook, which `command` runs if it is given."""
         hook = self.start(*(command or [*program("sayso-hook"), "claude-code"]), **variables)
-        send_force_push(hook)
+        send_force_push(hook, call)
         until(self.waiting, "the call to be held")
         return hook
 
@@ -98,9 +97,9 @@ class Machine:
         self._scratch.cleanup()
 
 
-def send_force_push(hook):
+def send_force_push(hook, call="call-1"):
     with hook.stdin:
-        hook.stdin.write(json.dumps(FORCE_PUSH).encode())
+        hook.stdin.write(json.dumps(FORCE_PUSH | {"tool_use_id": call}).encode())
 
 
 def printed_by(process, input=None):

@@ -65,8 +65,15 @@ def test_a_card_takes_only_a_click_and_sayso_open_raises_the_inbox(machine):
     click(see("Deny", text_on_blue))
     assert decision_of(hook) == "deny"
 
-    machine.sayso("open")  # It has no activation token to give.
+    hook = machine.hold_force_push(call="call-2")
+    see("Deny", text_on_blue)
+    machine.sayso("open")  # It has no activation token to give, and any program may run it.
     see(IN_THE_INBOX)
+    press(*STRAY_KEYS)
+    screen.keep_picture("opened")
+    assert machine.waiting()
+    until(lambda: press("F6", "alt+d") or not machine.waiting(), "the keys to answer")
+    assert decision_of(hook) == "deny"
 
 
 @pytest.mark.on("gnome", "kde", "sway")

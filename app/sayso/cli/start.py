@@ -49,7 +49,8 @@ def start(
 def open_inbox() -> None:
     """Bring the inbox to the front, on the gravest request.
 
-    Bind it to a key in your desktop's settings where Sayso's own shortcut does not work.
+    Bind it to a key in your desktop's settings where Sayso's own shortcut does not work. Since
+    any program can run this, the inbox ignores the keyboard until you click it or press F6.
     """
     from sayso.desktop.single_instance import summon_tray
     from sayso.system.paths import Paths

@@ -112,6 +112,11 @@ class Desktop(QObject):
     def show_gravest(self) -> None:
         self.show_inbox(next((entry.key for entry in self.hubs.needs_you), None))
 
+    def show_summoned(self) -> None:
+        """Any program can run `sayso open`, also while the person is typing somewhere else."""
+        self.show_gravest()
+        self.inbox.key_lock.lock()
+
     def show_settings(self, page: str | None = None) -> None:
         self.settings.go_to(page)
         self.settings.present()
@@ -188,7 +193,7 @@ def run_tray(paths: Paths) -> int:
     if process:
         process.start()
     desktop = Desktop(paths, Connection(token=process.token if process else None))
-    instance.summoned.connect(desktop.show_gravest)
+    instance.summoned.connect(desktop.show_summoned)
     if process:
         process.ready.connect(desktop.link.retry_now)
         process.failed.connect(desktop.show_hub_failure)

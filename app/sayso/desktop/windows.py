@@ -13,21 +13,22 @@ _MAX_ACTIVATION_MS = 400
 
 
 class Window(QWidget):
-    """It remembers its size, and takes the focus only in `present`, which a person causes."""
+    """It remembers its size, and takes the focus only in `present`."""
 
     def __init__(self, memory: TrayState, name: str, size: QSize) -> None:
         super().__init__()
         use_paper(self)
         self._memory = memory
         self._geometry_key = f"geometry/{name}"
-        self._key_lock = KeyLock(self, unlocks_on_click=True)
+        self.key_lock = KeyLock(self, person_can_unlock=True)
         if not self.restoreGeometry(memory.blob(self._geometry_key)):
             self.resize(size.boundedTo(self.screen().availableSize() * 0.9))
         for keys in (QKeySequence(Qt.Key.Key_Escape), QKeySequence("Ctrl+W")):
             QShortcut(keys, self, self.close)
 
     def present(self) -> None:
-        self._key_lock.unlock()
+        """Bring it to the front, ready for the keyboard."""
+        self.key_lock.unlock()
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         was_open = self.isVisible()
@@ -38,10 +39,10 @@ class Window(QWidget):
             QTimer.singleShot(_MAX_ACTIVATION_MS, self, self._reopen_if_behind)
 
     def show_quietly(self) -> None:
-        """Open it unasked. It ignores the keyboard until the person clicks it or asks for it."""
+        """Open it unasked. It ignores the keyboard until the person unlocks it or asks for it."""
         if not self.isVisible():
             self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-            self._key_lock.lock()
+            self.key_lock.lock()
             self.show()
 
     def _reopen_if_behind(self) -> None:

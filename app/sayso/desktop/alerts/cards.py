@@ -105,7 +105,7 @@ class Cards(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.setWindowTitle("Sayso card")
         self.showing: dict[str, Card] = {}
-        self._key_lock = KeyLock(self, unlocks_on_click=False)
+        self._key_lock = KeyLock(self, person_can_unlock=False)
         self._guard = InputGuard(self)
         self._more = Label(tone="muted")
         self._more.setAlignment(Qt.AlignmentFlag.AlignCenter)

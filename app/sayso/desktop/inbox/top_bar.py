@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QTabBar, QWidget
 
 from sayso.desktop.buttons import MarkButton, shows_focus
+from sayso.desktop.key_lock import HOW_TO_UNLOCK
 from sayso.desktop.marks import Mark, MarkLabel
 from sayso.desktop.painting import draw_box
 from sayso.desktop.theme import theme
@@ -41,6 +42,11 @@ class TopBar(QWidget):
         """Say for a moment what the person has just done."""
         self.confirmation.say(text)
         self._forget.start()
+
+    def show_key_lock(self, is_locked: bool) -> None:
+        """Here it moves nothing as it goes, so the click that unlocks still hits its button."""
+        self._forget.stop()
+        self.confirmation.say(HOW_TO_UNLOCK if is_locked else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

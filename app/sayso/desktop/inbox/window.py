@@ -48,6 +48,7 @@ class InboxWindow(Window):
         self.bar, self.banner, self.pages = TopBar(), Banner(), QStackedWidget()
         self.queue = InboxPage(hubs, preferences)
         self.queue.confirmed.connect(self.bar.confirm)
+        self.key_lock.changed.connect(self.bar.show_key_lock)
         self.pages.addWidget(self.queue)
         self._add_pages_of(hubs.own)
         self.setLayout(column(self.bar, self.pages, self.banner, spacing=0))
