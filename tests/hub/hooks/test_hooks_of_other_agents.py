@@ -12,6 +12,7 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.sqlite_only
 
+SANDBOX_PROMPT = "A sandboxed command needs network access"
 PUSH = {"command": "git push --force origin main"}
 
 
@@ -100,6 +101,7 @@ def test_a_call_with_no_id_is_not_mistaken_for_its_denied_twin(hub, start, send)
     ("agent", "prompt", "asked", "then"),
     [
         ("claude-code", "Elicitation", "Which size?", "PostToolUse"),
+        ("claude-code", "Notification-sandbox", SANDBOX_PROMPT, "PostToolUse"),
         ("gemini-cli", "Notification", "touch g_allow", "AfterTool"),
         ("codex", "PreToolUse-request_user_input", "Which database?", "Interrupt"),
     ],

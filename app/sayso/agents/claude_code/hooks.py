@@ -30,6 +30,7 @@ from sayso.core.requests import Request
 _PROMPTING_MODES = ("default", "manual", "acceptEdits", "plan")
 _WAKING_PREFIXES = ("<task-notification>", "<teammate-message ", "Stop hook feedback:")
 _TIMER_SOURCES = ("loop_wakeup", "schedule_wakeup")
+_SANDBOX_PROMPT = "needs network access"
 _EXIT_CODE = re.compile(r"Exit code (\d{1,9})\b")
 _CANCELLED = ("<tool_use_error>Sibling tool call errored", "<tool_use_error>Cancelled: ")
 
@@ -63,8 +64,9 @@ class ClaudeCodeHooks(ClaudeFormat):
                 return TurnStarted(prompt, continues=woken, is_scheduled=is_scheduled)
             case "Elicitation":
                 return PromptShown(text_in(payload, "message"))
-            case "Notification":
-                return None
+            case "Notification":  # Of the other prompts, an earlier hook has told already.
+                message = text_in(payload, "message")
+                return PromptShown(message) if _SANDBOX_PROMPT in message else None
             case "PostToolBatch":
                 subagent, entries = name_in(payload, "agent_id"), objects_in(payload, "tool_calls")
                 calls = ((self.call_in(entry, subagent), entry) for entry in entries)

@@ -22,6 +22,7 @@ _HOOK_TIMEOUTS = {
     "PreToolUse": WAITING_SECONDS,
     "PermissionRequest": WAITING_SECONDS,
     "Elicitation": WATCHING_SECONDS,  # A form that another MCP server puts up.
+    "Notification": WATCHING_SECONDS,  # The only word of the sandbox's prompt about a host.
     "PostToolUse": WATCHING_SECONDS,
     "PostToolUseFailure": WATCHING_SECONDS,
     "PostToolBatch": WATCHING_SECONDS,  # The only word of a call that was refused or invalid.
