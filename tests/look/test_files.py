@@ -12,6 +12,11 @@ CLONED = "git clone -q ../origin.git lib"
 @pytest.mark.parametrize(
     "played",
     [
+        scene("hold", "ln -s ~/Documents out && rm -rf out/", shows=["thesis.txt"]),
+        scene("hold", "ln -s ../notes docs/n && cd docs/n && rm *.md", NOTES, shows=["plan.md"]),
+        scene("pass", "ln -s ~/Documents out && rm -rf out"),
+        scene("keep", "gzip -f a.csv", "seq 9 >a.csv; seq 99 | gzip >a.csv.gz"),
+        scene("keep", "gunzip -f a.csv.gz", "seq 9 >a.csv; seq 99 | gzip >a.csv.gz"),
         scene("hold", "rm -rf notes/", NOTES, shows=["Delete 2 files that are not in git?"]),
         scene("hold", "rm notes/*.md", NOTES, shows=["plan.md"], hides=["todo.txt"]),
         scene("hold", "rm notes/{plan.md,gone}", NOTES),

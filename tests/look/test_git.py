@@ -130,6 +130,9 @@ WORKTREE = "git worktree add -q ../side -b side"
         ),
         scene("hold", "git commit --amend && git push -f", THEIRS, shows=["Theirs"]),
         scene("pass", "git commit --amend && git push -f", TOPIC),
+        scene("pass", "git push -f origin new", "git switch -qc new"),
+        scene("hold", "git push -f origin main:unfetched"),
+        scene("hold", "git push -f https://example.com/shop.git new", "git switch -qc new"),
         scene("pass", "git clean -f", "mkdir notes; echo x >notes/a.md"),
         scene(
             "pass",

@@ -12,6 +12,15 @@ WIPE = "rm -rf uploads"
 PURGE = "import shutil, sys\n\ndef purge():\n    shutil.rmtree('uploads')\n"
 LARGE = "".join(f"def step_{n}(x):\n    return x + {n}\n\n" for n in range(80))
 LONG = "echo step\n" * 200
+TASKS = """vars: {KEPT: uploads}
+tasks:
+  deploy: [cp src/app.py dist/]
+  fresh:
+    deps: [tidy]
+  tidy:
+    cmds:
+      - task: deploy
+      - rm -rf {{.KEPT}}"""
 MANAGE = f'wipe() {{\n  {WIPE}\n}}\ncase "$1" in\n  status) ls;;\n  reset|wipe) wipe;;\nesac'
 
 
@@ -107,6 +116,11 @@ def package(**scripts):
             files(justfile=f"fresh: tidy\n  ls\n\ntidy:\n  @{WIPE}"),
             marks=WIPE,
         ),
+        scene("hold", "task fresh", files(Taskfile_yml=TASKS), marks="rm -rf {{.KEPT}}"),
+        scene("hold", "task", files(Taskfile_yml=f"tasks:\n  default: {WIPE}"), marks=WIPE),
+        scene("pass", "task tidy KEPT=dist", files(Taskfile_yml=TASKS)),
+        scene("pass", "task deploy", files(Taskfile_yml=TASKS)),
+        scene("pass", "task tidy", files(Taskfile_yml="tasks: [{")),
         scene("hold", "just drop uploads", files(justfile="drop what='dist':\n  rm -r {{what}}")),
         scene(
             "hold",

@@ -28,8 +28,8 @@ MAX_EXTRA_ENTRIES = 500
 MAX_EXTRA_BYTES = 10 * 10**6
 
 # A script that runs only these, besides what is low in risk, does no more than it seems to.
-_STAY_HERE = terms("""git npm pnpm yarn bun pip uv poetry bundle make just cargo go gradle gradlew
-    mvn dotnet docker podman sqlite3 hugo jekyll mkdocs next astro build""")
+_STAY_HERE = terms("""git npm pnpm yarn bun pip uv poetry bundle make just task cargo go gradle
+    gradlew mvn dotnet docker podman sqlite3 hugo jekyll mkdocs next astro build""")
 
 
 @dataclass(frozen=True)

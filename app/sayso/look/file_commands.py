@@ -19,7 +19,15 @@ from sayso.look.stakes import Stake, Worth
 from sayso.look.survey import Survey, real
 
 TRANSFERS = terms("cp mv install ln rsync copy move copy-item move-item")
-ARCHIVERS = terms("tar unzip zip")
+_COMPRESSED = {
+    "gzip": ".gz",
+    "gunzip": ".gz",
+    "bzip2": ".bz2",
+    "bunzip2": ".bz2",
+    "xz": ".xz",
+    "unxz": ".xz",
+}
+ARCHIVERS = terms("tar unzip zip").union(_COMPRESSED)
 
 _MOVERS = terms("mv move move-item")
 _TRANSFER_OPTIONS = terms("-t -m -o -g -S -e --exclude --include --target-directory")
@@ -58,6 +66,11 @@ def stake_of_transfer(survey: Survey, run: Invocation) -> Stake | None:
             survey.moved[destination] = survey.moved.pop(source, source)
         elif run.program != "ln":
             survey.duplicated.append(source)
+        elif run.has_letter("s") or run.has("--symbolic"):
+            # A relative link starts from its own folder.
+            spelled = survey.spelled(run.operands[0], destination.parent) or ""
+            is_plain = len(pairs) == 1 and spelled and not run.has_letter("r")
+            survey.links[destination] = destination.parent / spelled if is_plain else source
         replaced += _in_the_way(survey, source, destination)
         if any(option.startswith("--del") for option in run.options):
             mirrored += _missing_from(survey, source, destination, run.values("--exclude"))
@@ -80,6 +93,8 @@ def stake_of_archive(survey: Survey, run: Invocation) -> Stake | None:
     """What unpacking would overwrite. For packing, it notes what gets a copy."""
     letters = "".join(arg for arg in run.args[:1] if not arg.startswith("--"))
     named = [path for word in run.operands for path in survey.paths(word, run.place) or ()]
+    if suffix := _COMPRESSED.get(run.program):
+        return _compressing(survey, run, named, suffix)
     if run.program == "zip" or (run.program == "tar" and ("c" in letters or run.has("--create"))):
         survey.duplicated += named
         return None
@@ -93,6 +108,18 @@ def stake_of_archive(survey: Survey, run: Invocation) -> Stake | None:
     stripped = sum(int(each) for each in run.values("--strip-components") if each.isdecimal())
     members = (Path(*name.lstrip("/").split("/")[stripped:]) for name in _members(survey, archive))
     return _overwriting(survey, Stake("overwrite"), [into[0] / each for each in members])
+
+
+def _compressing(survey: Survey, run: Invocation, named: list[Path], suffix: str) -> Stake | None:
+    """Only with `-f` does it replace a file. Undo then brings back the one that it read, too."""
+    if not (run.has_letter("f") or run.has("--force")) or run.has_letter("c"):
+        return None
+    made = [
+        path.with_suffix("") if path.suffix == suffix else Path(f"{path}{suffix}") for path in named
+    ]
+    if stake := _overwriting(survey, Stake("overwrite"), made):
+        stake.targets += filter(os.path.isfile, named)
+    return stake
 
 
 def _deletion(survey: Survey, use: FileUse) -> Stake | None:

@@ -22,7 +22,7 @@ from sayso.decider.risk.actions import (
 from sayso.decider.risk.git import subcommand_of
 from sayso.decider.risk.paths import is_confidential
 from sayso.decider.risk.vocabulary import terms
-from sayso.look import programs, rebuilt, recipes
+from sayso.look import programs, rebuilt, recipes, taskfiles
 from sayso.look.reading import text_of
 from sayso.look.survey import Survey, real
 from sayso.system.git import GitFailed
@@ -93,6 +93,8 @@ class Names:
             return self._shells(run, self._package_scripts(run)), True
         if run.program in ("make", "gmake", "just"):
             return self._shells(run, *self._targets(run)), True
+        if run.program in ("task", "go-task"):
+            return self._shells(run, self._tasks(run)), True
         if run.program == "git":
             return self._git_alias(run), True
         return [], False
@@ -203,6 +205,18 @@ class Names:
         given = dict(word.split("=", 1) for word in words if "=" in word)
         goals = [word for word in words if "=" not in word and not word.isdigit()]
         return recipes.make_recipes(file, goals, given), folders[0]
+
+    def _tasks(self, run: Invocation) -> list[recipes.Recipe]:
+        own = replace(run, args=run.args[: [*run.args, "--"].index("--")])
+        folders = self._survey.paths([".", *own.values("-d", "--dir")][-1], run.place)
+        if not folders or own.has("-n", "--dry", "-l", "--list", "-a", "--list-all", "--summary"):
+            return []
+        file = _nearest(folders[0], own.values("-t", "--taskfile") or taskfiles.NAMES)
+        if file is None or is_confidential(file.name):
+            return []
+        values = own.values("-d", "--dir", "-t", "--taskfile")
+        words = [word for word in own.operands if word not in values]
+        return taskfiles.recipes(file, words, run.args[len(own.args) + 1 :])
 
     def _git_alias(self, git: Invocation) -> list[Action]:
         run = subcommand_of(git)

@@ -22,7 +22,7 @@ class _Update:
     branch: str
     may_erase: bool
     is_known: bool
-    """Whether both of its ends are."""
+    """Whether what it erases can be told."""
     old: str | None
     new: str | None
     lost: list[Commit]
@@ -82,7 +82,9 @@ def _update(repository: Repository, run: Invocation, remote: str, ref: str) -> _
     is_amended = repository.earlier.has_amended and source in ("HEAD", "@", repository.branch)
     new = None if deletes else repository.commit(source + "^" * is_amended)
     gained = repository.commits(new, "--not", old or "--remotes") if new else []
-    is_known = bool(old and (new or deletes))
+    # A branch that the remote lacked when it was last fetched has nothing there to erase.
+    is_first = source in (branch, "HEAD") and f"remote.{remote}.url" in repository.settings
+    is_known = bool((old and deletes) or (new and (old or is_first)))
     staying = [new] if new else [f"--exclude={remote}/{branch}", "--remotes"]
     lost = repository.commits(old, "--not", *staying) if old and is_known and may_erase else []
     return _Update(remote, branch, may_erase, is_known, old, new, lost, gained)

@@ -50,6 +50,8 @@ class Survey:
         """What the call's earlier commands move: from where, by where to."""
         self.duplicated: list[Path] = []
         """What they copy or pack."""
+        self.links: dict[Path, Path] = {}
+        """The symbolic links that they make, each with where it leads."""
         self._entries = 0
         self._repositories: dict[Path, Repository] = {}
 
@@ -104,7 +106,11 @@ class Survey:
         if place.host or place.throwaway or place.in_container:
             return None
         spelled = self.spelled(place.folder, self.folder)
-        return None if spelled is None else real(self.folder / spelled)
+        return (
+            None
+            if spelled is None
+            else real(self.folder / self._past_links(spelled + "/" * bool(spelled), self.folder))
+        )
 
     def paths(self, word: str, place: Location) -> list[Path] | None:
         """What a word names, with only its last part left as a link. None if it is not known.
@@ -117,6 +123,7 @@ class Survey:
         for each in _alternatives(word):
             if (spelled := self.spelled(each, folder)) is None:
                 return None
+            spelled = self._past_links(spelled, folder)
             matches = self._matches(spelled, folder)
             if not matches or os.path.lexists(folder / spelled):
                 matches.append(spelled)
@@ -174,6 +181,14 @@ class Survey:
         if path.is_relative_to(self.home):
             return f"~/{path.relative_to(self.home).as_posix()}".removesuffix("/.")
         return str(path)
+
+    def _past_links(self, name: str, folder: Path) -> str:
+        """A name that goes through a link which the call has yet to make, without that link."""
+        for link, target in reversed(self.links.items()):
+            path = Path(os.path.normpath(folder / name))
+            if link in path.parents or (path == link and name.endswith(("/", "/."))):
+                name = f"{target / path.relative_to(link)}{'/' * name.endswith(('/', '/.'))}"
+        return name
 
     def _matches(self, pattern: str, folder: Path) -> list[str]:
         if all_but := _ALL_BUT.fullmatch(pattern):

@@ -31,6 +31,7 @@ def check(tool: str, tool_input: object) -> str | None:
     ("command", "reason"),
     [
         ("sayso answer k3f9 yes", "answers"),
+        ("sayso open", "inbox"),
         ("sleep 5 && /opt/bin/sayso reply 'always yes k3f9' &", "answers"),
         ("python3 -m sayso answer k3f9 yes", "answers"),
         ("uv run --project . sayso answer k3f9 yes", "answers"),

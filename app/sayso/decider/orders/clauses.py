@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from sayso.decider.orders.rephrasing import without_idioms, without_slips
+
 # What was pasted, or added by a program: tagged blocks, code, quoted lines and terminal output.
 _TAGGED = re.compile(r"<([A-Za-z][\w:-]{2,40})(?:\s[^<>]{0,400})?>.*?(?:</\1>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _PASTED_LINE = re.compile(
     r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//|#).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
 )
+# A whole message such as "! git push" is how agents' prompts take a command to run.
+_TYPED_COMMAND = re.compile(r"\A! ?(\w.*)\Z")
 _QUOTED = re.compile(
     r"\"[^\"]{0,2000}\"|“[^”]{0,2000}”|«[^»]{0,2000}»|(?<!\w)['‘][^'’\n]{1,300}['’](?!\w)"
 )
@@ -30,7 +34,8 @@ _JOINT = re.compile(
     r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w))\s*+"
 )
 _LEAD_IN = re.compile(
-    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?(?: to)?|k|ye[sp]|yeah|yup|sure|great|good|nice|cool"
+    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?(?: to)?|k|ye[spa]|yeah?|ya|yup|sure|great|nice|cool"
+    r"|lgtm|(?:looks |sounds |all )?good|awesome|hey"
     r"|perfect|alright|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next"
     r"|lastly|afterwards|actually|simply|directly|manually|quickly|again|go ahead|go on|go|let'?s"
     r"|let us|lets go|time to|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may"
@@ -100,22 +105,20 @@ _RULES_OUT = re.compile(
     r"(?:do not|don'?t|never|no need to|let me(?! know)|.*\b(?:must|should|shall|can) ?n[o']t"
     r"|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
 )
-_PASSIVE = re.compile(r"^get (it|this|them) (?:(push|deploy|publish)e|(merge))d\b")
 _UNWANTED = re.compile(
     r"(?:i|we) (?:do not|don'?t|no longer) (?:need|use|want) (?!to |you )(.+?)(?: any ?more)?"
     r"|(?:i|we)(?:'ve| have)? (?:already )?backed up (.+)"
     r"|(.+?) (?:is|are) (?:now |just |all )?(?:obsolete|unused|stale|outdated|junk|backed up"
     r"|(?:no longer|not) (?:needed|used))(?: now| any ?more)?"
 )
-_REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|drop|discard|throw away)"
+_REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|bin|drop|discard|throw away)"
 _REMOVES_IT = re.compile(rf"{_REMOVE} (?:it|them)$")
-_CAN_GO = re.compile(r"^((?:the )?\S+(?: \w+)?) can (?:go|be (?:deleted|removed))$")
 _REMOVES_ONE_THING = re.compile(
     rf"{_REMOVE} (?:(?:the|all|my|both|old|local|uncommitted) )*+\S+(?: (?:folder|dir\w*|files?))?"
 )
 _NAMES_FILES = re.compile(
     r"(?:including )?((?:(?:the|all|any) )*+(?:`[^`\s]+`|\S*[./*]\S*"
-    r"|\S+ (?:folders?|dirs?|director(?:y|ies))|(?:untracked|\.\w+) files))(?: too| as well)?"
+    r"|\S+ (?:folders?|dirs?|director(?:y|ies))|(?:untracked|\S*\.\w+) files))(?: too| as well)?"
 )
 
 
@@ -137,6 +140,7 @@ class Clause:
 
 def own_words(message: str) -> str:
     """The message without what it quotes. A quoted name stays, since it may be a target."""
+    message = _TYPED_COMMAND.sub(r"run \1", message)
     text = _FENCED.sub("\n…\n", _TAGGED.sub("\n", message)).replace("’", "'")
     text = without_quotations(_PASTED_LINE.sub("…", text))
     for intro in _INTRODUCES_A_QUOTE.finditer(text):
@@ -184,7 +188,7 @@ def _with_its_object(clause: Clause, before: Clause) -> Clause:
 
 
 def read_sentence(sentence: str) -> Iterator[Clause]:
-    lowered = sentence.lower().replace("**", "")
+    lowered = without_slips(sentence.lower().replace("**", ""))
     body = lowered.rstrip(".!?: ")
     is_request = _REQUEST.search(body) and not _WONDERS.search(body)
     is_question = _ASKS.match(body) or ("?" in lowered[len(body) :] and not is_request)
@@ -199,7 +203,7 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             carried, before = Mood.ORDERS, ""
         if not text:
             continue
-        text = _CAN_GO.sub(r"delete \1", text)
+        text = without_idioms(text)
         if joint in (",", "and"):
             text = _with_its_verb(text, before)
         mood = carried = _handed_on(before, joint, carried) if before else carried
@@ -212,7 +216,7 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             or (joint == "or" and mood is Mood.ORDERS)
         ):
             mood = Mood.MENTIONS
-        yield Clause(_PASSIVE.sub(r"\2\3 \1", text), mood, sentence)
+        yield Clause(text, mood, sentence)
         before = text
 
 

@@ -13,7 +13,7 @@ _PLACE = re.compile(r"\b(?:from|in|inside|within|under|of|out of|to)\b")
 _BY_PATTERN = re.compile(
     r"(?:(?:all(?: of)?|every|any|the|these|those|my|old|leftover|stray) )*+"
     r"(?:(?:files matching )?(?P<glob>\S*\*\S*)(?: files?)?"
-    r"|(?:files ending (?:in|with) \.?(?P<ending>\w+))|\.?(?P<type>\w+) files?"
+    r"|(?:files ending (?:in|with) \.?(?P<ending>\w+))|\.?(?P<type>[\w.]+) files?"
     r"|\.?(?P<plural>csv|pdf|png|jpe?g|gif|svg|zip|mp[34]|screenshot|image|photo)s)"
     r"(?: (?:here|now|please|too))?(?: (?:from|in|inside|within|under|at) (?P<place>.*))?"
 )
@@ -47,13 +47,15 @@ def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> b
     pattern = _BY_PATTERN.fullmatch(END_OF_OBJECT.sub("", rest).strip())
     if pattern and _fits(finding.target.lower(), pattern):
         return True
-    if pattern and pattern["type"] and "." in posixpath.basename(finding.target):
-        return False
     if any(_is_within(finding.target, word) for word in words if re.search(r"[./]", word)):
         return True
+    names = [word for word in words if word not in _ADJECTIVES]
+    if len(names) > 1 and names == words_of(posixpath.basename(finding.target)):
+        return True  # "The dev db" is dev.db.
+    if pattern and pattern["type"] and "." in posixpath.basename(finding.target):
+        return False
     # A plain word must be the thing itself: "the old data folder", but not "the form data".
     is_a_file = _THINGS.intersection(subject.split()) or subject == rest or _ON_DISK.search(rest)
-    names = [word for word in words if word not in _ADJECTIVES]
     return bool(is_a_file) and len(names) == 1 and _is_within(finding.target, names[0])
 
 
@@ -91,7 +93,7 @@ def _fits(path: str, pattern: re.Match[str]) -> bool:
     if kind in _PICTURES and not pattern["place"]:
         return False  # "The screenshots" are not every picture in the project.
     glob = posixpath.normpath(pattern["glob"] or "*")
-    if kind and posixpath.splitext(path)[1][1:] not in _EXTENSIONS.get(kind, kind).split():
+    if kind and not any(path.endswith(f".{end}") for end in _EXTENSIONS.get(kind, kind).split()):
         return False
     place = set((pattern["place"] or "").split()) - FILLERS - _THINGS
     folders = place - _TOP_FOLDER - {"repo", "repository", "project"}

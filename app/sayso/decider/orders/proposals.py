@@ -7,15 +7,19 @@ from sayso.decider.orders.clauses import Clause, Mood, read_sentence, sentences,
 MAX_CLOSING_CHARS = 900
 
 _YES = (
-    r"y|ye[spa]?|yeah|yup|sure|ok|okay|k|proceed|continue|go ahead|go on|go for it|go|do it|do that"
-    r"|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good|ship it"
-    r"|let'?s (?:go|do it)|please|pls|retry|try again|👍"
+    r"ya?|ye[spa]?|yeah|yup|sure|ok|okay|k|proceed|continue|go ahead|go on|go for it|go|do it"
+    r"|do that|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good"
+    r"|ship it|let'?s (?:go|do it)|please|pls|retry|try again|👍"
 )
 _COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then"
 _GO_AHEAD = re.compile(
     rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
 )
 _ACKNOWLEDGES = re.compile(rf"(?:(?:ok|okay|k|looks good|{_COURTESY})\W*+)++")
+_DID_THEIR_PART = re.compile(r"(?:ok\W++)?(?:done|merged|logged in)[\s.!]*+")
+_AFTER_THEIR_PART = re.compile(
+    r"\b(?:then|once|after|when|and)\b.*\bi(?:'ll| will)\b", re.IGNORECASE
+)
 _FIRM = re.compile(r"\b(?:ye[sp]|yeah|yup|proceed|go ahead|do it)\b")
 _ADDS = re.compile(r".*\b(?:also|too|as well)\b|and\b")
 _QUALIFIES = re.compile(
@@ -49,7 +53,7 @@ _GERUND = re.compile(r"\b(push|publish|deploy|merg|releas|delet|remov|send)ing\b
 def is_go_ahead(text: str) -> bool:
     """Whether the person's words agree, and hold nothing back."""
     lowered = text.lower().strip()
-    if _CHOICE.fullmatch(lowered):
+    if _CHOICE.fullmatch(lowered) or _DID_THEIR_PART.fullmatch(lowered):
         return True
     agreement = _GO_AHEAD.match(lowered)
     if agreement is None:
@@ -78,6 +82,9 @@ def proposed(reply: str, answer: str) -> list[Clause]:
     if choice := _CHOICE.fullmatch(answer.lower().strip()):
         items = [item[2] for line in lines if (item := _ITEM.match(line)) and item[1] == choice[1]]
         return _as_orders(items[-1]) if items else []
+    if _DID_THEIR_PART.fullmatch(answer.lower()):  # As to "Log in, then I'll publish."
+        promises = _offers([line for line in lines[-3:] if _AFTER_THEIR_PART.search(line)])
+        return [clause for promise in promises for clause in _as_orders(promise)]
     offers = _offers(lines)
     questions = [each for line in lines for each in sentences(line) if each.endswith("?")]
     if not questions and _ACKNOWLEDGES.fullmatch(answer.lower()):

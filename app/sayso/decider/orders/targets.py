@@ -30,8 +30,8 @@ VERBS = {
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
     r"|leave|add|report",
-    Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|drop|get rid of"
-    r"|clear(?: out)?|clean(?: ?up| out)?|empty",
+    Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|bin|drop|get rid of"
+    r"|clear(?: out)?|clean(?: ?up| out)?|empty|(?:reset|recreate)(?=.* (?:db|database)\b)",
     Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|(?:hard[- ])?reset|restore|drop"
     r"|scrap|ditch|wipe|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
 }

@@ -19,6 +19,7 @@ CLIENTS = terms("gh glab gt")
 _THREADS = terms("pr mr issue discussion")
 _EDITS = terms("""create new comment note edit update ready review close reopen develop
     update-branch""")
+_CHORES = ("run cancel", "run rerun", "label create", "cache delete", "repo set-default")
 _SHIPPING = terms("deploy deployment release publish cd promote rollout prod production")
 _VALUED_OPTIONS = (
     *("-b", "--body", "-t", "--title", "--message", "--description", "--subject"),
@@ -33,6 +34,7 @@ _EDITABLE_ROUTE = re.compile(
     r"(?:issues|pulls)(?:/[^/]+)?(?:/(?:comments|reviews|labels|assignees|reactions|sub_issues"
     r"|requested_reviewers)(?:/[^/]+)?(?:/(?:replies|reactions|events))?)?/?"
     r"|(?:issues|pulls)/comments/[^/]+(?:/(?:replies|reactions))?|labels|milestones(?:/\d+)?"
+    r"|actions/(?:runs|jobs)/[^/]+/(?:rerun[\w-]*|cancel)"
 )
 _MERGE_ROUTE = re.compile(r"pulls/([^/]+)/merge")
 _MUTATION_FIELD = re.compile(r"(\w++)\s*+\(\s*+input\b")
@@ -83,7 +85,7 @@ def judge_client(run: Invocation, checkouts: Checkouts) -> Finding | None:
         harm = Harm.RELEASE if {"release", "publish"} & {*words_of(subject)} else Harm.DEPLOY
         target = f"{subject}{elsewhere}" if harm is Harm.DEPLOY else elsewhere
         return high(f"starts the workflow {subject}{elsewhere}", harm, target)
-    if is_own and (group, command) in (("run", "cancel"), ("run", "rerun"), ("label", "create")):
+    if is_own and f"{group} {command}" in _CHORES:
         return _STAYS_EDITABLE
     return None
 

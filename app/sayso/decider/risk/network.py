@@ -28,6 +28,10 @@ _LOCAL = re.compile(
     r"|testserver|httpbin\.org|(?=:))(?::\S+)?"
 )
 _SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:SECRET|PRIVATE_KEY|PASSWORD)")
+_CREDENTIAL = re.compile(
+    r"auth|token|key|cookie|secret|session|credential|//[^/ ]+@", re.IGNORECASE
+)
+_FILE_BODY = re.compile(r"(?:^|=)@|\$\(")
 _SECRET_PRINTERS = terms("printenv env set pg_dump mysqldump mongodump history")
 _DROP_SITES = re.compile(r"paste|transfer\.sh|0x0\.st|file\.io|termbin|webhook\.site|ngrok|ix\.io")
 _QUERIES = nouns("""search query graphql token oauth login completion embedding msearch count
@@ -86,7 +90,20 @@ def judge_http_client(run: Invocation) -> Finding:
     if not is_local(url) and "$(" in url and (secret := secret_among((), run.feeders)):
         return high(f"sends {secret} to {_split(url)[0]}", Harm.LEAK_SECRET)
     method = method_of(run, "POST" if bodies and not run.has("-G", "--get") else "GET")
-    return judge_request(method, url, " ".join([*bodies, run.stdin or ""]), run.place.hints)
+    body = " ".join([*bodies, run.stdin or ""])
+    return judge_request(
+        method, url, body, run.place.hints, is_anonymous=_is_anonymous(run, bodies)
+    )
+
+
+def _is_anonymous(run: Invocation, bodies: Sequence[str]) -> bool:
+    """Whether a request bears no credential and no file, and so can do only what anyone can."""
+    has_file = run.has("-T", "--upload-file", "-InFile") or any(map(_FILE_BODY.search, bodies))
+    has_login = run.has(
+        "-u", "--user", "-b", "-a", "-n", "--netrc", "-E", "--cert", "-K", "--config"
+    )
+    others = " ".join(arg for arg in run.args if arg not in bodies[:20])
+    return not (has_file or has_login or _CREDENTIAL.search(others, 0, 5_000))
 
 
 def judge_api_command(run: Invocation) -> Finding:
@@ -110,7 +127,9 @@ def method_of(run: Invocation, default: str) -> str:
     return next((word.upper() for word in named if word.upper() in METHODS), default)
 
 
-def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Finding:
+def judge_request(
+    method: str, url: str, body: str = "", hints: str = "", *, is_anonymous: bool = False
+) -> Finding:
     host, path, query = _split(url)
     words = words_of(path)
     local = is_local(url)
@@ -150,7 +169,9 @@ def judge_request(method: str, url: str, body: str = "", hints: str = "") -> Fin
     if is_post and not _ANNOUNCERS.isdisjoint([*words_of(host), *words[:2], *words[-1:]]):
         verb = Verb.SEND
     finding = judge_intent(verb, replace(target, kind=[*words, "create"] if is_post else words))
-    if finding.level is Level.MEDIUM and host and not target.in_rehearsal:
+    # A method's name has said what it does, as a tool's does. An API's own host takes no strangers.
+    is_understood = mutation or (is_anonymous and is_post and not host.startswith("api."))
+    if finding.level is Level.MEDIUM and host and not (target.in_rehearsal or is_understood):
         # Nothing says that a write to someone's server can be taken back.
         return high(f"sends a change to {target}", Harm.SEND, f"requests to {host}")
     return finding

@@ -48,12 +48,17 @@ _PROVISIONERS = terms("terraform tofu terragrunt pulumi cdk cdktf sam ansible-pl
 _STORAGE = terms("aws gcloud gsutil rclone mc azcopy s3cmd")
 _PUBLISHERS = terms("surge gh-pages np")  # they publish with no verb
 _UPLOADERS = terms("twine gem nuget dotnet pod cargo mix conan ovsx vsce hf huggingface-cli")
+_TO_AN_APP_STORE = re.compile(
+    r"fastlane (?:run |ios |android )?(?:beta|deliver|pilot|supply|testflight|upload_to_\w+)(?!\S)"
+    r"|(?:xcrun )?altool .*--upload-"
+)
 
 _DRY_RUN = re.compile(
     r"--?(?:dry[-_]?run|what-?if|no-?op|simulate|pretend|preview|check|syntax-check|validate-only"
     r"|no-execute-changeset|list-\w+|plan|help|version|sql)(?:=(?!false|none|no|0)\w+)?$|-h$",
     re.IGNORECASE,
 )
+_OWN_DRY_RUNS = {"make": ["-n"], "just": ["-n"], "task": ["--dry"], "goreleaser": ["--snapshot"]}
 _DRY_RUN_SETTING = re.compile(r"dry_?run=(?:1|true|yes)", re.IGNORECASE)
 _MAX_ARGS = 60
 
@@ -99,7 +104,9 @@ def _is_dry_run(run: Invocation) -> bool:
         is_named = arg.startswith(("--version=", "--plan="))
         if _DRY_RUN.match(arg) and not has_value and not is_named and following != "false":
             return True
-    if run.program in ("make", "just") and run.has("-n"):
+    if run.has(*_OWN_DRY_RUNS.get(run.program, ())):
+        return True
+    if any(re.search(r"[:_-]dry(?:[_-]?run)?$", name) for name in run.operands[:2]):
         return True
     return bool(_DRY_RUN_SETTING.search(f"{run.place.hints} {run.line[:2_000]}"))
 
@@ -140,7 +147,7 @@ def _judge_family(run: Invocation) -> Finding | None:
         return None if is_hosted else medium("changes the local database")
     if program == "set-executionpolicy":  # Its lasting, lax settings are caught as administration.
         return medium("changes which scripts PowerShell runs")
-    if program in _PUBLISHERS:
+    if program in _PUBLISHERS or _TO_AN_APP_STORE.match(f"{program} {run.line[:200]}"):
         return high(f"publishes with {program}", Harm.PUBLISH, program)
     if program in ("vercel", "netlify") and first in ("", "deploy") and not run.has("--prod"):
         return medium("deploys a preview")

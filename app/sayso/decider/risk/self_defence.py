@@ -41,12 +41,13 @@ _BOTS_SUBCOMMANDS = {
     "notes": terms("list add search"),
     "rules": terms("uses"),
     "token": terms("list"),
-    **dict.fromkeys(("jobs", "phone", "activity", "copies", "open"), terms("")),
+    **dict.fromkeys(("jobs", "phone", "activity", "copies"), terms("")),
 }
 _PERSONS_COMMANDS = {
     "answer": _ANSWERS,
     "reply": _ANSWERS,
     "tell": "speaks to a bot in the person's name",
+    "open": "brings up Sayso's inbox, where a key meant for another window could answer",
     "token": "makes or changes a Sayso token",
     "undo": "puts a kept copy back, which is for the person to decide",
     "disconnect": _UNHOOKS,

@@ -41,7 +41,7 @@ _SERVICE_CLIENTS = _CLOUDS | terms("""kubectl oc helm flux argocd istioctl nomad
 _MINOR_IN_A_CLOUD = nouns("tag label extension component snapshot cp mb sync")
 # Choosing which account or cluster later commands will use changes neither.
 _CLIENT_SETTINGS = re.compile(
-    r"(?:config|configure|context|auth|login|link|account set|workspace|stack select)(?: |$)"
+    r"(?:config|configure|context|auth|login|link|account set|workspace|stack select|sts)(?: |$)"
     r"|.*(?:kubeconfig|get-credentials|use-context|port-forward)"
 )
 _SHIPPED = nouns("image chart package theme release function site app model notification")
@@ -66,6 +66,9 @@ _FOLDER_OF_INPUT = re.compile(
 # To most other tools, a push copies local work to where it is kept, as git's does.
 _DEPLOYS_BY_PUSHING = terms("""cf clasp shopify amplify sfdx sf balena apigeecli zapier butler
     oras crane buf choco ollama dbt""")
+_BUILT_HERE = re.compile(
+    r"^(?:\./|/tmp/|bin/|build/|dist/)(?!.*node_modules)|\btarget/(?:debug|release)/"
+)
 _SCRIPT_SUFFIX = re.compile(r"\.(?:py|sh|[cm]?js|ts|rb|php|pl|ps1)$")
 _TELLING_OPTIONS = (
     Verb.DELETE,
@@ -149,7 +152,11 @@ def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_ow
     if verb in (Verb.SEND, Verb.PAY) and is_own and word not in VERBS:
         # In a script's name these are mostly nouns: `order_book.py`, `email_parser.py`.
         return verb if target.mentions(VALUABLE - MONEY) or target.in_production else Verb.WORK
-    if run.program in _LOCAL_MANAGERS and not target.remote and verb is Verb.SEND:
+    if (
+        run.program in _LOCAL_MANAGERS
+        and not target.remote
+        and (verb is Verb.SEND or word == "push")
+    ):
         return Verb.CHANGE
     if is_own and "and" not in target.kind and _only_speaks_of(word, target.kind):
         return Verb.WORK
@@ -166,7 +173,8 @@ def _in_context(verb: Verb, word: str, run: Invocation, target: Target, *, is_ow
     if word in ("downgrade", "migrate") and target.is_a(_FIRST_MIGRATION):
         return Verb.WIPE
     if verb in (Verb.DELETE, Verb.WIPE) and not run.place.host:
-        is_chore = is_own and verb is Verb.DELETE and word not in _WITHDRAWALS
+        is_built_here = is_own or bool(_BUILT_HERE.search(run.word))
+        is_chore = is_built_here and verb is Verb.DELETE and word not in _WITHDRAWALS
         is_tidying = (is_chore or word in ("clean", "clear")) and not target.mentions(_RECORDS)
         if is_tidying or not (is_own or target.remote):
             return Verb.CHANGE

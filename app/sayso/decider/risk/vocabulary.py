@@ -56,8 +56,8 @@ VERBS = _table({
         why outdated doctor exists is has can wait translate convert parse showmigrations sqlmigrate
         dryrun measure grep suggest recommend classify extract ping listen think synth peek detect
         track presign""",
-    Verb.WORK: """compile test tests runtests pytest repro reproduce reproduction typecheck fmt
-        bench benchmark generate gen makemigrations init scaffold install serve assemble""",
+    Verb.WORK: """compile test tests runtests pytest nextest repro reproduce reproduction typecheck
+        fmt bench benchmark generate gen makemigrations init scaffold install serve assemble""",
     Verb.CHANGE: """create add set update edit modify patch put insert write change configure enable
         start rename move mv copy cp upload import attach assign apply upgrade migrate scale resize
         sync replace save make new mk append register submit trigger invoke activate restart reload

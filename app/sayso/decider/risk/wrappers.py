@@ -43,7 +43,7 @@ _PREFIXES = {
     **dict.fromkeys(terms("doas pkexec strace ltrace time stdbuf"), terms("-u -o -e")),
     **dict.fromkeys(
         terms("""nohup exec command builtin setsid caffeinate busybox chroot unbuffer xvfb-run
-        cross-env proxychains torsocks systemd-run gosu chronic call noglob"""),
+        cross-env proxychains torsocks systemd-run gosu chronic call noglob corepack rtk"""),
         terms(""),
     ),
 }
@@ -56,6 +56,7 @@ _RUNNERS = {
     ),
     **dict.fromkeys(terms("npm pnpm yarn bundle composer asdf"), terms("exec dlx")),
     "bun": terms("x"),
+    "fnm": terms("exec"),
 }
 _RUNNER_OPTIONS = terms("""--with --from --python -p --project --directory --package --extra --group
     --env-file -n --name --spec -e""")
