@@ -7,7 +7,8 @@ every tool call, so only the ends of long texts are read.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from sayso.decider import testing
 
@@ -15,6 +16,7 @@ RawStep = Mapping[str, object]
 
 _MAX_READ_CHARS = 2000
 _MAX_DEPTH = 6
+_MAX_CACHED_STEPS = 256
 # A file or a listing may be full of the word "error". So a long result has failed only if its
 # first line or one of its last two begins by saying so.
 _MAX_SHORT_CHARS = 300
@@ -85,7 +87,7 @@ class Call:
     empty: bool
     changes: bool
     waits: bool
-    batch: object
+    batch: object = None
 
     @property
     def fruitless(self) -> bool:
@@ -93,14 +95,30 @@ class Call:
 
 
 def read_step(step: RawStep) -> Call:
-    tool = str(step.get("tool", ""))
     text = " ".join(_leaves(step.get("input")))
+    output = _ends(" ".join(_leaves(step.get("result"), named=True))).lower()
+    failed, exit_code, hits = (step.get(name) for name in ("failed", "exit_code", "hits"))
+    call = _read(
+        str(step.get("tool", "")),
+        text,
+        output,
+        failed if isinstance(failed, bool) else None,
+        exit_code if isinstance(exit_code, int) else None,
+        hits if isinstance(hits, int) else None,
+    )
+    result = None if step.get("result") is None else call.result
+    return replace(call, result=result, batch=step.get("batch"))
+
+
+@lru_cache(_MAX_CACHED_STEPS)  # Each step is read again after each of the next dozen.
+def _read(
+    tool: str, text: str, output: str, failed: bool | None, exit_code: int | None, hits: int | None
+) -> Call:
     if len(text) <= _MAX_READ_CHARS:  # Longer ones stay whole: two writes may differ anywhere.
         text = " ".join(_PAUSE.sub("", text).split())
     words = words_of(_ends(text))
-    output = _ends(" ".join(_leaves(step.get("result"), named=True))).lower()
     found_nothing = bool(_SEARCH_COMMAND.search(_ends(text)) and _SILENT_EXIT.fullmatch(output))
-    failed = not found_nothing and _has_failed(step, _ends(text), output)
+    failed = not found_nothing and _has_failed(_ends(text), output, failed, exit_code)
     is_pending = bool(_WAITING.search(output))
     result = without_times(output)
     if failed or is_pending:  # Elsewhere a new id is a new thing made or found.
@@ -109,13 +127,12 @@ def read_step(step: RawStep) -> Call:
         tool=tool.lower(),
         text=text,
         words=words,
-        result=None if step.get("result") is None else " ".join(result.split()),
+        result=" ".join(result.split()),
         seconds=sum(_seconds(*found) for found in _DURATION.findall(output)),
         failed=failed,
-        empty=found_nothing or _is_empty(step, output),
+        empty=found_nothing or _is_empty(output, hits),
         changes=bool(_CHANGING_TOOL.search(tool.lower()) or _CHANGING_COMMAND.search(_ends(text))),
         waits=is_pending or not _PAUSING.isdisjoint((*words_of(tool), *words[:1])),
-        batch=step.get("batch"),
     )
 
 
@@ -133,9 +150,8 @@ def overlap(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return len(set(ours) & set(theirs)) / max(len({*ours, *theirs}), 1)
 
 
-def _has_failed(step: RawStep, command: str, output: str) -> bool:
-    failed, exit_code = step.get("failed"), step.get("exit_code")
-    if failed is True or (isinstance(exit_code, int) and exit_code):
+def _has_failed(command: str, output: str, failed: bool | None, exit_code: int | None) -> bool:
+    if failed or exit_code:
         return True
     # `make test | tail` exits as `tail` does.
     if testing.runs_tests(command) and testing.shows_failures(output):
@@ -151,8 +167,8 @@ def _has_failed(step: RawStep, command: str, output: str) -> bool:
     return bool(_FAILURE.search(_ALL_CLEAR.sub("", output)) or _REFUSAL.search(output))
 
 
-def _is_empty(step: RawStep, output: str) -> bool:
-    if isinstance(hits := step.get("hits"), int):
+def _is_empty(output: str, hits: int | None) -> bool:
+    if hits is not None:
         return hits == 0
     return len(output) < 200 and bool(_EMPTY.search(_ALL_CLEAR.sub("", output)))
 
