@@ -14,7 +14,7 @@ import typer
 from mcp.server import MCPServer
 
 import sayso
-from sayso.cli.output import Exit
+from sayso.cli.exits import Exit
 from sayso.cli.root import app
 from sayso.core.settings import Settings
 from sayso.decider.jobs import JOBS

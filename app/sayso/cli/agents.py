@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sayso.cli.completion import agent_names
-from sayso.cli.output import Exit, say, warn
+from sayso.cli.exits import Exit, warn
+from sayso.cli.output import say
 from sayso.core.errors import InvalidInput
 
 if TYPE_CHECKING:

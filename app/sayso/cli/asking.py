@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sayso.cli.output import AsJson, Exit, say, say_json, warn
+from sayso.cli.exits import Exit, warn
+from sayso.cli.output import AsJson, say, say_json
 from sayso.core.errors import InvalidInput
 
 if TYPE_CHECKING:

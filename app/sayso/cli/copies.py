@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sayso.cli.output import AsJson, Exit, say, say_json, warn
+from sayso.cli.exits import Exit, warn
+from sayso.cli.output import AsJson, say, say_json
 from sayso.core.errors import NotFound
 from sayso.core.text import file_size, one_line, plural
 

@@ -1,6 +1,5 @@
 """The `--db` option, of the commands that open the database themselves."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -40,12 +39,3 @@ def ledger_of(url: str | None) -> Iterator["Ledger"]:
 
     with closing(Database(chosen(url))) as database:
         yield Ledger(database)
-
-
-def keep_from_children(url: str | None) -> str | None:
-    """Take the password out of the environment, which the agents that a hub starts inherit."""
-    from sayso.store.location import Location
-
-    os.environ.pop("SAYSO_DB", None)
-    password = os.environ.pop("PGPASSWORD", None)
-    return Location.of(url).with_password(password) if url and password else url

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sayso.cli.output import say, say_json, warn
+from sayso.cli.exits import warn
+from sayso.cli.output import say, say_json
 from sayso.core.errors import InvalidInput
 from sayso.core.formats.decoding import decode_text
 from sayso.core.settings import ModelSettings

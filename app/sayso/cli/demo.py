@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from sayso.cli.output import warn
+from sayso.cli.exits import warn
 from sayso.client import sample
 from sayso.client.results import Result
 from sayso.client.sync_client import Client, Pending

@@ -2,7 +2,8 @@
 
 import typer
 
-from sayso.cli.output import Exit, say
+from sayso.cli.exits import Exit
+from sayso.cli.output import say
 
 commands = typer.Typer()
 

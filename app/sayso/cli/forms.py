@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from sayso.cli import views
-from sayso.cli.output import warn
+from sayso.cli.exits import warn
 from sayso.core.errors import InvalidInput
 from sayso.core.kinds import Kind
 from sayso.core.questions import Answers, Question, QuestionType

@@ -9,7 +9,8 @@ from contextlib import suppress
 import typer
 
 from sayso.cli import forms, views
-from sayso.cli.output import say, warn
+from sayso.cli.exits import warn
+from sayso.cli.output import say
 from sayso.cli.probe import probe_at
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection

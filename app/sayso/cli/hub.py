@@ -1,14 +1,13 @@
 """Commands that run and look after a hub."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sayso.cli.databases import DatabaseUrl, keep_from_children
-from sayso.cli.output import AsJson, Exit, say, say_json, warn
+from sayso.cli.databases import DatabaseUrl
+from sayso.cli.exits import Exit
+from sayso.cli.output import AsJson, say, say_json
 from sayso.cli.teams import commands as team_commands
 from sayso.cli.tokens import commands as token_commands
 
@@ -43,38 +42,20 @@ def serve(
     for_tray: Annotated[bool, typer.Option("--for-tray", hidden=True)] = False,
 ) -> None:
     """Run the hub alone, in the foreground."""
-    from sayso.hub.access.rates import CALLS_PER_SECOND
-    from sayso.hub.serving import server
-    from sayso.system.logs import start_logging
-    from sayso.system.paths import Paths
-    from sayso.system.programs import ANOTHER_HUB_RUNS
+    from sayso.cli.serving import run_hub
 
-    paths = Paths.from_environment()
-    paths.create()
-    start_logging(paths, "hub", as_service=log_json)
-    options = server.Options(
-        database=keep_from_children(database),
+    run_hub(
+        database,
+        for_tray=for_tray,
+        log_json=log_json,
         host=host,
         port=port,
         allowed_hosts=allow_host or (),
         tls_certificate=tls_cert,
         tls_key=tls_key,
         is_behind_proxy=behind_proxy,
-        calls_per_second=rate_limit or CALLS_PER_SECOND,
-        # The tray writes its token to standard input, and closes that, or dies, to end the hub.
-        session_token=sys.stdin.readline().strip() if for_tray else None,
-        front_end="tray",
+        **({"calls_per_second": rate_limit} if rate_limit else {}),
     )
-    try:
-        server.serve(
-            paths,
-            options,
-            on_ready=lambda address: say(f"Sayso's hub is at {address.url}"),
-            until=(lambda: os.read(sys.stdin.fileno(), 1)) if for_tray else None,
-        )
-    except server.AlreadyRunning as error:
-        warn(str(error))
-        raise typer.Exit(ANOTHER_HUB_RUNS) from None
 
 
 @commands.command()

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sayso.cli.output import AsJson, say, say_json, warn
+from sayso.cli.exits import warn
+from sayso.cli.output import AsJson, say, say_json
 from sayso.core.errors import InvalidInput, NotFound
 from sayso.core.text import one_line, plural
 

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sayso.cli.output import AsJson, Exit, say, say_json
+from sayso.cli.exits import Exit
+from sayso.cli.output import AsJson, say, say_json
 
 if TYPE_CHECKING:
     from sayso.core.phone import ChannelStatus

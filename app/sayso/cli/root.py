@@ -1,6 +1,5 @@
 """All the commands. Each imports what it needs when it runs, to start quickly."""
 
-import sys
 from typing import Any
 
 import typer
@@ -23,9 +22,7 @@ from sayso.cli import (
     start,
     wakes,
 )
-from sayso.cli.output import Exit, warn
-from sayso.core.errors import HubUnreachable, InvalidInput, NotFound, SaysoError
-from sayso.system.distribution import NEEDS_FULL_INSTALL, is_client_only
+from sayso.cli.exits import as_command
 
 _HELP = """Sayso gets a person's decision for AI agents.
 
@@ -78,30 +75,7 @@ for module in (
     app.add_typer(module.commands)
 
 
+@as_command()
 def run() -> None:
-    # WORKAROUND: importing httpx also loads its own command line, with Rich and Pygments.
-    # https://github.com/encode/httpx/pull/3547
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            if sys.platform == "win32" and not stream.isatty():
-                # Else a pipe gets the ANSI code page, and an answer's line breaks are changed.
-                stream.reconfigure(encoding="utf-8", newline="\n")
-            stream.reconfigure(errors="backslashreplace")  # A terminal may not know UTF-8.
-    try:
-        # On Windows, Typer would put variables' values and files' names into the arguments.
-        app(prog_name="sayso", windows_expand_args=False)
-    except SaysoError as error:
-        warn(str(error))
-        sys.exit(_exit_status(error))
-    except ModuleNotFoundError:
-        if not is_client_only():
-            raise
-        warn(NEEDS_FULL_INSTALL)
-        sys.exit(Exit.REFUSED)
-
-
-def _exit_status(error: SaysoError) -> Exit:
-    if isinstance(error, HubUnreachable):
-        return Exit.NO_HUB
-    return Exit.BAD_INPUT if isinstance(error, InvalidInput | NotFound) else Exit.REFUSED
+    # On Windows, Typer would put variables' values and files' names into the arguments.
+    app(prog_name="sayso", windows_expand_args=False)

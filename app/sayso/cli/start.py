@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from sayso.cli.output import say
-from sayso.core.errors import HubUnreachable, Unavailable
-from sayso.system.distribution import distribution_name, require_full_install
+from sayso.core.errors import HubUnreachable
+from sayso.system.distribution import distribution_name
 
 commands = typer.Typer()
 
@@ -20,29 +20,10 @@ def start(
 
         say(f"{distribution_name()} {metadata.version(distribution_name())}")
         raise typer.Exit
-    if context.invoked_subcommand not in (None, "serve"):
-        return
-    require_full_install()
+    if context.invoked_subcommand is None:
+        from sayso.cli.serving import run_front_end
 
-    from sayso.system.display import missing_library, why_no_display
-    from sayso.system.paths import Paths
-    from sayso.system.programs import follow_upgrade
-
-    paths = Paths.from_environment()
-    follow_upgrade(paths)
-    if context.invoked_subcommand:
-        return
-    paths.create()
-    if why := why_no_display():
-        from sayso.cli.headless import run_headless
-
-        run_headless(paths, why)
-    elif missing := missing_library():
-        raise Unavailable(missing)
-    else:
-        from sayso.desktop.app import run_tray
-
-        raise typer.Exit(run_tray(paths))
+        run_front_end()
 
 
 @commands.command("open")

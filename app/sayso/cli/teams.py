@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sayso.cli.databases import DatabaseUrl, ledger_of
-from sayso.cli.output import AsJson, say, say_json, warn
+from sayso.cli.exits import warn
+from sayso.cli.output import AsJson, say, say_json
 
 if TYPE_CHECKING:
     from sayso.core.teams import Membership

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sayso.cli.asking import Bot
-from sayso.cli.output import AsJson, Exit, say, say_json
+from sayso.cli.exits import Exit
+from sayso.cli.output import AsJson, say, say_json
 
 if TYPE_CHECKING:
     from sayso.client.sync_client import Client

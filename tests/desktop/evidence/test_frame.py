@@ -222,9 +222,3 @@ def test_every_colour_has_aa_contrast(paper, text):
     pairs.append((theme.on_accent, theme.accent))
     assert contrast(theme.outline, theme.paper) >= 3  # For a control that has no text.
     assert min(contrast(*pair) for pair in pairs) >= AA_CONTRAST
-
-
-def test_the_tray_imports_nothing_heavy():
-    program = "import sys, sayso.desktop.evidence.frame; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert not [name for name in ("pygments", "markdown_it", "QtSvg", "QtWeb") if name in loaded]

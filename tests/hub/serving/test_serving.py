@@ -9,7 +9,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from sayso.cli.databases import keep_from_children
+from sayso.cli.serving import keep_from_children
 from sayso.core.errors import InvalidInput
 from sayso.hub.serving.server import Options, serve
 from sayso.store.database import Database
