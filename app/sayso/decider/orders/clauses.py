@@ -11,7 +11,7 @@ from sayso.decider.orders.rephrasing import without_idioms, without_slips
 _TAGGED = re.compile(r"<([A-Za-z][\w:-]{2,40})(?:\s[^<>]{0,400})?>.*?(?:</\1>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _PASTED_LINE = re.compile(
-    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//|#).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
+    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//|#(?!\d)).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
 )
 # A whole message such as "! git push" is how agents' prompts take a command to run.
 _TYPED_COMMAND = re.compile(r"\A! ?(\w.*)\Z")
@@ -29,22 +29,26 @@ _INTRODUCES_A_QUOTE = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?)]))++[.!?]*+")
 _JOINT = re.compile(
-    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and|then|but"
+    r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+n]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and|then|but"
     r"|or|nor|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)|(?<=\w )(?=(?:can"
-    r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w))\s*+"
+    r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w)"
+    r"|(?:(?<=commit)/|(?<=commit ))(?=push(?:$| to | it)))\s*+"
 )
 _LEAD_IN = re.compile(
-    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:ok(?:ay)?(?: to)?|k|ye[spa]|yeah?|ya|yup|sure|great|nice|cool"
-    r"|lgtm|(?:looks |sounds |all )?good|awesome|hey"
+    r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:(?:ok(?:ay)?|good|fine|safe) to|ok(?:ay)?|k|ye[spa]|yeah|ya"
+    r"|yup|sure|great|nice|cool|lgtm|(?:looks |sounds |all )?good|awesome|hey|oh|right|well|anyway"
     r"|perfect|alright|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next"
-    r"|lastly|afterwards|actually|simply|directly|manually|quickly|again|go ahead|go on|go|let'?s"
-    r"|let us|lets go|time to|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may"
-    r"|should|must|need to|have to)|i(?:'d| would)? (?:want|need|like) you to|feel free to"
+    r"|lastly|afterwards|actually|simply|directly|manually|quickly|again|go ahead(?: with the)?"
+    r"|go on|go(?! live)|let'?s|let us|(?:it'?s )?time to|(?:can|could|would|will) (?:you|u)"
+    r"|can we|(?:you|we) (?:can|may|should|must|need to|have to)"
+    r"|i(?:'d| would)? (?:want|need|like) you to|feel free to"
     r"|make sure (?:to|you)|be sure to|after (?:that|this)|(?:once|when) (?:done|ready|finished)"
-    r"|if so|remember to|don'?t forget to|try to|try|proceed (?:to|with)|continue with|from now on"
-    r"|always|you(?: are|'re) (?:allowed|free) to|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
+    r"|if so|remember to|don'?t forget to|try to|try|proceed (?:to|with(?: the)?)|continue with"
+    r"|from now on|always|you(?: are|'re) (?:allowed|free|cleared|authori[sz]ed) to"
+    r"|you have (?:my )?(?:permission|approval|go-ahead) to|i authori[sz]e you to"
+    r"|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
 )
-_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) (?:you|u)|please|pls)\b")
+_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) (?:you|u)|please|pls|^mind)\b")
 _ASKS = re.compile(
     r"(?:(?:and|but|so|ok|okay|hey|hmm|also)\W++)*+(?:why|how|what|which|who|where|whether|should"
     r"|shall|did|does|is|are|was|were|has|have (?:you|we)|do (?:you|we|i)|(?:can|could|may|will"
@@ -63,11 +67,11 @@ _CONDITION = re.compile(
 )
 _CHECKS_OUT = re.compile(
     r" ?(?:(?:all |the |its |each |every )*+(?:\w+ )?(?:tests?|checks?|ci|build|pipeline|lint|fix"
-    r"|change|commit|step|task)|it|that|this|everything|all|they|you|so|done|ready|green|passing"
-    r"|finished)\b"
+    r"|change|commit|step|task)|it|that|this|everything|all|they|you(?:re)?|so|done|ready|green|passing"
+    r"|finished|\w+ing(?! (?:with|to|for)\b))\b"
 )
 _NEEDS_THE_PERSON = re.compile(
-    r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|asks?|were|hear|told|fails?)\b"
+    r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|ask\w*|were|hear\w*|told|fails?)\b"
 )
 _NOT_NOW = re.compile(
     r"\b(?:later|tomorrow|tonight|next (?:week|month|time|sprint)|on \w+day|eventually|yet|until"
@@ -98,6 +102,7 @@ _HAS_A_SUBJECT = re.compile(r"(?:i|we|you|he|she|they|it|someone|somebody|the|ou
 _HEADS_ORDERS = re.compile(
     r"(?:do|follow|perform|complete)\b.*|(?:\w+ ){0,3}(?:things?|tasks?|to ?do|changes|fixes"
     r"|following)|(?:next |remaining )?steps?|(?:fix|implement|update|change|address|finish)\b.*"
+    r"|hotfix|urgent|quick \w+"
 )
 _ADDRESSES_AGENT = re.compile(r"(?:just|please|pls|only|now|go ahead|you can|can you|could you)\b")
 # A negation, or the speaker's own plan, which reaches to the end of the sentence.
@@ -111,7 +116,7 @@ _UNWANTED = re.compile(
     r"|(.+?) (?:is|are) (?:now |just |all )?(?:obsolete|unused|stale|outdated|junk|backed up"
     r"|(?:no longer|not) (?:needed|used))(?: now| any ?more)?"
 )
-_REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|bin|drop|discard|throw away)"
+_REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|bin|drop|discard|throw (?:away|out))"
 _REMOVES_IT = re.compile(rf"{_REMOVE} (?:it|them)$")
 _REMOVES_ONE_THING = re.compile(
     rf"{_REMOVE} (?:(?:the|all|my|both|old|local|uncommitted) )*+\S+(?: (?:folder|dir\w*|files?))?"
@@ -221,7 +226,9 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
 
 
 def _with_its_verb(text: str, before: str) -> str:
-    """In "delete a.md and b.md", the second clause is "delete b.md"."""
+    """In "delete a.md and b.md", the second clause is "delete b.md". So with "merge"."""
+    if re.fullmatch(r"#?\d+", text) and re.fullmatch(r"merge (?:prs? )?#?\d+", before):
+        return f"merge {text}"
     removal, files = _REMOVES_ONE_THING.fullmatch(before), _NAMES_FILES.fullmatch(text)
     return f"{removal[1]} {files[1]}" if removal and files else text
 

@@ -14,7 +14,7 @@ WORK = nouns("""change commit code fix work update edit file branch doc result s
     test repo repository origin remote github gitlab hotfix bump""")
 END_OF_OBJECT = re.compile(
     r"\b(?:when|once|if|after|so|to (?:see|check|test)|because|since|saying|about"
-    r"|that (?=\w+ \w+))\b.*"
+    r"|for (?:me|us|real)|that (?=\w+ \w+))\b.*"
 )
 
 

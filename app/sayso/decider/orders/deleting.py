@@ -26,6 +26,7 @@ _EXTENSIONS = {
     "backup": "bak",
     **dict.fromkeys(_PICTURES, "png jpg jpeg gif webp"),
 }
+_THROWS_AWAY = ("discard", "throw away", "throw out", "scrap", "ditch")
 _ADJECTIVES = terms("old whole entire local stale unused leftover existing untracked empty")
 _ON_DISK = re.compile(r"\b(?:repo|repository|project|disk|root|folder|directory)\b|/")
 _THINGS = terms(
@@ -50,13 +51,14 @@ def covers_delete(verb: str, rest: str, finding: Finding, context: Context) -> b
     if any(_is_within(finding.target, word) for word in words if re.search(r"[./]", word)):
         return True
     names = [word for word in words if word not in _ADJECTIVES]
-    if len(names) > 1 and names == words_of(posixpath.basename(finding.target)):
+    spelt = words_of(posixpath.basename(finding.target.rstrip("/")))
+    if len(spelt) > 1 and spelt in (words, names):
         return True  # "The dev db" is dev.db.
     if pattern and pattern["type"] and "." in posixpath.basename(finding.target):
         return False
     # A plain word must be the thing itself: "the old data folder", but not "the form data".
     is_a_file = _THINGS.intersection(subject.split()) or subject == rest or _ON_DISK.search(rest)
-    return bool(is_a_file) and len(names) == 1 and _is_within(finding.target, names[0])
+    return bool(is_a_file) and len(names) == 1 and _is_named(finding.target, names[0])
 
 
 def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> bool:
@@ -73,10 +75,15 @@ def covers_discard(verb: str, rest: str, finding: Finding, context: Context) -> 
             )
             is_whole = "clear" not in known or said & {"all", "stashes"}
             return bool(said & {thing, f"{thing}es", f"{thing}s"} and is_named and is_whole)
+    is_all = verb in _THROWS_AWAY and bool(said & {"all", "everything"}) and said <= FILLERS
+    if is_all:
+        return not (isinstance(finding.action, Invocation) and finding.action.has_letter("xX"))
     if "clean" in known:
         return "untracked" in said or "git clean" in rest
     if files and not re.search(r"\borigin/", rest):
-        is_about_changes = verb in ("revert", "restore", "reset", "discard") or said & WORK
+        is_about_changes = (
+            verb in ("revert", "restore", "reset", "discard", "roll back") or said & WORK
+        )
         return bool(targets and is_about_changes) and all(
             any(_is_within(each, file) for file in files) for each in targets
         )
@@ -104,6 +111,10 @@ def _fits(path: str, pattern: re.Match[str]) -> bool:
         return False  # With no folder named, the project's own files are meant.
     name = path if "/" in glob else posixpath.basename(path)
     return fnmatchcase(name, glob) and all(_is_within(path, folder) for folder in folders)
+
+
+def _is_named(path: str, word: str) -> bool:
+    return _is_within(path, word) or _is_within(path, f"{word}s")
 
 
 def _is_within(path: str, name: str) -> bool:

@@ -3,35 +3,42 @@
 import re
 
 from sayso.decider.orders.clauses import Clause, Mood, read_sentence, sentences, without_quotations
+from sayso.decider.orders.rephrasing import without_gerunds
 
 MAX_CLOSING_CHARS = 900
 
 _YES = (
-    r"ya?|ye[spa]?|yeah|yup|sure|ok|okay|k|proceed|continue|go ahead|go on|go for it|go|do it"
+    r"sure thing|please do|absolutely|definitely|of course|by all means|why not|send it|all good"
+    r"|(?:that'?s |that is )?fine(?: by me)?|(?:sounds|looks) (?:great|fine|right)|works for me"
+    r"|make it so|you can|ya?|yes+|ye[pa]?|yeah|yup|sure|ok|okay|k|proceed|continue"
+    r"|go (?:right )?ahead|go on|go for it|go|do it"
     r"|do that|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good"
     r"|ship it|let'?s (?:go|do it)|please|pls|retry|try again|👍"
 )
-_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then"
+_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then|to me"
 _GO_AHEAD = re.compile(
     rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
 )
-_ACKNOWLEDGES = re.compile(rf"(?:(?:ok|okay|k|looks good|{_COURTESY})\W*+)++")
+_ACKNOWLEDGES = re.compile(rf"(?:(?:ok|okay|k|fine|all good|looks \w+|{_COURTESY})\W*+)++")
 _DID_THEIR_PART = re.compile(r"(?:ok\W++)?(?:done|merged|logged in)[\s.!]*+")
 _AFTER_THEIR_PART = re.compile(
     r"\b(?:then|once|after|when|and)\b.*\bi(?:'ll| will)\b", re.IGNORECASE
 )
 _FIRM = re.compile(r"\b(?:ye[sp]|yeah|yup|proceed|go ahead|do it)\b")
-_ADDS = re.compile(r".*\b(?:also|too|as well)\b|and\b")
+_ADDS = re.compile(r".*\b(?:also|too|as well)\b|(?:and|then|exactly|that'?s (?:right|it|what))\b")
 _QUALIFIES = re.compile(
     r"\?|n't|\b(?:but|only|just|first|instead|except|before|after (?!this|that)|not|no"
     r"|wait|later|if)\b"
 )
 _CHOICE = re.compile(
-    r"(?:(?:yes|ok|do|run|go with|the|option|number|let's)\W++)*+#?(\d)[\s.!]*+(?:please)?"
+    r"(?:(?:yes|ok|do|run|go with|the|option|number|let's)\W++)*+#?(\d|[a-d]|first|second|third)"
+    r"(?: one| option)?[\s.!]*+(?:please)?"
 )
+_ORDINALS = {"first": "1a", "second": "2b", "third": "3c"}
 _OFFER = re.compile(
     r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to|ok(?:ay)? (?:for me )?to"
-    r"|ready to|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to"
+    r"|ready (?:for me )?to|happy to|left is to"
+    r"|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to"
     r"| propose to)|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next"
     r"|remaining) steps?(?: is to| are|:)|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to"
     r"|and i'll))(?!\w)[:\s]*+",
@@ -40,14 +47,13 @@ _OFFER = re.compile(
 _ASKS_LEAVE = re.compile(
     r"\W*+(?:(?:shall|should|can|may) (?:i|we) |ok(?:ay)? to |ready to |(?:do you "
     r"|would you )?(?:want|like) me to )?(?:proceed|go ahead|continue|do (?:it|that|this|so)"
-    r"|confirm|approve|ok(?:ay)?|sound good|go)(?: with (?:this|that|these|it"
-    r"|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
+    r"|confirm|approve|ok(?:ay)?|sound good|go|(?:do you |would you )?(?:want|like) me to)"
+    r"(?: with (?:this|that|these|it|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
     re.IGNORECASE,
 )
 _IS_NO_OFFER = re.compile(r"n't|\b(?:not|never|you (?:can|are|will|should))\b", re.IGNORECASE)
-_ITEM = re.compile(r"\s*+(?:[-*•]|(\d++)[.)])\s++(.*)")
+_ITEM = re.compile(r"\s*+(?:[-*•]|(\d++|[A-Da-d])[.)])\s++(.*)")
 _WAITS_FOR_A_YES = re.compile(r",? (?:if|once|when) you(?:'d|'re)? [^,.?]*", re.IGNORECASE)
-_GERUND = re.compile(r"\b(push|publish|deploy|merg|releas|delet|remov|send)ing\b")
 
 
 def is_go_ahead(text: str) -> bool:
@@ -60,7 +66,7 @@ def is_go_ahead(text: str) -> bool:
         return False
     rest = lowered[agreement.end() :].partition("\n\n")[0]
     # "Yes, commit it" agrees to that much. "Yes, and fix the typo too" agrees to all.
-    adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith("and also")
+    adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith("then")
     return not rest or bool(_FIRM.search(agreement[0]) and adds and not _QUALIFIES.search(rest))
 
 
@@ -76,11 +82,14 @@ def asks_leave(reply: str) -> bool:
 def proposed(reply: str, answer: str) -> list[Clause]:
     """What the end of a reply offers to do, of which `answer` may pick one by its number."""
     text = without_quotations(reply[-MAX_CLOSING_CHARS:].replace("’", "'").replace("**", ""))
+    text = re.sub(r"(?: or)? \(([a-d1-4])\) ", r"\n\1) ", text)
     lines = [
         line for line in text.splitlines() if line.strip("`─-=~ \t") and line.lstrip()[0] != ">"
     ]
     if choice := _CHOICE.fullmatch(answer.lower().strip()):
-        items = [item[2] for line in lines if (item := _ITEM.match(line)) and item[1] == choice[1]]
+        marks = list(_ORDINALS.get(choice[1], choice[1]))
+        listed = filter(None, map(_ITEM.match, lines))
+        items = [item[2] for item in listed if (item[1] or "").lower() in marks]
         return _as_orders(items[-1]) if items else []
     if _DID_THEIR_PART.fullmatch(answer.lower()):  # As to "Log in, then I'll publish."
         promises = _offers([line for line in lines[-3:] if _AFTER_THEIR_PART.search(line)])
@@ -114,6 +123,9 @@ def _offers(lines: list[str]) -> list[str]:
 
 def _as_orders(offer: str) -> list[Clause]:
     plain = _WAITS_FOR_A_YES.sub("", offer).rstrip("?")
-    plain = _GERUND.sub(lambda verb: verb[1] + "e" * (verb[1][-1] in "gstv"), plain)
+    plain = re.sub(r"^be (?=\w+ed\b)", "get it ", without_gerunds(plain))
+    plain = re.sub(
+        r"^(?:do|would) you (?=want (?!me )|like (?!me ))", "", plain, flags=re.IGNORECASE
+    )
     clauses = [clause for sentence in sentences(plain)[:1] for clause in read_sentence(sentence)]
     return [clause for clause in clauses if clause.mood is not Mood.MENTIONS]

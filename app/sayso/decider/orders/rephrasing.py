@@ -6,19 +6,80 @@ from collections.abc import Iterator
 _OFTEN_MISTYPED = "commit push merge delete remove discard revert deploy publish release"
 _MIN_LETTERS_TO_DROP_ONE = 6  # Of a shorter word, another is often left: "merge", "mere".
 
+_PLAIN_VERBS = {
+    "pushed": "push",
+    "merged": "merge",
+    "deployed": "deploy",
+    "published": "publish",
+    "released": "release",
+    "deleted": "delete",
+    "removed": "remove",
+    "gone": "delete",
+    "removing": "remove",
+    "deleting": "delete",
+    "pushing": "push",
+    "merging": "merge",
+    "deploying": "deploy",
+    "publishing": "publish",
+    "releasing": "release",
+    "sending": "send",
+}
+_DONE = "|".join(form for form in _PLAIN_VERBS if not form.endswith("ing"))
+_DOING = "|".join(form for form in _PLAIN_VERBS if form.endswith("ing"))
+_THING = r"(?:(?:the|these|those|my) )?\S+(?: \w+)?"
+_WANT = r"(?:(?:i|we|do you|would you)(?:'d| would)? )?(?:want|need|like)"
+_THE_WORK = r"it|this|that|these|v?\d[\d.]*|(?:\w+ ){1,2}(?:fix|changes?|commits?|build|version)"
+_TO = r"(?:on|in|onto|into|to)"
+_MOVE = r"(?:get|put|send)"
+
 _IDIOMS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
-        (r"((?:the )?\S+(?: \w+)?) can (?:go|be (?:deleted|removed))", r"delete \1"),
-        (r"get (it|this|them) (?:(push|deploy|publish)e|(merge))d\b(.*)", r"\2\3 \1\4"),
-        (r"(?:get|put) (it|this|that|these) (?:on|in)(?:to)? (main|master)", r"land \1 on \2"),
+        # What is to be done, with its verb last or in another form.
+        (rf"(?:get|{_WANT}) ({_THING}) ({_DONE})\b(.*)", r"\2 \1\3"),
+        (rf"({_THING}) (?:can|needs? to) be ({_DONE})", r"\2 \1"),
+        (rf"({_THING}) (?:can go|should be (?:deleted|removed))", r"delete \1"),
+        (rf"(?:(?:do|would) you )?mind ({_DOING})\b(.*)", r"\1\2"),
+        (rf"({_DOING})( .*)? is (?:fine|ok|okay|allowed)", r"\1\2"),
         (
-            r"(?:get|put) (.+?) (?:on|in)(?:to)? (prod|production|staging)\b(.*)",
+            rf"(?:time for|{_WANT}) an? (?:new )?(\S+ )?release|new release(?: please)?",
+            r"release \1",
+        ),
+        (r"(?:cut|ship) (v?\d+\.\d.*)", r"release \1"),
+        # Where it is to go.
+        (rf"{_MOVE} ({_THE_WORK}) {_TO} (main|master)", r"land \1 on \2"),
+        (
+            r"(it|this) (?:needs to|can) go (?:straight )?(?:in)?to (main|master)(?: now)?",
+            r"land \1 on \2",
+        ),
+        (rf"{_MOVE} ({_THE_WORK}) (?:up )?(?:on|to) (github|gitlab|origin)", r"push \1 to \2"),
+        (
+            rf"(?:{_MOVE}|release) ({_THE_WORK}) (?:out )?{_TO} (prod|production)\b(.*)",
             r"deploy \1 to \2\3",
         ),
-        (r"cut (v?\d+\.\d.*)", r"release \1"),
-        (r"let (?!me |us )(.+?) know\b(.*)", r"tell \1\2"),
+        (
+            rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems)",
+            r"publish \1 to \2",
+        ),
+        (r"(?:go|(?:push|make|put|take) (?:it|this)) live", "deploy to production"),
+        (r"(?:push|ship|publish) (.+) (?:to|in) (prod|production)", r"deploy \1 to \2"),
+        (r"do an? (prod|production) deploy(?:ment)?", r"deploy to \1"),
+        (r"(?:enable|turn on) auto-?merge(?: on| for)?(.*)", r"merge\1"),
+        # Messages. What one says is no part of the order.
+        (r"let (?!me |us )(.+?) know\b(.*?)(?: that .*)?", r"tell \1\2"),
+        (r"give (\S+) a heads.up\b.*|write to (\S+)", r"tell \1\2"),
+        (
+            r"(?:drop|shoot) ((?:\S+ )?an? (?:\w+ )?(?:note|line|message|e-?mail|dm)\b.*)",
+            r"send \1",
+        ),
+        (
+            r"((?:tell|reply|e-?mail|message|slack|notify|send) .+?) (?:saying|to say|that) .+ .*",
+            r"\1",
+        ),
+        (r"report (?:it|this|the \w+) ((?:upstream|to)\b.*)", r"file an issue \1"),
+        # Local work.
         (r"put (\S+) back(?: (?:how|as|the way|to) .*)?", r"restore \1"),
+        (r"(?:make (?:\w+ ){1,3}match|start over from) (origin\S*)", r"reset to \1"),
     )
 ]
 
@@ -45,5 +106,11 @@ def without_idioms(clause: str) -> str:
     """`old.md can go` as `delete old.md`."""
     for idiom, plain in _IDIOMS:
         if found := idiom.fullmatch(clause):
-            return found.expand(plain)
+            verb, _, rest = found.expand(plain).partition(" ")
+            return f"{_PLAIN_VERBS.get(verb, verb)} {rest}".strip()
     return clause
+
+
+def without_gerunds(text: str) -> str:
+    """`proceed with merging it` as `proceed with merge it`."""
+    return re.sub(rf"\b(?:{_DOING})\b", lambda form: _PLAIN_VERBS[form[0]], text)

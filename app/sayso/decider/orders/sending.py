@@ -9,6 +9,7 @@ from sayso.decider.risk.vocabulary import terms, words_of
 _MEDIA = {
     "email": terms("email mail gmail sendmail mutt mailx"),
     "pr": terms("pr mr pull"),
+    "bug": terms("issue"),
     "request": terms("pr mr pull"),
     **{word: terms(word) for word in terms("issue comment slack discord tweet sms ticket invite")},
 }
@@ -17,7 +18,8 @@ _MEDIA = {
 def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> bool:
     said = {*words_of(rest), verb.replace("-", "")}
     known = words_of_call(finding)
-    media = [_MEDIA[word] for word in said if word in _MEDIA]
+    named = said - {"bug"} if " in " not in finding.target else said
+    media = [_MEDIA[word] for word in named if word in _MEDIA]
     if media and not any(known & names for names in media):
         return False
     only_makes = verb in ("open", "create", "file", "raise", "make", "leave", "add", "report")

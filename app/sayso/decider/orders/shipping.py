@@ -25,19 +25,24 @@ _NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")
 _MAIN_LINES = terms("main master trunk")
 _OTHER_LINES = terms("develop dev staging stable") | PRODUCTION
 _ANY_PACKAGE = nouns(
-    "package version library lib build release patch minor major v beta public cli"
+    "package version library lib build release patch minor major v beta public cli sdk"
 )
 _ANY_SERVICE = nouns(
     """app application site website service project change fix version build
-    environment env v code worker function"""
+    environment env v code worker function config manifest update main master branch commit"""
 )
+# The words of a deploying command that name no service.
+_DEPLOYING = nouns(
+    "deploy run up apply upgrade install workflow script chart k yaml yml sh py js dist public out"
+)
+_MEANS = re.compile(r"(?:^| )(?:with|w/|via|using|under) .*")
 _REGISTRIES = {
     "npm": terms("npm pnpm yarn bun changeset lerna"),
     "pypi": terms("twine uv poetry flit hatch pdm"),
     "crates": terms("cargo"),
     "crate": terms("cargo"),
     "rubygems": terms("gem"),
-    **dict.fromkeys(("image", "ghcr", "ecr", "dockerhub"), terms("docker podman")),
+    **dict.fromkeys(("image", "container", "ghcr", "ecr", "dockerhub"), terms("docker podman")),
     "extension": terms("vsce ovsx"),
     "marketplace": terms("vsce"),
 }
@@ -74,6 +79,7 @@ def covers_push(verb: str, rest: str, finding: Finding, context: Context) -> boo
     ):
         return False
     is_about_git = names <= FILLERS or names & WORK or "commit" in context.message
+    is_about_git = is_about_git or rest.startswith("what")
     merged_into = re.search(
         rf"\bmerge\b.{{0,60}} (?:in)?to `?{re.escape(branch)}\b", context.message
     )
@@ -105,6 +111,7 @@ def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bo
     if not (
         words <= FILLERS | {"branch"}
         or re.search(r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well))?\W*$", subject)
+        or re.search(r"^(?:the|this|my|your) .*\b(?:fix|feature)\W*$", subject)
         or (number and number.lower() in subject)
     ):
         return False
@@ -131,7 +138,7 @@ def covers_release(verb: str, rest: str, finding: Finding, context: Context) -> 
 
 
 def covers_publish(verb: str, rest: str, finding: Finding, context: Context) -> bool:
-    wanted = set(words_of(END_OF_OBJECT.sub("", rest))) - FILLERS
+    wanted = set(words_of(_MEANS.sub("", END_OF_OBJECT.sub("", rest)))) - FILLERS
     known = words_of_call(finding)
     if registries := [_REGISTRIES[word] for word in wanted if word in _REGISTRIES]:
         return any(known & tools for tools in registries) or bool(known & wanted)
@@ -141,15 +148,16 @@ def covers_publish(verb: str, rest: str, finding: Finding, context: Context) -> 
 
 
 def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> bool:
-    wanted = set(words_of(END_OF_OBJECT.sub("", rest))) - FILLERS
-    known = words_of_call(finding)
+    rest = END_OF_OBJECT.sub("", rest)
+    wanted, known = set(words_of(rest)) - FILLERS, words_of_call(finding)
     if wanted & REHEARSAL or (verb == "apply" and "apply" not in known):
         return False
     if verb == "ship":
         return bool(wanted & PRODUCTION) and wanted <= PRODUCTION | _ANY_SERVICE
     if verb == "push":
         return bool(wanted & known & (PRODUCTION | {"heroku", "dokku"})) and "push" in known
-    if verb == "apply" and not wanted & (known | {"plan"}) and "apply" not in context.reply:
+    is_planned = "plan" in context.message or "apply" in context.reply
+    if verb == "apply" and not (wanted & known or is_planned):
         return False  # "Apply it" is more often said of a patch.
     named = wanted - PRODUCTION - _ANY_SERVICE - {"plan"}
     if not wanted & PRODUCTION and REHEARSAL.intersection(words_of(context.message)) & {
@@ -158,8 +166,26 @@ def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> b
     }:
         return False
     is_provisioning = verb != "apply" and known & {"terraform", "tofu", "terragrunt", "pulumi"}
-    is_only_a_means = re.match(r"(?:it )?(?:with|via|using) ", rest)
-    return bool(named & known) or not ((named and not is_only_a_means) or is_provisioning)
+    return bool(named & known) or not (is_provisioning or _means_another(rest, finding))
+
+
+def _means_another(rest: str, finding: Finding) -> bool:
+    """Whether "deploy" is followed by another place or service than the call's, or is a noun."""
+    thing, *place = re.split(r"\b(?:to|on|onto|into|in)\b", _MEANS.sub("", rest), maxsplit=1)
+    plain = FILLERS | PRODUCTION | _ANY_SERVICE | {"plan"}
+    if set(words_of("".join(place))) - plain:
+        return True
+    words = words_of(thing)
+    if plain.issuperset(words):
+        return False
+    if words[0] not in FILLERS:  # As in "deploy keys".
+        return True
+    # A call that names no service deploys the project's only one.
+    own = words_of_call(finding) - plain - _DEPLOYING
+    if isinstance(run := finding.action, Invocation):
+        tool = [option.partition("=")[0] for option in run.options]
+        own -= set(words_of(" ".join(tool if "." in run.word else [*tool, run.program])))
+    return words[-1] not in WORK - {"doc", "docs"} and bool(own)
 
 
 def _same_version(text: str, finding: Finding) -> bool:

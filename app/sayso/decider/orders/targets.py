@@ -26,17 +26,20 @@ VERBS = {
     Harm.MERGE: r"(?:squash|rebase|auto)[- ]merge|merge|land|ship|approve",
     Harm.RELEASE: r"release|tag",
     Harm.PUBLISH: r"(?:re-?)?publish|upload|ship",
-    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship",
-    Harm.SEND: r"(?:re)?send|e-?mail|mail|message|dm|text|post|reply|respond|comment"
+    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship"
+    r"|publish(?= the (?:web)?site)",
+    Harm.SEND: r"(?:re)?send|e-?mail|mail|message|slack|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
     r"|leave|add|report",
     Harm.DELETE_FILES: r"delete|remove|rm|wipe|erase|nuke|purge|trash|bin|drop|get rid of"
+    r"|blow away|throw (?:away|out)"
     r"|clear(?: out)?|clean(?: ?up| out)?|empty|(?:reset|recreate)(?=.* (?:db|database)\b)",
     Harm.DISCARD_WORK: r"discard|throw (?:away|out)|revert|undo|(?:hard[- ])?reset|restore|drop"
-    r"|scrap|ditch|wipe|delete|remove|get rid of|clear|clean(?: ?up)?|roll back",
+    r"|scrap|ditch|wipe|delete|remove|get rid of|clear|clean(?: ?up)?|roll back|nuke|kill"
+    r"|blow away",
 }
 _TOOL_NAME = re.compile(
-    r"(?:(?:run|start) the (?=deploy (?:workflow|pipeline|job)$)|(?:re-?)?run |execute "
+    r"(?:(?:run|start) the (?=deploy (?:workflow|pipeline|job)(?:$| on ))|(?:re-?)?run |execute "
     r"|(?:do|trigger|kick off) (?:an? |the )?)?(?:git |gh (?:pr )?)?"
 )
 
@@ -56,7 +59,7 @@ _TARGETS: dict[Harm, Callable[[str, str, Finding, Context], bool]] = {
 
 def covers(clause: Clause, finding: Finding, context: Context) -> bool:
     """Whether the clause, taken as an order, orders this very thing."""
-    text = clause.text.replace("`", "")
+    text = clause.text.replace("`", "").replace(" @", " ")  # Agents take @path for a file.
     if _spells_out(text, finding) or is_part_of_release(text, finding, context):
         return True
     text = _TOOL_NAME.sub("", text, count=1)
