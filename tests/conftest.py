@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -50,6 +51,10 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(items):
     """The longest test starts first, so that no worker is left alone with it at the end."""
     items.sort(key=lambda item: item.path.name != "test_bundle.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Else each full collection walks every framework that a test has imported.
 
 
 @pytest.fixture

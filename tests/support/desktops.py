@@ -143,6 +143,7 @@ class Tray(HubAccess):
         self.await_hub()
 
     def await_hub(self):
+        eventually(self.home.paths.address.exists, "the hub's address")
         eventually(lambda: self.home.sayso("status").returncode == 0, "the hub")
         self._disconnect()
         self._connect(

@@ -8,7 +8,10 @@ PATIENCE = 30
 def eventually(probe, what="the condition", patience=PATIENCE):
     """The first true result of `probe`."""
     deadline = time.monotonic() + patience
-    while not (found := probe()):
+    while True:
+        started = time.monotonic()
+        if found := probe():
+            return found
         assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.02)
-    return found
+        # A probe that starts a program must leave the CPU to what it waits for.
+        time.sleep(min(max(time.monotonic() - started, 0.02), 0.3))
