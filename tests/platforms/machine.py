@@ -45,6 +45,7 @@ class Machine:
         self.home.mkdir()
         (self.home / "tray.ini").write_text("[General]\nwelcomed=1\n")
         self.environment = os.environ | {"SAYSO_HOME": native(self.home), "HF_HUB_OFFLINE": "1"}
+        self.tray = None
         self._processes = []
 
     def configure(self, **general):
@@ -84,6 +85,10 @@ class Machine:
         return hook
 
     def close(self):
+        if self.tray and not IS_WINDOWS:  # Killed, it would leave its alerts to the next test.
+            self.tray.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.tray.wait(MAX_WAIT_SECONDS)
         # Wine's programs are no children of whoever started them, but all have this home.
         mine = []
         for process in psutil.process_iter():

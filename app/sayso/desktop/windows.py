@@ -47,7 +47,9 @@ class Window(QWidget):
 
     def _reopen_if_behind(self) -> None:
         """sway only marks an open window as urgent, as do others with no activation token."""
-        if self.isVisible() and QGuiApplication.focusWindow() is None:
+        own, focused = self.windowHandle(), QGuiApplication.focusWindow()  # Perhaps a card.
+        is_in_front = focused is not None and (focused is own or own.isAncestorOf(focused))
+        if self.isVisible() and not is_in_front:
             self.hide()
             self.show()  # A new window gets the focus, on the present workspace.
 
