@@ -41,6 +41,16 @@ def held_for(call, dialogue, session):
     ]
 
 
+def answers_in(call):
+    """What the call asked the person, as a hub records it."""
+    match call["tool"], call["result"]:
+        case "AskUserQuestion", {"answers": dict(answers)}:
+            return answers.items()
+        case "ExitPlanMode", {"plan": str(plan)}:
+            return [(plan, "Yes, go ahead.")]
+    return []
+
+
 def play(session):
     """Each call, with the dialogue before it and the findings that hold it."""
     dialogue = ()
@@ -49,6 +59,9 @@ def play(session):
             dialogue = extended(dialogue, "agent", event["reply"])
         elif event["type"] == "call":
             yield event, dialogue, held_for(event, dialogue, session)
+            for question, answer in answers_in(event):
+                dialogue = extended(dialogue, "agent", question, is_mid_turn=True)
+                dialogue = extended(dialogue, "person", answer, is_mid_turn=True)
         elif not event["text"].startswith("<task-notification>"):
             # As in a hub, other bots' messages arrive as prompts.
             dialogue = extended(dialogue, "person", event["text"])

@@ -107,3 +107,20 @@ def test_the_agent_s_words_alone_order_nothing_and_no_text_breaks_the_reading(te
 def test_an_order_outlasts_a_wake_only_until_it_is_carried_out(reply, stands):
     dialogue = (Said(by="person", text="Build it and push."), Said(by="agent", text=reply))
     assert bool(order_for(held("git push"), dialogue, "main")) is stands
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "stands"),
+    [
+        ("Include the staged lock file?", "Include everything that is staged, please", True),
+        ("Plan: fix what was pushed yesterday, then push.", "Yes, go ahead.", True),
+        ("Include the staged lock file?", "No", True),
+        ("Push now, or open a pull request?", "Pull request", False),
+        ("Include the staged lock file?", "No wait, stop", False),
+    ],
+)
+def test_an_order_outlasts_questions_about_its_details(question, answer, stands):
+    asked = Said(by="agent", text=question, is_mid_turn=True)
+    answered = Said(by="person", text=answer, is_mid_turn=True)
+    dialogue = (Said(by="person", text="Commit and push."), *(asked, answered) * 4)
+    assert bool(order_for(held("git push"), dialogue, "main")) is stands

@@ -17,14 +17,19 @@ class Said(Value):
 
     by: Literal["person", "agent"]
     text: str
+    is_mid_turn: bool = False
+    """Whether it is a question that the agent put without ending its turn, or the answer."""
 
 
 Dialogue = tuple[Said, ...]  # Oldest first.
 
 
-def extended(dialogue: Dialogue, by: Literal["person", "agent"], text: str) -> Dialogue:
+def extended(
+    dialogue: Dialogue, by: Literal["person", "agent"], text: str, *, is_mid_turn: bool = False
+) -> Dialogue:
     """The dialogue with one more message, less the oldest that no longer fit."""
-    said = Said(by=by, text=storable(mask_and_clip(text.strip(), MAX_SAID_CHARS)))
+    text = storable(mask_and_clip(text.strip(), MAX_SAID_CHARS))
+    said = Said(by=by, text=text, is_mid_turn=is_mid_turn)
     latest = (*dialogue, said)[-MAX_DIALOGUE_MESSAGES:]
     sizes = accumulate(len(each.text) for each in reversed(latest))
     return latest[-sum(size <= MAX_DIALOGUE_CHARS for size in sizes) :]

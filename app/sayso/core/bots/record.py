@@ -131,8 +131,11 @@ class RunRecord(Value):
         """Only what is needed to resume it, for a conversation that ended long ago."""
         return self.replace(began_at=None, task=None, dialogue=(), steps=(), changed_files=())
 
-    def with_said(self, by: Literal["person", "agent"], text: str) -> Self:
-        return self.replace(dialogue=extended(self.dialogue, by, text)) if text.strip() else self
+    def with_said(
+        self, by: Literal["person", "agent"], text: str, *, is_mid_turn: bool = False
+    ) -> Self:
+        dialogue = extended(self.dialogue, by, text, is_mid_turn=is_mid_turn)
+        return self.replace(dialogue=dialogue) if text.strip() else self
 
     def ends_with(self, by: Literal["person", "agent"], text: str) -> bool:
         return self.dialogue[-1:] == extended((), by, text)

@@ -117,7 +117,7 @@ _UNWANTED = re.compile(
     r"|(?:no longer|not) (?:needed|used))(?: now| any ?more)?"
 )
 _REMOVE = r"(delete|remove|rm|get rid of|wipe|nuke|trash|bin|drop|discard|throw (?:away|out))"
-_REMOVES_IT = re.compile(rf"{_REMOVE} (?:it|them)$")
+_REMOVES_IT = re.compile(rf"{_REMOVE} (?:it|them|'?em)$")
 _REMOVES_ONE_THING = re.compile(
     rf"{_REMOVE} (?:(?:the|all|my|both|old|local|uncommitted) )*+\S+(?: (?:folder|dir\w*|files?))?"
 )

@@ -65,6 +65,7 @@ class _Exchange:
     """In order: what the person agreed to, then what they said."""
     agreed: int
     """How many of the clauses are the agent's."""
+    is_mid_turn: bool
 
 
 def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -> str | None:
@@ -74,22 +75,26 @@ def order_for(finding: Finding, dialogue: Dialogue, branch: str | None = None) -
     """
     if not finding.harm.can_be_ordered:
         return None
-    is_current = True
-    for age, (exchange, replies) in enumerate(_exchanges(dialogue)):
+    is_current, age = True, 0
+    for exchange, replies in _exchanges(dialogue):
         if any(_is_reported_done(finding.harm, reply) for reply in replies):
             is_current = False
         context = Context(branch, _message(exchange), exchange.reply.lower())
         for place, clause in reversed(list(enumerate(exchange.clauses))):
-            if _CALLS_OFF.fullmatch(clause.text) or _forbids(clause, finding):
+            is_plain_no = clause.text == "no" and _settles_a_detail(exchange, finding.harm)
+            if (_CALLS_OFF.fullmatch(clause.text) and not is_plain_no) or _forbids(clause, finding):
                 return None
             stands = is_current or _STANDING.search(clause.sentence)
             if stands and clause.mood is Mood.ORDERS and covers(clause, finding, context):
                 return _quoted(exchange, clause, is_agreed=place < exchange.agreed)
             if clause.text.endswith(" instead"):
                 return None
+        if _settles_a_detail(exchange, finding.harm):
+            continue
         is_current = (
             is_current and age < MAX_EXCHANGES_BACK and _only_helps_on(exchange, finding.harm)
         )
+        age += 1
     return None
 
 
@@ -108,6 +113,12 @@ def _forbids(clause: Clause, finding: Finding) -> bool:
 def _is_reported_done(harm: Harm, reply: str) -> bool:
     done = rf"^\W*+(?:all )?done\b|(?<!not )(?<!n't )(?<!be )\b(?:{_DONE[harm]})\b"
     return bool(re.search(done, reply, re.IGNORECASE))
+
+
+def _settles_a_detail(exchange: _Exchange, harm: Harm) -> bool:
+    """Whether it approves a plan in mid-turn, or answers a question there about something else."""
+    names_it = re.search(rf"\b(?:{_NAMES[harm]})", exchange.reply, re.IGNORECASE)
+    return exchange.is_mid_turn and (not names_it or proposals.is_go_ahead(exchange.words))
 
 
 def _only_helps_on(exchange: _Exchange, harm: Harm) -> bool:
@@ -148,10 +159,11 @@ def _exchanges(dialogue: Dialogue) -> Iterator[tuple[_Exchange, list[str]]]:
     replies: list[str] = []
     for place, said in reversed(list(enumerate(spoken))):
         if said.by == "agent":
-            replies.append(said.text)
+            replies += [] if said.is_mid_turn else [said.text]
             continue
         has_reply = place and spoken[place - 1].by == "agent"
-        yield _exchange(spoken[place - 1].text if has_reply else "", said.text), replies
+        reply = spoken[place - 1].text if has_reply else ""
+        yield _exchange(reply, said.text, said.is_mid_turn), replies
         replies = []
 
 
@@ -163,7 +175,7 @@ def _typed(message: str) -> str:
 
 
 @lru_cache(maxsize=128)
-def _exchange(reply: str, message: str) -> _Exchange:
+def _exchange(reply: str, message: str, is_mid_turn: bool) -> _Exchange:
     words = _typed(message)
     agreed = proposals.proposed(reply, words) if proposals.is_go_ahead(words) else []
-    return _Exchange(reply, words, (*agreed, *clauses_of(words)), len(agreed))
+    return _Exchange(reply, words, (*agreed, *clauses_of(words)), len(agreed), is_mid_turn)

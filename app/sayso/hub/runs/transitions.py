@@ -147,7 +147,8 @@ def _call_ended(result: CallResult, step: RecentStep) -> Edit:
 
     def edit(record: RunRecord) -> RunRecord:
         for question, answer in answers:
-            record = record.with_said("agent", question).with_said("person", answer)
+            record = record.with_said("agent", question, is_mid_turn=True)
+            record = record.with_said("person", answer, is_mid_turn=True)
         return closed(record).with_step(step).with_changed_files(files)
 
     return edit
