@@ -76,6 +76,7 @@ def test_a_bad_request_is_refused_with_its_cause(hub):
         (asking(questions=[SECRET]), 422, "public_key"),
         (asking(questions=[SECRET], public_key="00" * 32), 422, "public_key"),
         (asking(risk={"level": "low"}), 422, "risk"),
+        (asking(preview={"headline": "Tidy up?", "copy_status": "will-keep"}), 422, "preview"),
         (asking(evidence={"files": [A_FILE, NO_FILE]}), 422, "a.txt"),
         (asking(evidence={"files": [{"name": "a", "base64": "!"}]}), 422, "Base64"),
         (asking(evidence={"files": [A_FILE] * 101}), 422, "100"),

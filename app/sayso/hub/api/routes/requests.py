@@ -16,7 +16,7 @@ from sayso.hub.bus import run_until
 
 MAX_WAIT_SECONDS = 3_600
 
-_SAYSOS_OWN = ("risk", "permission", "hides_prompt")
+_SAYSOS_OWN = ("risk", "preview", "permission", "leaves_sandbox", "hides_prompt")
 
 routes = Routes()
 
