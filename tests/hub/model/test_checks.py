@@ -58,6 +58,12 @@ def test_a_read_only_tool_or_a_switch_that_is_off_asks_no_model(hub, home, claud
     assert decisions(hub) == []
 
 
+def test_a_request_from_the_sdk_says_that_only_its_text_was_judged(hub):
+    first, retried = (check(hub, "git reset --hard", key="k").json()["request"] for _ in range(2))
+    assert first["preview"]["remark"].startswith("Only its text was judged")
+    assert retried == first
+
+
 def test_a_mode_that_prompts_gets_its_own_prompt_and_one_request(hub, claude):
     assert decision_of(claude.start("PreToolUse", PUSH, permission_mode="default")) == "ask"
     assert hub.waiting() == []

@@ -33,11 +33,12 @@ class Calls:
         if check.key:
             first = await to_thread(self.requests.by_key, caller, check.bot, run, check.key)
         if first:
-            risk, permission = first.risk, first.permission
+            risk, permission, preview = first.risk, first.permission, first.preview
         else:
             attempt = Attempt(caller.person, place, call, folder, check.task, check.permission)
             found = await self.gate.clear(attempt, check.tier)
             risk, permission = found.judgement.risk, found.permission
+            preview = found.judgement.preview
             if found.verdict != "ask":
                 self.activity.log_without_hook(caller.person, place, call, found.judgement.logged)
                 return CheckedCall(risk=risk, refusal=found.judgement.refusal)
@@ -47,6 +48,7 @@ class Calls:
             **check.model_dump(include=copied),
             project=place.project,
             risk=risk,
+            preview=preview,
             permission=permission,
         )
         try:

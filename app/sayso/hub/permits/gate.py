@@ -31,7 +31,7 @@ from sayso.hub.model.checks import Checks
 from sayso.hub.permits.cache import RuleCache
 from sayso.hub.permits.denials import denial_of
 from sayso.hub.permits.grants import grants_for
-from sayso.hub.permits.policy import Case, Policy, Ruling, depends_on_state, workplace_of
+from sayso.hub.permits.policy import Case, Policy, Ruling, preview_by_text, workplace_of
 from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.runs.context import HookContext
 from sayso.hub.runs.records import RunRecords
@@ -244,8 +244,12 @@ class Gate:
             if ruling.rules:
                 self._count(attempt, ruling.rules)
             return Judgement(ruling.risk, passing=ruling.passing, preview=ruling.preview)
-        if text and text.held and await in_daemon_thread(depends_on_state, attempt.call):
-            return Judgement(text.model_copy(update={"depends_on_state": True}))
+        if (
+            text
+            and text.held
+            and (preview := await in_daemon_thread(preview_by_text, attempt.call))
+        ):
+            return Judgement(text.model_copy(update={"depends_on_state": True}), preview=preview)
         if excuse is None or (text and text.tampers):
             return Judgement(text)
         self._count(attempt, [excuse])

@@ -198,10 +198,13 @@ class Policy:
         return ruling.without_copy(obstacle) if obstacle else ruling
 
 
-def depends_on_state(call: ToolCall) -> bool:
-    """Whether the disk or git would have a say in holding it, going by its text."""
-    steps = look.read_only_text(call.tool, call.input).steps
-    return any(step.depends_on_state for step in steps if step.finding.level is Level.HIGH)
+def preview_by_text(call: ToolCall) -> Preview | None:
+    """What to show of a call from a bot with no hooks, if the disk or git would have had a say."""
+    seen = look.read_only_text(call.tool, call.input)
+    grave = [step for step in seen.steps if step.finding.level is Level.HIGH]
+    preview = look.preview_of(seen, grave) if any(each.depends_on_state for each in grave) else None
+    remark = _TEXT_ALONE.format("Sayso looks at the disk only for coding agents")
+    return preview and preview.model_copy(update={"remark": remark})
 
 
 def _why_not_look(context: HookContext) -> str | None:
