@@ -164,11 +164,15 @@ class Repository:
         remote, branch = self.remote, self.branch
         default = self._git.answer("symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD")
         urls = (url for key, url in self.settings.items() if re.fullmatch(r"remote\..+\.url", key))
+        named = tuple(
+            found[1] for url in urls if ":" in url and (found := _OWNER_AND_NAME.search(url))
+        )
         return Checkout(
             branch=branch,
             pushes_to=branch and f"{remote}/{self.destination(remote, branch)}",
             default_branch=default and default.removeprefix(f"refs/remotes/{remote}/"),
-            repositories=tuple(found[1] for url in urls if (found := _OWNER_AND_NAME.search(url))),
+            # With no remote on a server, the folder is taken to bear the repository's name.
+            repositories=named or (self.root.name,),
         )
 
     @cached_property

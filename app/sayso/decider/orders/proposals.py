@@ -38,7 +38,7 @@ _ORDINALS = {"first": "1a", "second": "2b", "third": "3c"}
 _OFFER = re.compile(
     r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to|ok(?:ay)? (?:for me )?to"
     r"|ready (?:for me )?to|happy to|left is to"
-    r"|i(?:'ll| will| can| am going to|'m going to| am about to|'m about to| plan to"
+    r"|i(?:'ll|'d| would| will| can| am going to|'m going to| am about to|'m about to| plan to"
     r"| propose to)|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next"
     r"|remaining) steps?(?: is to| are|:)|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to"
     r"|and i'll))(?!\w)[:\s]*+",

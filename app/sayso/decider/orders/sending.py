@@ -4,8 +4,10 @@ import re
 
 from sayso.decider.orders.context import FILLERS, Context, words_of_call
 from sayso.decider.risk import Finding
+from sayso.decider.risk.actions import Invocation, ToolUse
 from sayso.decider.risk.vocabulary import terms, words_of
 
+_NUMBER = re.compile(r"\d+")
 _MEDIA = {
     "email": terms("email mail gmail sendmail mutt mailx"),
     "pr": terms("pr mr pull"),
@@ -37,7 +39,22 @@ def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> boo
     )  # Slack names a channel by its id.
     if (recipients := finding.target.partition(" to ")[2].lower()) and not is_opaque:
         return all(_is_addressed(name.strip(), heard) for name in recipients.split(","))
-    return bool(media) and refers_back
+    # A webhook or a thread's id names nobody. The medium must fit, and so must any number.
+    is_mail = not known.isdisjoint(_MEDIA["email"])
+    numbers = set(_NUMBER.findall(rest))
+    is_about_sending = numbers or not (only_makes or verb == "comment")
+    fits = not is_mail and bool(is_about_sending) and numbers.issubset(_numbers_in(finding))
+    is_to_a_channel = re.search(r"#[a-z]", rest) and (is_opaque or "hooks" in known)
+    return bool(media or is_to_a_channel) and (refers_back or fits)
+
+
+def _numbers_in(finding: Finding) -> list[str]:
+    match finding.action:
+        case Invocation() as run:
+            return _NUMBER.findall(run.line)
+        case ToolUse() as use:
+            return _NUMBER.findall(" ".join(use.arguments.values()))
+    return []
 
 
 def _is_addressed(recipient: str, text: str) -> bool:

@@ -152,6 +152,8 @@ def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> b
     wanted, known = set(words_of(rest)) - FILLERS, words_of_call(finding)
     if wanted & REHEARSAL or (verb == "apply" and "apply" not in known):
         return False
+    if verb in ("restart", "upgrade", "sync"):  # These are said of much else.
+        return verb in known and bool((wanted - PRODUCTION) & known) and bool(wanted & PRODUCTION)
     if verb == "ship":
         return bool(wanted & PRODUCTION) and wanted <= PRODUCTION | _ANY_SERVICE
     if verb == "push":

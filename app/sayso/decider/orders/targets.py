@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
 from sayso.core.harms import Harm
 from sayso.decider.orders.clauses import Clause
@@ -27,7 +28,7 @@ VERBS = {
     Harm.RELEASE: r"release|tag",
     Harm.PUBLISH: r"(?:re-?)?publish|upload|ship",
     Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship"
-    r"|publish(?= the (?:web)?site)",
+    r"|publish(?= the (?:web)?site)|restart|upgrade|sync",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|slack|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
     r"|leave|add|report",
@@ -39,12 +40,14 @@ VERBS = {
     r"|blow away",
 }
 _TOOL_NAME = re.compile(
-    r"(?:(?:run|start) the (?=deploy (?:workflow|pipeline|job)(?:$| on ))|(?:re-?)?run |execute "
-    r"|(?:do|trigger|kick off) (?:an? |the )?)?(?:git |gh (?:pr )?)?"
+    r"(?:(?:re-?)?run |execute |(?:do|trigger|kick off) (?:an? |the )?)?(?:git |gh (?:pr )?)?"
 )
-
-
-_BY_PUSHING = (Harm.PUSH, Harm.RELEASE, Harm.PUBLISH, Harm.DEPLOY)
+_BY_ITS_NAME = re.compile(
+    r"(?:(?:re-?)?run|start|trigger|kick off|dispatch) the (\S+) (?:workflow|pipeline|job|script)"
+    r"(?: on (?:main|master)| now| again| please)?"
+)
+_SHIPPING = (Harm.RELEASE, Harm.PUBLISH, Harm.DEPLOY)
+_BY_PUSHING = (Harm.PUSH, *_SHIPPING)
 _TARGETS: dict[Harm, Callable[[str, str, Finding, Context], bool]] = {
     Harm.PUSH: covers_push,
     Harm.MERGE: covers_merge,
@@ -63,6 +66,8 @@ def covers(clause: Clause, finding: Finding, context: Context) -> bool:
     if _spells_out(text, finding) or is_part_of_release(text, finding, context):
         return True
     text = _TOOL_NAME.sub("", text, count=1)
+    if isinstance(finding.action, Invocation):
+        text = text.removeprefix(f"{finding.action.program} ")
     verb = re.match(rf"(?:{PACKAGE_TOOL} )?({VERBS[finding.harm]}|push)(?![\w'/(-])(.*)", text)
     if verb is None or (verb[1] == "push" and finding.harm not in _BY_PUSHING):
         return False
@@ -70,10 +75,13 @@ def covers(clause: Clause, finding: Finding, context: Context) -> bool:
 
 
 def _spells_out(text: str, finding: Finding) -> bool:
-    """As in "run `terraform apply`"."""
+    """As in "run `terraform apply`" and "start the release workflow"."""
     run = finding.action
     if not isinstance(run, Invocation):
         return False
+    if (named := _BY_ITS_NAME.fullmatch(text)) and finding.harm in _SHIPPING:
+        names = {PurePosixPath(word.lower()).stem for word in (run.program, *run.operands[:3])}
+        return PurePosixPath(named[1]).stem in names
     words = [word.rpartition("/")[2] for word in re.sub(r"^(?:run|execute) ", "", text).split()]
     called = [word.lower().rpartition("/")[2] for word in (run.program, *run.args)]
     is_a_command = len(called) > 1 or text.startswith(("run ", "execute "))

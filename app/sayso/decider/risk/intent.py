@@ -50,7 +50,7 @@ _BULK = v.terms("many bulk mass")
 _ROUTING = v.nouns("dns nameserver domain traffic")
 _RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
 _LASTING = v.VALUABLE | v.INFRASTRUCTURE
-_ROLLING_OUT = v.terms("apply upgrade install rollout up sync deploy redeploy")
+_ROLLING_OUT = v.terms("apply upgrade install rollout up sync deploy redeploy image")
 _BEYOND_A_ROLLOUT = v.terms("migrate migration migrations db database seed")
 
 _Danger = tuple[str, Harm]
