@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -44,6 +46,17 @@ def test_with_no_id_it_takes_this_projects_latest_and_twice_does_no_harm(hub, pe
     assert {name: file[1] for name, file in snapshot(hub.home.user).items()} == {"a": b"old"}
     assert f"`sayso undo {hub.core.copies.listed()[0].id}` brings back a." in said
     assert hub.event("copy.restored")["subject"] == f"copy:{latest.id}"
+
+
+def test_it_finds_the_project_from_a_folder_that_was_deleted(hub, person, monkeypatch):
+    (hub.home.user / ".git").mkdir()
+    keep(hub, "notes/a", project=(project := hub.home.user / "had-its-own-git"))
+    keep(hub, "of-the-outer-repository")
+    (project / "notes").rmdir()
+    monkeypatch.setattr(Path, "cwd", Mock(side_effect=FileNotFoundError))
+    monkeypatch.setenv("PWD", str(project / "notes"))
+    assert person("undo", "--yes").returncode == 0
+    assert (project / "notes/a").exists()
 
 
 def test_a_missing_copy_is_named(hub, person):

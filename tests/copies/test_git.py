@@ -60,6 +60,40 @@ def test_a_hard_reset_is_undone_whole_even_after_git_has_forgotten_it(repository
     assert state(repository) == after_reset
 
 
+FORMS = {"file": "echo 1 > x", "folder": "mkdir -p x/y; echo 1 > x/y/a", "link": "ln -s new x"}
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [("file", "folder"), ("link", "folder"), ("folder", "file"), ("folder", "link")],
+)
+def test_a_reset_between_a_file_and_a_folder_is_undone(repository, older, newer):
+    for form in (older, newer):
+        repository.sh(f"rm -rf x; {FORMS[form]}; git add -A; git commit -qm {form}")
+    before = state(repository)
+    copy = repository.keep(repository.loss("branch", "main", "main", "main~"))
+    repository.sh("git reset -q --hard main~")
+    assert (repository.undo(copy).skipped, state(repository)) == ((), before)
+
+
+def test_a_branch_waits_for_its_files_so_that_undo_can_be_run_again(repository):
+    before = state(repository)
+    copy = repository.keep(repository.loss("branch", "main", "main", "main~"))
+    repository.sh("git reset -q --hard main~; mkdir .sayso-undo")  # No file can be written here.
+    assert repository.undo(copy).skipped
+    repository.sh("rmdir .sayso-undo")
+    assert (repository.undo(copy).skipped, state(repository)) == ((), before)
+
+
+@pytest.mark.parametrize("other", ["idea", "idea/one/more"])
+def test_a_deleted_branch_whose_name_is_blocked_gets_another(repository, other):
+    repository.sh("git branch idea/one")
+    copy = repository.keep(repository.loss("branch", "idea/one", "idea/one"))
+    repository.sh(f"git branch -qD idea/one; git branch {other}")
+    assert repository.undo(copy).skipped == ()
+    assert repository.sh("git branch --list 'restored-*'") == "restored-idea-one"
+
+
 def test_a_branch_that_has_moved_on_stays_and_the_commits_get_another(repository):
     lost = repository.loss("branch", "main", "main", "main~")
     copy = repository.keep(lost)

@@ -169,6 +169,16 @@ def test_pruning_spares_the_content_that_a_newer_copy_shares(project):
     assert not abandoned.exists()
 
 
+@pytest.mark.parametrize("folder", ["index", "manifests"])
+def test_a_copy_that_cannot_be_read_keeps_its_content_until_it_is_old(project, folder):
+    copy = project.keep(project.write("a", "only copy"))
+    project.sh(f"echo damage >> ../copies/{folder}/{copy.id}.json")
+    project.store.prune(project.clock() - timedelta(days=1))
+    assert stored(project) == [b"only copy"]
+    project.store.prune(project.clock() + timedelta(days=1))
+    assert (stored(project), list(project.store.folder.rglob("*.json"))) == ([], [])
+
+
 def test_damaged_content_is_replaced_by_the_next_copy_of_it(project):
     project.keep(project.write("a", "whole"))
     next(project.store.contents.folder.iterdir()).write_text("torn!")

@@ -156,13 +156,22 @@ def test_a_link_above_a_file_is_never_followed(project, after_planning):
     assert (project.sh("ls -A ../outside"), result.kept.restored_at) == ("", None)
 
 
-def test_a_file_that_appears_after_planning_is_not_overwritten(project):
+@pytest.mark.parametrize("command", ["rm a", "chmod 400 a", "echo other > a"])
+def test_a_file_that_is_saved_during_the_undo_is_not_overwritten(project, command):
     copy = project.keep(project.write("a", "old"))
-    project.sh("rm a")
+    project.sh(command)
     undo = Undo(project.store, copy)
-    project.write("a", "new")
+    project.sh("rm -f a; printf newest > a")
     assert undo.carry_out(undo.plan().digest).skipped_count == 1
-    assert project.sh("ls -A; cat a") == "a\nnew"
+    assert project.sh("ls -A; cat a") == "a\nnewest"
+
+
+def test_the_plan_says_when_the_project_is_no_longer_there(project):
+    copy = project.keep(project.write("d/a"))
+    project.root.rename(project.root.with_name("moved"))
+    first = project.plan(copy).steps[0]
+    assert (first.action, first.target) == ("create", str(project.root))
+    assert "moved or deleted" in first.note
 
 
 def test_a_damaged_file_is_skipped_and_the_rest_comes_back(project):
@@ -192,9 +201,9 @@ def die(event, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 
 store = CopyStore(Path(sys.argv[1]), lambda: datetime.now(UTC))
-undo = Undo(store, store.get(sys.argv[2]))
-digest = undo.plan().digest
 for line in sys.stdin:
+    undo = Undo(store, store.get(sys.argv[2]))
+    digest = undo.plan().digest
     if not os.fork():
         steps_left = iter(range(int(line), 0, -1))
         sys.addaudithook(die)

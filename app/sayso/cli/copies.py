@@ -66,17 +66,18 @@ def undo(
 
 def _latest_here(found: list["Copy"]) -> "Copy":
     """An undo's own copy is passed over, so that running the command twice does no harm."""
-    from sayso.system.paths import project_of
-
-    here = Path.cwd()
-    # A project with no repository is the folder that the agent was started in.
-    root = project_of(here)
-    projects = [root] if os.path.exists(root / ".git") else [here, *here.parents]
-    for project in projects:
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # The call may have deleted this very folder.
+        here = Path(os.path.realpath(os.environ.get("PWD") or os.sep))
+    # A project need not have a repository, and the call may have deleted the one that it had.
+    for project in (here, *here.parents):
         for copy in found:
             if not copy.undo_of and Path(os.path.realpath(copy.project)) == project:
                 return copy
-    raise NotFound(f"there is no copy for {root}; `sayso copies` lists those of other projects")
+        if os.path.exists(project / ".git"):
+            break
+    raise NotFound(f"there is no copy for {here}; `sayso copies` lists those of other projects")
 
 
 def _is_confirmed() -> bool:

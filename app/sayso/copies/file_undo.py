@@ -16,7 +16,6 @@ from sayso.system.files import replace_file
 
 # One name, so that the next undo clears away the file of one that was killed.
 _PARTIAL = ".sayso-undo"
-_UNDER_LINK = "a folder above it is now a link"
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class FileStep:
     entry: Entry
     note: str = ""
     destroys: bool = False  # What is there now must be kept first.
+    found: Entry | None = None  # What was there when the step was planned.
 
 
 def plan_files(entries: Iterable[Entry], contents: Contents) -> list[FileStep]:
@@ -82,7 +82,7 @@ def _removal(entry: Entry) -> FileStep | None:
     with suppress(OSError):
         _check_no_link(os.path.dirname(entry.path))
         if (now := entry_at(entry.path)) and now.kind in ("file", "link"):
-            return FileStep(UndoAction.REMOVE, entry, destroys=True)
+            return FileStep(UndoAction.REMOVE, entry, destroys=True, found=now)
     return None
 
 
@@ -103,11 +103,11 @@ def _step(entry: Entry, contents: Contents, *, is_new: bool) -> FileStep | None:
     if entry.kind == "file" and not contents.is_intact(entry.content):
         return FileStep(UndoAction.SKIP, entry, "its copy is damaged")
     if now.kind == "absent":
-        return FileStep(UndoAction.CREATE, entry)
+        return FileStep(UndoAction.CREATE, entry, found=now)
     if is_same:
-        return FileStep(UndoAction.OVERWRITE, entry, "only its permissions")
+        return FileStep(UndoAction.OVERWRITE, entry, "only its permissions", found=now)
     note = "" if now.kind == entry.kind else f"a {now.kind} is there now"
-    return FileStep(UndoAction.OVERWRITE, entry, note, destroys=True)
+    return FileStep(UndoAction.OVERWRITE, entry, note, destroys=True, found=now)
 
 
 def _has_same_content(now: Entry, entry: Entry) -> bool:
@@ -119,9 +119,12 @@ def _has_same_content(now: Entry, entry: Entry) -> bool:
 def _restore(step: FileStep, contents: Contents) -> None:
     entry, path = step.entry, Path(step.entry.path)
     if entry.kind == "absent":
-        path.unlink(missing_ok=True)
+        if os.path.lexists(path):  # It may have gone with the folder that it was in.
+            _check_unchanged(step)
+            path.unlink()
     elif entry.kind in ("folder", "parent"):
         if step.destroys:
+            _check_unchanged(step)
             path.unlink()
         if step.destroys or step.action is UndoAction.CREATE:
             path.mkdir(entry.mode | stat.S_IRWXU)
@@ -131,10 +134,8 @@ def _restore(step: FileStep, contents: Contents) -> None:
         try:
             _write(step, partial, contents)
             _check_no_link(str(path.parent))
-            now = entry_at(entry.path)
-            if step.action is UndoAction.CREATE and (now is None or now.kind != "absent"):
-                raise OSError(0, "something else has just been put there")
-            if step.destroys and now and now.kind == "folder":
+            _check_unchanged(step)
+            if step.found and step.found.kind == "folder":
                 shutil.rmtree(path)
             replace_file(partial, path)
         finally:
@@ -155,9 +156,15 @@ def _write(step: FileStep, path: Path, contents: Contents) -> None:
     path.chmod(entry.mode)
 
 
+def _check_unchanged(step: FileStep) -> None:
+    """What was saved since the plan was made may be in no copy."""
+    if entry_at(step.entry.path) != step.found:
+        raise OSError(0, "it changed during the undo")
+
+
 def _check_no_link(folder: str) -> None:
     if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder):
-        raise OSError(0, _UNDER_LINK)
+        raise OSError(0, "a folder above it is now a link")
 
 
 def _reason(error: OSError) -> str:

@@ -54,12 +54,11 @@ class GitUndo:
             with self._contents.path(pack).open("rb") as file:
                 self._git.run("unpack-objects", "-q", stdin=file)
 
-    def restore(self) -> Iterator[UndoStep]:
+    def restore(self, *, has_failed: bool) -> Iterator[UndoStep]:
         """Take the steps, and yield a skip for each one that fails."""
-        has_failed = False
         for step in self.steps:
             try:
-                if has_failed and step.loss:  # A branch must not move without its index.
+                if has_failed and step.loss:  # A branch must not move without its files and index.
                     raise GitFailed("an earlier step failed")
                 step.take()
             except GitFailed as error:
@@ -87,7 +86,7 @@ class GitUndo:
         tip = self._tip(name)
         if tip == ref.commit:
             return None
-        if tip is None and not self._git.run("for-each-ref", "--count=1", f"{name}/"):
+        if tip is None and self._is_free(name):
             shown = _step(UndoAction.CREATE, f"branch {ref.name}", f"at {ref.commit[:7]}")
             return GitStep(shown, partial(self._set, name, ref.commit, ""))
         worktrees = self._git.run("worktree", "list", "--porcelain").split("\n")
@@ -139,6 +138,11 @@ class GitUndo:
         self._git.run("rev-list", "--objects", "--quiet", commit, "--not", "--all", "--")
         options = ("--no-deref", "--create-reflog", "-m", reason or _REASON)
         self._git.run("update-ref", *options, name, commit, *expected)
+
+    def _is_free(self, name: str) -> bool:
+        """Git cannot have both a branch `a` and a branch `a/b`."""
+        others = self._git.run("for-each-ref", "--format=%(refname)/", "refs/heads/").split()
+        return not any(each.startswith(f"{name}/") or name.startswith(each) for each in others)
 
     def _tip(self, name: str) -> str | None:
         return self._git.answer("rev-parse", "-q", "--verify", name)

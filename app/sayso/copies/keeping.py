@@ -92,7 +92,7 @@ class Keeper:
             self._size += lost.size()
             for file, with_branch in lost.working_files():
                 found = entry_at(str(file))
-                if found and found.kind != "folder" and real_place(file) == str(file):
+                if found and real_place(file) == str(file):
                     self._add(replace(found, with_branch=with_branch))
         self._check_size(self._size)
         if shutil.disk_usage(own_folder.parent).free < self._size + MIN_FREE_BYTES:

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -52,10 +51,6 @@ class Repository:
 class Manifest:
     entries: list[Entry]  # Sorted, so that a folder comes before what is in it.
     repositories: list[Repository]
-
-    def hashes(self) -> Iterator[str]:
-        yield from (entry.content for entry in self.entries if entry.kind == "file")
-        yield from (pack for repository in self.repositories for pack in repository.packs)
 
     def to_bytes(self) -> bytes:
         return json.dumps(self, default=vars).encode()

@@ -7,10 +7,11 @@ incoming/          copies that are being made
 """
 
 import os
+import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -31,6 +32,7 @@ MIN_AGE_TO_EVICT = timedelta(days=1)
 
 _ID_LENGTH = 6  # Activity names a copy for longer than it is kept, so an id must not come again.
 _ABANDONED_SECONDS = 3_600
+_HASH = re.compile(r'"([0-9a-f]{64})"')
 
 
 class CopyStore:
@@ -105,7 +107,7 @@ class CopyStore:
         if max_bytes is None or size + sum(copy.size for copy in recent) <= max_bytes:
             return
         sizes = self.contents.sizes()
-        used = set[str]().union(*map(self._hashes, recent))
+        used = {name for copy in recent for name in _hashes_in(_file(self._manifests, copy))}
         if size + sum(sizes.get(name, 0) for name in used) > max_bytes:
             raise _no_room(max_bytes)
 
@@ -119,7 +121,10 @@ class CopyStore:
             return
         # The hub's timer must not wait for an undo, so this is left for the next time.
         with suppress(TimeoutError), self.lock("undo", 0), self.lock("store"):
-            self._remove([copy for copy in self.copies() if copy.created_at < before], {})
+            # A copy that cannot be read, perhaps a later release's, is as old as its file.
+            times = {file: file.stat().st_mtime for file in self._index.iterdir()}
+            times |= {_file(self._index, c): c.created_at.timestamp() for c in self.copies()}
+            self._remove([file for file, at in times.items() if at < before.timestamp()], {})
         for folder in self._incoming.glob("*"):
             if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(folder)
@@ -142,31 +147,34 @@ class CopyStore:
         if total + sum(size for name, size in sizes.items() if name not in counted) <= max_bytes:
             return copies
         for index, copy in enumerate(copies):
-            own = self._hashes(copy) - counted
+            own = _hashes_in(_file(self._manifests, copy)) - counted
             counted |= own
             if (total := total + sum(sizes.get(name, 0) for name in own)) > max_bytes:
                 if self.now() - copy.created_at < MIN_AGE_TO_EVICT:
                     raise _no_room(max_bytes)
-                self._remove(copies[index:], needed)
+                self._remove([_file(self._index, each) for each in copies[index:]], needed)
                 return copies[:index]
         self._remove([], needed)
         return copies
 
-    def _remove(self, copies: Sequence[Copy], needed: dict[str, int]) -> None:
-        for copy in copies:
-            _file(self._index, copy).unlink()
-        staying = self.copies()
-        self.contents.remove_all_but(set(needed).union(*map(self._hashes, staying)))
-        for file in set(self._manifests.iterdir()) - {_file(self._manifests, c) for c in staying}:
+    def _remove(self, index_files: Iterable[Path], needed: dict[str, int]) -> None:
+        """Remove those copies, and the content that is neither `needed` nor another copy's."""
+        for file in index_files:
             file.unlink()
-
-    def _hashes(self, copy: Copy) -> set[str]:
-        with suppress(Unavailable):
-            return set(self.manifest(copy).hashes())
-        return set()
+        staying = {self._manifests / name for name in os.listdir(self._index)}
+        self.contents.remove_all_but(set(needed).union(*map(_hashes_in, staying)))
+        for file in set(self._manifests.iterdir()) - staying:
+            file.unlink()
 
     def _save(self, copy: Copy) -> None:
         write_atomically(_file(self._index, copy), copy.model_dump_json().encode())
+
+
+def _hashes_in(manifest: Path) -> set[str]:
+    """The content that a manifest names, even if it is damaged."""
+    with suppress(FileNotFoundError):
+        return set(_HASH.findall(manifest.read_text("latin-1")))
+    return set()
 
 
 def _no_room(max_bytes: int) -> CannotKeep:

@@ -7,6 +7,7 @@ journal: the next one plans what is left.
 import os
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from sayso.copies.file_undo import FileStep, plan_files, restore_files
@@ -26,6 +27,7 @@ from sayso.core.copies import (
     UndoStep,
 )
 from sayso.core.errors import Conflict
+from sayso.core.text import storable
 from sayso.core.values import digest_of
 
 MAX_UNDO_SECONDS = 500
@@ -64,9 +66,11 @@ class Undo:
             repository.add_objects()
         overwritten = self._keep_overwritten()
         to_take = [step for step in self._file_steps if step.action is not UndoAction.SKIP]
-        failures = restore_files(to_take, self._entries, self._store.contents)
-        failed = [self._shown(step) for step in failures if step.entry.kind != "parent"]
-        failed += [step for repository in self._repositories for step in repository.restore()]
+        failures = list(restore_files(to_take, self._entries, self._store.contents))
+        failed = self._shown(failures)
+        lacks_files = any(step.entry.with_branch for step in failures)
+        for repository in self._repositories:
+            failed += repository.restore(has_failed=lacks_files)
         steps = self._steps()
         skipped = [step for step in steps if step.action is UndoAction.SKIP] + failed
         done = max(len(steps) - len(skipped), 0)
@@ -83,14 +87,13 @@ class Undo:
         moving = tuple(os.path.join(r.path, "") for r in self._repositories if r.moves_checkout)
         wanted, needed = [], set()
         for entry in reversed(entries):
-            if entry.kind == "parent":
-                is_wanted = entry.path in needed
-            else:
-                is_wanted = not entry.with_branch or entry.path.startswith(moving)
-            if is_wanted:
-                wanted.append(entry)
-                if entry.kind != "absent":
-                    needed.add(os.path.dirname(entry.path))
+            if entry.kind == "parent" or (entry.with_branch and not entry.path.startswith(moving)):
+                if entry.path not in needed:
+                    continue
+                entry = replace(entry, kind="parent")
+            wanted.append(entry)
+            if entry.kind != "absent":
+                needed.add(os.path.dirname(entry.path))
         return wanted[::-1]
 
     def _keep_overwritten(self) -> Copy | None:
@@ -111,9 +114,19 @@ class Undo:
 
     def _steps(self) -> list[UndoStep]:
         steps = [step.shown for repository in self._repositories for step in repository.steps]
-        steps += [self._shown(step) for step in self._file_steps if step.entry.kind != "parent"]
+        steps += self._shown(self._file_steps)
         return sorted(steps, key=lambda step: _LISTED_FIRST.index(step.action))
 
-    def _shown(self, step: FileStep) -> UndoStep:
-        target = shown_path(step.entry.path, self._project) + os.sep * (step.entry.kind == "folder")
-        return UndoStep(action=step.action, target=target, note=step.note)
+    def _shown(self, steps: list[FileStep]) -> list[UndoStep]:
+        """Of the folders above what was kept, only the project's own is shown."""
+        shown = []
+        for step in steps:
+            entry, note = step.entry, step.note
+            if entry.kind != "parent":
+                target = shown_path(entry.path, self._project) + os.sep * (entry.kind == "folder")
+            elif entry.path == self._project and step.action is UndoAction.CREATE:
+                target, note = storable(entry.path), "the project was moved or deleted"
+            else:
+                continue
+            shown.append(UndoStep(action=step.action, target=target, note=note))
+        return shown
