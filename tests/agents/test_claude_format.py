@@ -4,17 +4,19 @@ import json
 import subprocess
 import tomllib
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
-from sayso import hook
+from sayso import hook, look
 from sayso.agents import AGENTS, events
 from sayso.agents.connection_status import State, statuses
 from sayso.agents.installing import Installation
 from sayso.agents.self_test import dangerous_call
 from sayso.agents.transcripts import last_reply
 from sayso.core.permits.permissions import key_of
+from sayso.decider import risk
 from tests.support.homes import PAYLOADS
 
 
@@ -89,6 +91,55 @@ def test_a_command_is_judged_in_the_folder_that_it_names(name, tool, argument):
     assert read(name, hook.CALLS[name][1], tool_name="Write", tool_input=arguments).folder == "/p"
 
 
+DELETION = "*** Begin Patch\n*** Delete File: sub/my work\n*** End Patch"
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "arguments"),
+    [
+        ("kimi", "Bash", {"command": "rm 'my work'", "cwd": "sub"}),
+        ("cursor", "Shell", {"command": "rm 'my work'", "cwd": "sub"}),
+        ("pi", "bash", {"command": "rm 'sub/my work'", "workdir": "sub"}),  # It ignores that.
+        ("pi", "write", {"path": "sub/my work", "content": "", "cwd": "sub"}),
+        ("pi", "write", {"path": "@sub/my\u00a0work", "content": ""}),
+        ("pi", "write", {"path": "file://PROJECT/sub/my%20work", "content": ""}),
+        ("copilot", "Bash", json.dumps({"command": "rm 'sub/my work'"})),
+        ("copilot", "files-write-file", {"path": "PROJECT/sub/my work", "content": ""}),
+        ("droid", "ApplyPatch", {"input": DELETION}),
+        ("droid", "ApplyPatch", {"patch": DELETION}),
+    ],
+)
+def test_the_look_finds_the_file_that_the_agent_would_destroy(tmp_path, name, tool, arguments):
+    put(work := tmp_path / "sub" / "my work", "mine")
+    given = json.loads(json.dumps(arguments).replace("PROJECT", str(tmp_path)))
+    event = read(name, hook.CALLS[name][1], cwd=str(tmp_path), tool_name=tool, tool_input=given)
+    place = look.Workplace(Path(event.folder), tmp_path, datetime.now(UTC))
+    call = event.what.call
+    assert look.look_at(call.tool, call.input, place).losses().paths == (work,)
+
+
+def test_one_command_in_two_folders_is_two_calls():
+    given = ({"command": "rm -r data", "cwd": folder} for folder in "ab")
+    a, b = (read("kimi", "PreToolUse", tool_name="Bash", tool_input=each) for each in given)
+    assert a.what.call.fingerprint != b.what.call.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "arguments", "usual"),
+    [
+        ("copilot", "mongodb-drop-database", {}, "mcp__mongodb__drop-database"),
+        ("copilot", "my-hub-delete_repository", {}, "mcp__my-hub__delete_repository"),
+        ("copilot", "my-db-drop-database", {}, "mcp__my__db-drop-database"),
+        ("droid", "mongodb___drop-database", {}, "mcp__mongodb__drop-database"),
+        ("cursor", "MCP:execute_sql", '{"query": "drop table users"}', "MCP:execute_sql"),
+    ],
+)
+def test_a_destructive_mcp_call_is_seen_as_one(name, tool, arguments, usual):
+    call = read(name, hook.CALLS[name][1], tool_name=tool, tool_input=arguments).what.call
+    assert call.tool == usual
+    assert risk.worst(risk.findings(call.tool, call.input)).level is risk.Level.HIGH
+
+
 @pytest.mark.parametrize(
     ("name", "event", "result"),
     [
@@ -149,6 +200,22 @@ def test_the_persons_own_hooks_stay_and_their_file_comes_back_as_it_was(here, na
     assert agent.connect(here) == []
     apply(agent.disconnect(here))
     assert path.read_bytes() == before.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "index", "before"),
+    [
+        ("kimi", 0, 'hooks = []\nmodel = "a"\n'),
+        ("kimi", 0, '[[hooks]]\ncommand = "a"\n[tui]\n[[hooks]]\ncommand = "b"\n'),
+        ("codex", 1, 'model = "a"\n\n\n'),
+        ("cursor", 0, '{"hooks": {}}'),
+    ],
+)
+def test_a_file_that_connecting_had_to_reshape_comes_back_as_it_was(here, name, index, before):
+    put(path := AGENTS[name].settings_files()[index], before)
+    apply(AGENTS[name].connect(here))
+    apply(AGENTS[name].disconnect(here))
+    assert path.read_text() == before
 
 
 def test_kimi_gets_no_timeout_that_would_drop_its_hooks_and_names_one_of_the_persons(home, here):

@@ -48,7 +48,7 @@ class Cursor(JsonInstaller, ClaudeFormat):
         names={"Shell": "Bash", "StrReplace": "Edit", "ApplyPatch": "Edit"}
         | {f"MCP:{name}": OUR_TOOLS + name for name in HARMLESS_TOOLS},
         file_arguments={"path": "file_path", "contents": "content"},
-        folder_argument="working_directory",
+        folder_arguments=("working_directory", "cwd"),
     )
 
     def run_in(self, payload: Payload) -> str | None:

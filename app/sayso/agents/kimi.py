@@ -47,7 +47,7 @@ class Kimi(JsonInstaller, ClaudeFormat):
         },
         names={"FetchURL": "WebFetch"},
         file_arguments={"path": "file_path"},
-        folder_argument="cwd",
+        folder_arguments=("cwd",),
     )
 
     def happening(

@@ -46,7 +46,7 @@ class Qwen(JsonInstaller, ClaudeFormat):
             *("ask_user_question", "enter_plan_mode", "exit_plan_mode"),
         },
         names={"notebook_edit": "NotebookEdit"},
-        folder_argument="directory",
+        folder_arguments=("directory",),
     )
 
     def happening(

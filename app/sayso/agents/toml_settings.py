@@ -4,11 +4,13 @@ import codecs
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from sayso.agents.installing import FileChange, left_alone, read_if_present
+from sayso.agents.installing import FileChange, backups_of, left_alone, read_if_present
+from sayso.core.errors import InvalidInput
 
 _OURS = "# Set by Sayso"
 
@@ -95,8 +97,17 @@ class TomlSettings:
     def changes(self) -> list[FileChange]:
         if self._text == self._original:
             return []
+        # A backup that says just the same is written back, which restores the layout too.
+        for path in reversed(backups_of(self.path)):
+            with suppress(InvalidInput):
+                if (backup := TomlSettings(path))._meaning() == self._meaning():
+                    return [FileChange(self.path, self._before, backup._before)]
         mark = codecs.BOM_UTF8 * (self._before or b"").startswith(codecs.BOM_UTF8)
         return [FileChange(self.path, self._before, mark + self._text.encode())]
+
+    def _meaning(self) -> object:
+        """The values and the comments. `hooks = []` has to go when the first hook is added."""
+        return {"hooks": []} | self.data, re.findall(r"#[^\r\n]*", self._text)
 
     def _ended(self) -> str:
         """The text, with a line break at its end."""

@@ -54,8 +54,8 @@ class JsonInstaller(Agent):
     def disconnect(self, installation: Installation) -> list[FileChange]:
         paths, receipt, files = self._open(installation)
         changes = self.set_hooks(files, installation, {})
-        if receipt.added and files[paths[0]].data == {"version": 1}:
-            files[paths[0]].data.clear()
+        if receipt.added and not files[paths[0]].get("hooks"):  # Other hooks need the version.
+            files[paths[0]].data.pop("version", None)
         files[self._servers_path(paths)].remove("mcpServers", "sayso")
         return installation.without_receipt(paths[0], changes + files.changes())
 

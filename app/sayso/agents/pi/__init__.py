@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from urllib.parse import unquote
 
 from sayso.agents import events, plugins
 from sayso.agents.agent import Payload
@@ -15,6 +16,8 @@ from sayso.agents.json_settings import Hooks, JsonFiles
 from sayso.core.actions import ToolCall
 
 _EDIT_ARGUMENTS = {"oldText": "old_string", "newText": "new_string"}
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_FILE_URL = re.compile(r"file://[^/]*(?:/(?=[A-Za-z]:))?(.*)", re.DOTALL)
 
 
 class Pi(JsonInstaller, ClaudeFormat):
@@ -54,10 +57,14 @@ class Pi(JsonInstaller, ClaudeFormat):
 
     def call_in(self, payload: Payload, subagent: str | None) -> ToolCall | None:
         call = super().call_in(payload, subagent)
-        if call is None or call.tool != "Edit" or not isinstance(call.input, dict):
-            return call
-        edits = [renamed(each, _EDIT_ARGUMENTS) for each in objects_in(call.input, "edits")]
-        return replace(call, input=call.input | {"edits": edits})
+        match call:
+            case ToolCall("Read" | "Write" | "Edit", {"file_path": str(path)}):
+                arguments = call.input | {"file_path": _as_pi_reads(path)}
+                if call.tool == "Edit":
+                    edits = objects_in(call.input, "edits")
+                    arguments["edits"] = [renamed(each, _EDIT_ARGUMENTS) for each in edits]
+                return replace(call, input=arguments)
+        return call
 
     def set_hooks(
         self, files: JsonFiles, installation: Installation, hooks: Hooks
@@ -75,3 +82,9 @@ class Pi(JsonInstaller, ClaudeFormat):
 
     def resume_command(self, run: str, text: str) -> list[str]:
         return [self.program, "--session", run, "--print"]
+
+
+def _as_pi_reads(path: str) -> str:
+    """The file that pi opens for a path with odd spaces, a leading @, or the form of a URL."""
+    path = _ODD_SPACE.sub(" ", path).removeprefix("@")
+    return unquote(url[1]) if (url := _FILE_URL.match(path)) else path
