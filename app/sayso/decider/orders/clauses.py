@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sayso.decider.orders.rephrasing import without_idioms, without_slips
+from sayso.decider.orders.rephrasing import without_gerunds, without_idioms, without_slips
 
 # What was pasted, or added by a program: tagged blocks, code, quoted lines and terminal output.
 _TAGGED = re.compile(r"<([A-Za-z][\w:-]{2,40})(?:\s[^<>]{0,400})?>.*?(?:</\1>|\Z)", re.DOTALL)
@@ -38,9 +38,9 @@ _LEAD_IN = re.compile(
     r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:(?:ok(?:ay)?|good|fine|safe) to|ok(?:ay)?|k|ye[spa]|yeah|ya"
     r"|yup|sure|great|nice|cool|lgtm|(?:looks |sounds |all )?good|awesome|hey|oh|right|well|anyway"
     r"|perfect|alright|fine|thanks|please|pls|plz|kindly|now|also|just|so|finally|first|next"
-    r"|lastly|afterwards|actually|simply|directly|manually|quickly|again|go ahead(?: with the)?"
-    r"|go on|go(?! live)|let'?s|let us|(?:it'?s )?time to|(?:can|could|would|will) (?:you|u)"
-    r"|can we|(?:you|we) (?:can|may|should|must|need to|have to)"
+    r"|lastly|afterwards|actually|simply|directly|manually|quickly|again"
+    r"|go ahead(?: with(?: the)?)?|go on|go(?! live)|let'?s|let us|(?:it'?s )?time to"
+    r"|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may|should|must|need to|have to)"
     r"|i(?:'d| would)? (?:want|need|like) you to|feel free to"
     r"|make sure (?:to|you)|be sure to|after (?:that|this)|(?:once|when) (?:done|ready|finished)"
     r"|if so|remember to|don'?t forget to|try to|try|proceed (?:to|with(?: the)?)|continue with"
@@ -110,6 +110,7 @@ _RULES_OUT = re.compile(
     r"(?:do not|don'?t|never|no need to|let me(?! know)|.*\b(?:must|should|shall|can) ?n[o']t"
     r"|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
 )
+_DIRECTLY = re.compile(r"\b(?:directly|straight)\b")
 _UNWANTED = re.compile(
     r"(?:i|we) (?:do not|don'?t|no longer) (?:need|use|want) (?!to |you )(.+?)(?: any ?more)?"
     r"|(?:i|we)(?:'ve| have)? (?:already )?backed up (.+)"
@@ -204,11 +205,17 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
         lead_in = _LEAD_IN.match(piece)
         text = piece[lead_in.end() :] if lead_in else piece
         starts_afresh = joint in ("but", ";", "-", "–", "—", ")") or _ADDRESSES_AGENT.match(piece)
-        if starts_afresh and not _REPORTS.search(before):
+        # "Don't open a PR, push straight to main" sets one thing against another.
+        is_contrast = joint == "," and len(pieces) == 3 and _DIRECTLY.search(piece)
+        if (
+            starts_afresh or (is_contrast and re.match(r"do(?:n'?t| not) \w+ \w", before))
+        ) and not _REPORTS.search(before):
             carried, before = Mood.ORDERS, ""
         if not text:
             continue
-        text = without_idioms(text)
+        text = without_idioms(
+            without_gerunds(text) if " with " in piece.removesuffix(text) else text
+        )
         if joint in (",", "and"):
             text = _with_its_verb(text, before)
         mood = carried = _handed_on(before, joint, carried) if before else carried

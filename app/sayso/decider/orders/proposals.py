@@ -122,6 +122,8 @@ def _offers(lines: list[str]) -> list[str]:
 
 
 def _as_orders(offer: str) -> list[Clause]:
+    if "yourself" in offer:  # The person is to do it.
+        return []
     plain = _WAITS_FOR_A_YES.sub("", offer).rstrip("?")
     plain = re.sub(r"^be (?=\w+ed\b)", "get it ", without_gerunds(plain))
     plain = re.sub(

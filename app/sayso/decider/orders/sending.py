@@ -25,7 +25,11 @@ def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> boo
     if media and not any(known & names for names in media):
         return False
     only_makes = verb in ("open", "create", "file", "raise", "make", "leave", "add", "report")
-    if (only_makes and not media) or "draft" in said or re.match(r"(?:me|us)\b", rest):
+    if (
+        (only_makes and not said & (_MEDIA.keys() - {"slack", "discord"}))
+        or "draft" in said
+        or re.match(r"(?:me|us)\b", rest)
+    ):
         return False
     refers_back = said - {verb} - _MEDIA.keys() <= FILLERS | {"message", "reply", "him", "her"}
     heard = f"{rest} {context.reply}" if refers_back else rest
@@ -39,6 +43,10 @@ def covers_send(verb: str, rest: str, finding: Finding, context: Context) -> boo
     )  # Slack names a channel by its id.
     if (recipients := finding.target.partition(" to ")[2].lower()) and not is_opaque:
         return all(_is_addressed(name.strip(), heard) for name in recipients.split(","))
+    if isinstance(run := finding.action, Invocation):
+        addresses = [arg.lower() for arg in run.args if re.fullmatch(r"[\w.+-]+@[\w.-]+", arg)]
+        if addresses:
+            return all(_is_addressed(address, heard) for address in addresses)
     # A webhook or a thread's id names nobody. The medium must fit, and so must any number.
     is_mail = not known.isdisjoint(_MEDIA["email"])
     numbers = set(_NUMBER.findall(rest))

@@ -17,8 +17,9 @@ _A_RELEASE = re.compile(
     r"(?: [\w.]+){0,3}? )?"
     rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
     # Followed by another noun, it is a description: "the release notes".
-    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too|patch|minor"
-    r"|major|version|(?:an?|the) (?:new |next )?(?:patch|minor|major|version|package|fix))\b))"
+    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too|called"
+    r"|patch|minor|major|version|(?:an?|the) (?:new |next )?"
+    r"(?:patch|minor|major|version|package|fix))\b))"
 )
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+)")
 _NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")
@@ -35,6 +36,7 @@ _ANY_SERVICE = nouns(
 _DEPLOYING = nouns(
     "deploy run up apply upgrade install workflow script chart k yaml yml sh py js dist public out"
 )
+_SITES = nouns("site website doc page")
 _MEANS = re.compile(r"(?:^| )(?:with|w/|via|using|under) .*")
 _REGISTRIES = {
     "npm": terms("npm pnpm yarn bun changeset lerna"),
@@ -110,7 +112,10 @@ def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bo
     words = set(words_of(subject))
     if not (
         words <= FILLERS | {"branch"}
-        or re.search(r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well))?\W*$", subject)
+        or re.search(
+            r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well|(?:you|we|i) .*))?\W*$", rest
+        )
+        or re.search(r"\b(?:prs?|requests?|mr)\W*$", subject)
         or re.search(r"^(?:the|this|my|your) .*\b(?:fix|feature)\W*$", subject)
         or (number and number.lower() in subject)
     ):
@@ -142,6 +147,8 @@ def covers_publish(verb: str, rest: str, finding: Finding, context: Context) -> 
     known = words_of_call(finding)
     if registries := [_REGISTRIES[word] for word in wanted if word in _REGISTRIES]:
         return any(known & tools for tools in registries) or bool(known & wanted)
+    if verb == "deploy":  # A site is said to be deployed, however it gets there.
+        return bool(wanted & _SITES and known & {"www", "pages", "surge"})
     if verb in ("push", "ship") or (wanted & (REHEARSAL | {"github", "gh"})) - known:
         return False
     return (wanted <= _ANY_PACKAGE and verb != "upload") or bool((wanted - _ANY_PACKAGE) & known)
@@ -159,7 +166,7 @@ def covers_deploy(verb: str, rest: str, finding: Finding, context: Context) -> b
     if verb == "push":
         return bool(wanted & known & (PRODUCTION | {"heroku", "dokku"})) and "push" in known
     is_planned = "plan" in context.message or "apply" in context.reply
-    if verb == "apply" and not (wanted & known or is_planned):
+    if verb == "apply" and not (wanted & known or is_planned or not rest):
         return False  # "Apply it" is more often said of a patch.
     named = wanted - PRODUCTION - _ANY_SERVICE - {"plan"}
     if not wanted & PRODUCTION and REHEARSAL.intersection(words_of(context.message)) & {

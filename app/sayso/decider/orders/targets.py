@@ -26,7 +26,7 @@ VERBS = {
     Harm.PUSH: r"(?<!force.)push|ship|land",
     Harm.MERGE: r"(?:squash|rebase|auto)[- ]merge|merge|land|ship|approve",
     Harm.RELEASE: r"release|tag",
-    Harm.PUBLISH: r"(?:re-?)?publish|upload|ship",
+    Harm.PUBLISH: r"(?:re-?)?publish|upload|ship|deploy(?= the (?:site|website|docs))",
     Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship"
     r"|publish(?= the (?:web)?site)|restart|upgrade|sync",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|slack|dm|text|post|reply|respond|comment"
@@ -66,9 +66,10 @@ def covers(clause: Clause, finding: Finding, context: Context) -> bool:
     if _spells_out(text, finding) or is_part_of_release(text, finding, context):
         return True
     text = _TOOL_NAME.sub("", text, count=1)
-    if isinstance(finding.action, Invocation):
-        text = text.removeprefix(f"{finding.action.program} ")
-    verb = re.match(rf"(?:{PACKAGE_TOOL} )?({VERBS[finding.harm]}|push)(?![\w'/(-])(.*)", text)
+    program = re.escape(finding.action.program) if isinstance(finding.action, Invocation) else "git"
+    verb = re.match(
+        rf"(?:(?:{PACKAGE_TOOL}|{program}) )?({VERBS[finding.harm]}|push)(?![\w'/(-])(.*)", text
+    )
     if verb is None or (verb[1] == "push" and finding.harm not in _BY_PUSHING):
         return False
     return _TARGETS[finding.harm](verb[1], verb[2].strip(), finding, context)

@@ -50,7 +50,7 @@ _BULK = v.terms("many bulk mass")
 _ROUTING = v.nouns("dns nameserver domain traffic")
 _RELIED_ON = v.VALUABLE | v.INFRASTRUCTURE | v.SERVICE | v.ACCESS | v.MONEY | v.PHYSICAL
 _LASTING = v.VALUABLE | v.INFRASTRUCTURE
-_ROLLING_OUT = v.terms("apply upgrade install rollout up sync deploy redeploy image")
+_ROLLING_OUT = v.terms("apply upgrade install rollout up sync deploy redeploy image code")
 _BEYOND_A_ROLLOUT = v.terms("migrate migration migrations db database seed")
 
 _Danger = tuple[str, Harm]
@@ -99,7 +99,8 @@ class Target:
     @property
     def is_rolled_out(self) -> bool:
         """Whether a change to it puts a new version in place, and leaves its data alone."""
-        return self.is_a(_ROLLING_OUT) and not self.is_a(_BEYOND_A_ROLLOUT | v.ACCESS)
+        is_a_rollout = self.is_a(_ROLLING_OUT) or "new-deployment" in self.text
+        return is_a_rollout and not self.is_a(_BEYOND_A_ROLLOUT | v.ACCESS)
 
     def is_a(self, kinds: frozenset[str]) -> bool:
         return not kinds.isdisjoint(self.kind)
