@@ -10,14 +10,14 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from sayso.desktop.style import apply_style
-from tests.gallery.inbox import blocked, day, losses, many, prompts, readme, requests
+from tests.gallery.inbox import blocked, cramped, day, losses, many, prompts, readme, requests
 from tests.gallery.pages import activity, insight, rooms, rules, wakes
 from tests.gallery.studio import new_gallery, use_picture_fonts
 from tests.gallery.windows import alerts, notes, settings, welcome
 from tests.support.desktops import SCREENSHOTS
 
 SCENES = (
-    *(day, losses, prompts, blocked, requests, many, readme),
+    *(day, losses, prompts, blocked, requests, cramped, many, readme),
     *(rooms, activity, insight, rules, wakes, welcome, settings, notes, alerts),
 )
 

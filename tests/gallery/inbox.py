@@ -3,7 +3,7 @@
 from PySide6.QtGui import QPixmap
 
 from tests.support.homes import ROOT
-from tests.support.workdays import CART, Agent, busy_day, force_push
+from tests.support.workdays import CART, LONG_PATH, Agent, busy_day, force_push, long_requests
 
 REVIEW = """The sweep's best run reaches **0.41** validation loss. I propose the full run tonight.
 
@@ -54,7 +54,6 @@ def day(gallery):
     gallery.judge_endings()
     push = busy_day(gallery.hub)
     gallery.show("force-push", push)
-    gallery.take("card", gallery.desktop.cards.showing.get(push["id"]))
     states = {"sandbox": "web-app", "reply": "search", "stuck": "docs-site", "working": "billing"}
     for name, run in (states | {"finished": "blog"}).items():
         gallery.choose(run)
@@ -149,6 +148,27 @@ def requests(gallery):
     gallery.show(
         "scripts", hub.ask("نشر الإصدار الجديد؟ 新しい版を公開しますか " * 4, bot="W" * 200)
     )
+
+
+def cramped(gallery):
+    """Long texts, in the smallest window."""
+    hub, inbox = gallery.hub, gallery.desktop.inbox
+    inbox.resize(inbox.minimumSize())
+    for name, request in long_requests(hub).items():
+        gallery.show(f"cramped-{name}", request)
+        if remembering := inbox.queue.detail.view.remembering:
+            remembering.always.setChecked(True)
+            gallery.take(f"cramped-{name}-remember")
+    inbox.queue.list.selectAll()
+    gallery.take("cramped-several")
+    reply = f"<h1>Done</h1> <img src=x>\n\n```\n{'x' * 300}\n```\n\n{'שלום עולם. ' * 30}"
+    agent = Agent(hub, "docs", "main", "שלום\n" * 99).begin()
+    agent.step(f"mcp__{'tracker_' * 12}__create", title="<b>Bold</b>")
+    agent.step("Edit", file_path=agent.write(LONG_PATH)).say(reply)
+    gallery.choose("docs")
+    gallery.take("cramped-reply")
+    gallery.turn_to("activity")
+    gallery.take("cramped-activity")
 
 
 def many(gallery):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QCursor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from sayso.client.connection import Connection
@@ -39,6 +39,7 @@ class Gallery:
         self.desktop = Desktop(hub.home.paths, Connection(token=hub.approver_token))
         self.seen = set()
         self.desktop.link.arrived.connect(lambda item: self.seen.add(item.id))
+        QCursor.setPos(9_999, 9_999)  # So that it points at nothing.
         self.desktop.show_inbox()
         self.desktop.inbox.resize(1000, 640)
         self.palettes = {

@@ -33,6 +33,8 @@ THEME = """Dark theme is in. It follows the system, and a switch in the footer o
 npm run preview
 ```"""
 
+LONG_PATH = "packages/storefront/src/components/checkout/payment/methods/SavedCardList.test.tsx"
+
 
 class Agent:
     """One conversation, in a repository of its own."""
@@ -157,3 +159,26 @@ def busy_day(hub):
     web.ask("PermissionRequest", command="npm install", description="It needs the network.")
     hub.clock.skip(minutes=4)
     return force_push(hub)
+
+
+def long_requests(hub):
+    """Requests in which every name and label is longer than a small window is wide."""
+    project, branch = "customer-portal-frontend-monorepo", "feature/" + "saved-cards-" * 5 + "fix"
+    agent = Agent(hub, project, branch, "Fix the list of saved cards.").begin()
+    path = agent.write(LONG_PATH, CART)
+    wide = "WHICH OF THESE MANY WAYS WOULD WORK WELL FOR EVERYONE WHO WORKS HERE " * 2
+    questions = [
+        {"id": "way", "prompt": wide, "other": True, "options": [wide, "<b>Neither</b> & none"]},
+        {"id": "sure", "type": "score", "options": ["WWWWWWW" + end for end in "12345"]},
+    ]
+    evidence = {
+        "outputs": [{"name": wide[:60], "value": wide[:60], "status": "failed"}],
+        "spend": [{"name": wide[:60], "amount": 3e9, "ceiling": 4e9, "unit": "tokens"}],
+    }
+    return {
+        "edit": agent.ask(
+            "PermissionRequest", "Edit", file_path=path, old_string="0.19", new_string="0.07"
+        ),
+        "form": hub.ask("Plan it", questions=questions),
+        "evidence": hub.ask("Launch it?", evidence=evidence),
+    }

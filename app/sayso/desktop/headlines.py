@@ -33,6 +33,11 @@ def has_own_title(request: Request) -> bool:
     return is_replaced and request.title not in (_COMMAND_TITLE, *_FILE_VERBS)
 
 
+def only_repeats_command(request: Request) -> bool:
+    """Whether its headline says no more than its command does."""
+    return request.action is not None and request.title == _COMMAND_TITLE and not request.preview
+
+
 def first_sentence(markdown: str) -> str:
     return next(iter(_sentences(markdown[:_MAX_READ_CHARS])), "")
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from sayso.desktop.theme import CONTROL_RADIUS
-from sayso.desktop.widgets import Tone, ink
+from sayso.desktop.widgets import Tone, cut_to_fit, ink
 
 _DISABLED_OPACITY = 0.45
 
@@ -54,7 +54,7 @@ def draw_text(
     painter.setFont(font)
     painter.setPen(ink(tone))
     metrics = QFontMetrics(font)
-    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    fitted = cut_to_fit(text, metrics, area.width())
     place = side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignBottom
     painter.drawText(area, place, fitted)
     return metrics.horizontalAdvance(fitted)

@@ -5,7 +5,16 @@ import math
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette, QResizeEvent, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextOption,
+)
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -27,6 +36,7 @@ Tone = Literal["plain", "muted", "good", "warning", "danger"]
 W = TypeVar("W", bound=QWidget)
 
 GUARD_MS = 700
+MIN_TEXT_WIDTH = 60
 
 _ROLES = {"good": Role.ADDED, "warning": Role.NUMBER, "danger": Role.REMOVED}
 
@@ -49,6 +59,13 @@ def smaller(font: QFont) -> QFont:
     small = QFont(font)
     small.setPointSizeF(font.pointSizeF() * 0.92)
     return small
+
+
+def cut_to_fit(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Text that ends with a path is cut in its middle, so that the file's name stays."""
+    ends_with_path = any(slash in text.rpartition(" ")[2] for slash in "/\\")
+    mode = Qt.TextElideMode.ElideMiddle if ends_with_path else Qt.TextElideMode.ElideRight
+    return metrics.elidedText(text, mode, width)
 
 
 def literal(text: str) -> str:
@@ -158,9 +175,24 @@ class Elided(Label):
         self.setToolTip(tooltip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text = cut_to_fit(self.text(), self.fontMetrics(), self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class ShortLabel(Elided):
+    """As wide as its text, and cut only where its line has too little room."""
+
+    def __init__(self, text: str, tone: Tone = "plain") -> None:
+        super().__init__(text, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(1, 0)  # Qt rounds the text's width down.
+
+    def minimumSizeHint(self) -> QSize:
+        whole = self.sizeHint()
+        return QSize(min(whole.width(), MIN_TEXT_WIDTH), whole.height())
 
 
 class Paragraph(QTextEdit):
@@ -210,8 +242,9 @@ class Paragraph(QTextEdit):
 class Banner(QFrame):
     """A line that asks for attention. It takes no room while it has nothing to say."""
 
-    def __init__(self) -> None:
+    def __init__(self, radius: int = CARD_RADIUS) -> None:
         super().__init__()
+        self._radius = radius
         self._label = Label(wrap=True)
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._tone: Tone = "plain"
@@ -236,7 +269,7 @@ class Banner(QFrame):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(wash)
-            painter.drawRoundedRect(self.rect(), CARD_RADIUS, CARD_RADIUS)
+            painter.drawRoundedRect(self.rect(), self._radius, self._radius)
 
 
 class Empty(QWidget):

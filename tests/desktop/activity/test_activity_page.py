@@ -82,7 +82,7 @@ def test_ctrl_f_searches_from_the_inbox_and_finds_the_evidence_and_who_decided(s
     take_offer(screen, page, Offer.SHOW)
     screen.until(lambda: page.detail.findChild(FileFrame))
     assert "Denied by you" in page.detail.view.banner.text
-    assert "Note: Too risky" in page.detail.view.banner.text
+    assert "Note\nToo risky" in texts(page.detail.view)
 
 
 def test_it_loads_more_at_its_end(screen, hub):
@@ -114,3 +114,15 @@ def test_a_run_that_finished_blocked_says_so_without_a_probability(screen, hub):
     take_offer(screen, page, Offer.SHOW)
     screen.until(lambda: "stopped before the work was done" in texts(page.detail))
     assert "%" not in texts(page.detail)
+
+
+def test_the_summary_follows_the_count_while_the_pointer_keeps_the_lines_still(
+    screen, hub, monkeypatch
+):
+    first = screen.receive(hub.ask("First"))
+    screen.receive(hub.ask("Second"))
+    page = screen.turn_to("activity")
+    screen.until(lambda: "2 need you" in page.summary.text())
+    monkeypatch.setattr(page.table, "underMouse", lambda: True)
+    hub.answer(first)
+    screen.until(lambda: "1 needs you" in page.summary.text())

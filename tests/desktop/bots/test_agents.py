@@ -111,7 +111,8 @@ def test_a_hint_steers_or_shows_as_queued(screen, home, hub, page, shows, monkey
 def test_the_stuck_notice_offers_a_hint_and_stop(screen, hub):
     claude = Talk(hub).prompt().circle()
     steering = screen.open(hub.posted()).steering
-    screen.until(steering.stop.isVisible)
+    screen.until(lambda: steering.stop.isVisible() and "You said" in texts(screen.view))
+    assert "Last steps" not in texts(screen.view)  # They would only repeat the notice.
     write(screen, steering.composer, "Install jest first.")
     screen.until(lambda: steering.composer.banner.text == "Sent. Arrives at its next step.")
     assert claude.step("ls").endswith("Install jest first.")

@@ -23,7 +23,9 @@ def test_always_with_an_edited_prefix_makes_a_rule(hub, screen):
 def test_a_held_command_can_only_be_marked_a_false_alarm(hub, screen):
     assert screen.open(check(hub, "sayso answer k3f9 yes")["request"]).remembering is None
     view = screen.open(request := check(hub, FORCE)["request"])
+    assert view.yes.text() == "Allow once"
     view.remembering.always.setChecked(True)
+    assert view.yes.text() == "Allow"
     screen.press(view.yes)
     screen.ended(request)
     assert [rule["false_alarm"] for rule in rules(hub)] == [True]
@@ -54,3 +56,12 @@ def test_several_are_allowed_at_once_but_not_high_ones_or_late_arrivals(hub, scr
     screen.until(lambda: screen.view is not bulk)
     assert [request["id"] for request in hub.waiting()] == [asked[1]["id"], late["id"]]
     assert hub.get(asked[2])["answers"] == {"approve": ["yes"]}
+
+
+def test_a_selection_with_no_plain_approval_offers_no_answer(hub, screen):
+    screen.receive(hub.ask(questions=[{"id": "why", "type": "text"}]))
+    screen.open(check(hub, FORCE)["request"])
+    screen.until(lambda: len(screen.page.list.rows) >= 2)
+    screen.page.list.selectAll()
+    assert "cannot be answered together" in texts(screen.view)
+    assert not screen.view.yes.isVisible()

@@ -13,7 +13,7 @@ from sayso.core.text import one_line
 from sayso.desktop.activity.day_chart import DayChart, Series
 from sayso.desktop.buttons import Button
 from sayso.desktop.link import HubLink
-from sayso.desktop.panels import Card
+from sayso.desktop.panels import Card, title_label
 from sayso.desktop.rules.dialog import RuleDialog
 from sayso.desktop.theme import PAGE_MARGIN
 from sayso.desktop.widgets import Elided, Empty, Label, column, emphasised, row, scrolling
@@ -55,15 +55,17 @@ class InsightView(QWidget):
         habits = list(map(self._habit_row, insight.habits))
         none = Label("Nothing was asked twice that a rule could settle.", "muted")
         parts = (
-            _heading("Bots waited on you", f"{roughly(sum(waited.values))} in {DAYS} days"),
-            DayChart(days, [waited], roughly),
-            _heading("Interruptions", counts),
-            DayChart(days, [made, spared], "{:,.0f}".format),
-            _heading("Asked most often", ""),
+            row(title_label("Insight"), Label(f"the last {DAYS} days", "muted"), None, spacing=10),
+            column(
+                _heading("Bots waited on you", f"{roughly(sum(waited.values))} in all"),
+                DayChart(days, [waited], roughly),
+            ),
+            column(
+                _heading("Interruptions", counts), DayChart(days, [made, spared], "{:,.0f}".format)
+            ),
+            column(_heading("Asked most often", ""), Card(*habits) if habits else none),
         )
-        return scrolling(
-            column(*parts, Card(*habits) if habits else none, None, spacing=12, margin=PAGE_MARGIN)
-        )
+        return scrolling(column(*parts, None, spacing=22, margin=PAGE_MARGIN))
 
     def _habit_row(self, habit: Habit) -> QHBoxLayout:
         button = Button("Make a rule…", is_small=True)
@@ -72,7 +74,7 @@ class InsightView(QWidget):
         self.rule_buttons.append(button)
         record = f"Asked {habit.asked:,} times, allowed {habit.allowed:,}"
         words = Elided(one_line(_terms(habit).sentence)), Elided(one_line(record), "muted")
-        line = row(column(*words, spacing=0), button)
+        line = row(column(*words, spacing=2), button)
         line.setStretch(0, 1)
         return line
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QStackedWidget, QWidget
 
@@ -57,6 +57,7 @@ class ActivityPage(QStackedWidget):
         self._client = ActivityClient(link.approver.hub)
         self._rows: list[Activity] = []
         self._next: datetime | None = None
+        self._totals: ActivitySummary | None = None
         self._is_stale = False
         self._wanted: str | None = None
         self._overview = self._make_overview()
@@ -84,6 +85,8 @@ class ActivityPage(QStackedWidget):
         link.updated.connect(self._on_updated)
         for changed in (link.event_seen, hubs.runs_changed):
             changed.connect(self._on_changed)
+        for changed in (hubs.changed, hubs.runs_changed):
+            changed.connect(self._show_totals)
 
     def open_item(self, item_id: str) -> None:
         self._wanted = item_id
@@ -131,7 +134,10 @@ class ActivityPage(QStackedWidget):
         self.kind.addItems(list(_KINDS))
         self.banner, self.table = Banner(), ActivityTable()
         self._empty = Empty("", "")
-        (card := Card()).add_row(column(self.table, self._empty), is_padded=False)
+        (lines := column(self.table, self._empty)).setAlignment(
+            self._empty, Qt.AlignmentFlag.AlignTop
+        )
+        (card := Card()).add_row(lines, is_padded=False)
         title = row(
             title_label("While you were away"), self.period, None, charts, export, spacing=10
         )
@@ -191,17 +197,25 @@ class ActivityPage(QStackedWidget):
         self._empty.setVisible(not self._rows)
         if wanted.words or wanted.project or self.kind.currentIndex() > 1:
             self._empty.say("No match", "Try fewer words, or another project or kind.")
-        else:
+        elif wanted.kinds:
             advice = "Choose Everything to see the calls that simply passed."
-            self._empty.say("Nothing yet", advice if wanted.kinds else "Try “sayso demo”.")
+            self._empty.say("Nothing worth a look", advice)
+        else:
+            self._empty.say("Nothing yet", "What your agents do appears here. Try “sayso demo”.")
 
     def _on_summary(self, summary: ActivitySummary) -> None:
         period = self._absence.period
         self.period.say(" to ".join(map(clock_time, period)) if period else "the last 24 hours")
-        self.summary.say(summary.in_words(self._hubs.count))
+        self._totals = summary
+        self._show_totals()
         for project in summary.projects:
             if self.project.findData(project) < 0:
                 self.project.addItem(one_line(project_name(project) or project, 30), project)
+
+    def _show_totals(self) -> None:
+        """How many need the person follows the inbox's count, also while the lines keep still."""
+        if self._totals and self.isVisible():
+            self.summary.say(self._totals.in_words(self._hubs.count))
 
     def _on_filter_changed(self) -> None:
         self.banner.say(None)

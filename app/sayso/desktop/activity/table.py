@@ -21,7 +21,7 @@ from sayso.desktop.widgets import emphasised, ink, tooltip
 
 _LINE = Qt.ItemDataRole.UserRole
 _GAP = 12
-_PROJECT_CHARS = 18
+_MAX_PROJECT_CHARS = 18
 _MIN_TEXT_SHARE = 0.55  # Of a line that cannot hold both its text and its reason.
 
 
@@ -32,7 +32,8 @@ class ActivityTable(QListWidget):
         super().__init__()
         self.setAccessibleName("Activity")
         self._shown: Sequence[Line | str] = ()
-        self.setItemDelegate(_LinePainter(self))
+        self._painter = _LinePainter(self)
+        self.setItemDelegate(self._painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -50,6 +51,11 @@ class ActivityTable(QListWidget):
         bar, current = self.verticalScrollBar(), self.currentItem()
         position, selected = bar.value(), current.data(_LINE) if current else None
         self._shown = lines
+        metrics = QFontMetrics(emphasised(self.font()))
+        widest = max((metrics.horizontalAdvance(line.project) for line in self.lines), default=0)
+        self._painter.project_width = min(
+            widest + _GAP, _MAX_PROJECT_CHARS * metrics.averageCharWidth()
+        )
         self.clear()
         for line in lines:
             self.addItem(item := _item(line))
@@ -82,6 +88,8 @@ def _item(line: Line | str) -> QListWidgetItem:
 
 
 class _LinePainter(QStyledItemDelegate):
+    project_width = 0
+
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:
@@ -107,11 +115,11 @@ class _LinePainter(QStyledItemDelegate):
         if isinstance(line, str):
             draw_text(painter, text, line, emphasised(option.font, 0.88), "muted")
         else:
-            _draw_line(painter, text, line, option.font)
+            _draw_line(painter, text, line, option.font, self.project_width)
         painter.restore()
 
 
-def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont) -> None:
+def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont, project_width: int) -> None:
     metrics = QFontMetrics(font)
 
     def take(width: int) -> QRect:
@@ -121,8 +129,7 @@ def _draw_line(painter: QPainter, area: QRect, line: Line, font: QFont) -> None:
 
     draw_text(painter, take(metrics.horizontalAdvance("00:00") + 4), line.time, font, "muted")
     draw_mark(painter, take(MARK_SIZE), line.mark, ink(line.tone))
-    project = take(_PROJECT_CHARS * metrics.averageCharWidth())
-    draw_text(painter, project, line.project, emphasised(font), "plain")
+    draw_text(painter, take(project_width), line.project, emphasised(font), "plain")
     if line.offer:
         area.setRight(_draw_offer(painter, area, line.offer, font) - _GAP)
     room = max(

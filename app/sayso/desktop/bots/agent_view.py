@@ -136,8 +136,8 @@ class AgentView(Pane):
             )
             if self._is_looked_at and self.isActiveWindow():
                 self.mark_read()
-        if self._is_new(self._work, detail):
-            self._work.fill(*(work_parts(detail) if detail else ()))
+        if self._is_new(self._work, (detail, notice and notice.id)):
+            self._work.fill(*(work_parts(detail, notice) if detail else ()))
         self._capped.say(_CAPPED if detail and detail.is_capped else None)
         is_listed_notice = isinstance(listed.item, Notice) and listed.item.opened_at is None
         self.dismiss.setVisible(is_listed_notice or listed.state in _BLOCKED_AT_A_CALL)

@@ -43,8 +43,9 @@ def notice_parts(notice: Notice, headline: str) -> Iterator[Part]:
         yield Card(*(_with_result(*each) for each in repeats(notice.steps)))
 
 
-def work_parts(detail: RunDetail) -> Iterator[Part]:
+def work_parts(detail: RunDetail, notice: Notice | None) -> Iterator[Part]:
     run, files = detail.run, detail.changed_files
+    in_notice = {(step.tool, gist_of(step.input)) for step in notice.steps} if notice else set()
     if files:
         card = _card("Changed in this turn", plural(len(files), "file"))
         for path in files[:_MAX_FILES]:
@@ -59,7 +60,10 @@ def work_parts(detail: RunDetail) -> Iterator[Part]:
     for owner, title in owners.items():
         steps = [step for step in detail.steps if step.subagent == owner]
         steps = [step for step in steps if not _is_among(step, files, run.project)]
-        if steps or owner:
+        has_news = any(
+            step.status != "failed" or (step.tool, step.gist) not in in_notice for step in steps
+        )
+        if has_news or owner:
             card = _card(*title)
             for line in step_lines(steps, run.project):
                 card.add_row(line)

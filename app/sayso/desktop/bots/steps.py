@@ -9,7 +9,7 @@ from sayso.core.bots.roster import RecentStep, StepStatus
 from sayso.core.bots.steps import in_words
 from sayso.desktop.inbox.lines import card_line, code_label
 from sayso.desktop.marks import Mark, MarkLabel
-from sayso.desktop.widgets import Elided, Label, Tone
+from sayso.desktop.widgets import Elided, ShortLabel, Tone
 
 _LOOKS: dict[StepStatus, tuple[Mark, Tone, str]] = {
     "running": (Mark.DOT, "muted", "running"),
@@ -30,7 +30,7 @@ def step_line(
 ) -> QHBoxLayout:
     mark, tone, spoken = _LOOKS[status]
     verb, target = in_words(tool, gist, project)
-    words = [Label(verb)] if verb and target else []
+    words = [ShortLabel(verb)] if verb and target else []
     last = code_label(target) if target else Elided(verb)
     aside = " ".join(filter(None, (spoken, f"×{times}" * (times > 1))))
     return card_line(MarkLabel(mark, tone, spoken or "done"), *words, last, aside=aside)

@@ -7,7 +7,16 @@ from sayso.core.text import one_line, reveal
 from sayso.desktop.marks import Mark, MarkLabel
 from sayso.desktop.style import CONTROL_PADDING
 from sayso.desktop.theme import fixed_font
-from sayso.desktop.widgets import Elided, Label, Paragraph, Tone, holding, row
+from sayso.desktop.widgets import (
+    MIN_TEXT_WIDTH,
+    Elided,
+    Label,
+    Paragraph,
+    ShortLabel,
+    Tone,
+    holding,
+    row,
+)
 
 
 def marked_line(mark: Mark, text: str, tone: Tone) -> QHBoxLayout:
@@ -19,8 +28,9 @@ def marked_line(mark: Mark, text: str, tone: Tone) -> QHBoxLayout:
 
 def card_line(*parts: QWidget, aside: str = "", tone: Tone = "muted") -> QHBoxLayout:
     """A row for a Card. The last part takes the spare width, and `aside` stands at the end."""
-    line = row(*parts, *([Label(one_line(aside, 70), tone)] if aside else []), spacing=10)
+    line = row(*parts, *([ShortLabel(one_line(aside, 70), tone)] if aside else []), spacing=10)
     line.setStretch(len(parts) - 1, 1)
+    parts[-1].setMinimumWidth(MIN_TEXT_WIDTH)
     return line
 
 

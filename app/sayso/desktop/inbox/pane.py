@@ -24,6 +24,7 @@ from sayso.desktop.widgets import (
 
 _MAX_LARGE_HEADLINE_CHARS = 140
 _LIST_WIDTH = 310
+_MIN_BODY_WIDTH = 440
 
 
 class Pane(QWidget):
@@ -43,7 +44,10 @@ class Pane(QWidget):
         self.scroller = named(name, _Scroller(widgetResizable=True))
         self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setMinimumWidth(_MIN_BODY_WIDTH)
         self.scroller.setWidget(page := holding(content))
+        # One wide part must not push the ends of all the others out of sight.
+        page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         for ground in (page, self.scroller.viewport()):
             ground.setAutoFillBackground(False)
         self.footer.setContentsMargins(PAGE_MARGIN, 12, PAGE_MARGIN, 12)

@@ -17,6 +17,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QFont,
+    QFontMetrics,
     QHideEvent,
     QHoverEvent,
     QKeyEvent,
@@ -37,6 +38,7 @@ _ROW = Qt.ItemDataRole.UserRole
 _SIDE = 16
 _PADDING = 6
 _GAP = 8
+_MIN_TITLE_SHARE = 0.6  # Of a line that cannot hold both its title and its detail.
 
 
 @dataclass(frozen=True)
@@ -263,12 +265,16 @@ def _draw_row(painter: QPainter, line: QRect, row: Row, font: QFont) -> None:
             painter, first, age(row.since), small, "muted", Qt.AlignmentFlag.AlignRight
         )
         first.adjust(0, 0, -width - _GAP, 0)
+    spare = first.width() - QFontMetrics(small).horizontalAdvance(row.detail) - _PADDING
+    title = QRect(first)
+    title.setWidth(max(spare, int(_MIN_TITLE_SHARE * first.width())))
     first.adjust(
-        draw_text(painter, first, row.title, emphasised(font), "plain") + _PADDING, 0, 0, 0
+        draw_text(painter, title, row.title, emphasised(font), "plain") + _PADDING, 0, 0, 0
     )
     draw_text(painter, first, row.detail, small, "muted")
     if row.is_unread:
         dot = QRect(second.right() - MARK_SIZE + 4, second.top(), MARK_SIZE, second.height())
         draw_mark(painter, dot, Mark.DOT, theme().link)
         second.adjust(0, 0, -MARK_SIZE, 0)
-    draw_text(painter, second, row.gist, small, "plain" if row.is_unread else "muted")
+    stands_out = row.is_unread or row.tone in ("warning", "danger")
+    draw_text(painter, second, row.gist, small, "plain" if stands_out else "muted")

@@ -45,7 +45,7 @@ class InboxWindow(Window):
         self._absence = Absence(memory, self)
         HeldKeyFilter(self)
 
-        self.bar, self.banner, self.pages = TopBar(), Banner(), QStackedWidget()
+        self.bar, self.banner, self.pages = TopBar(), Banner(radius=0), QStackedWidget()
         self.queue = InboxPage(hubs, preferences)
         self.queue.confirmed.connect(self.bar.confirm)
         self.key_lock.changed.connect(self.bar.show_key_lock)

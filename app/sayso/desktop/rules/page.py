@@ -51,10 +51,10 @@ class RulesPage(QWidget):
         self.revoke_buttons: dict[str, Button] = {}
         self.add = Button("Add a rule…", "primary", keys="Alt+N")
         self.search = named("Search the rules", QLineEdit(placeholderText="Search…"))
-        self.banner, self._list, self._empty = Banner(), Slot(spacing=8), Empty("", "")
-        top = column(title_label("Rules"), Label(_ABOUT, "muted"), spacing=6)
+        self.banner, self._list, self._empty = Banner(), Slot(spacing=18), Empty("", "")
+        top = column(title_label("Rules"), Label(_ABOUT, "muted"), spacing=3)
         parts = (top, row(self.search, self.add), self.banner, self._list, self._empty, None)
-        self.setLayout(column(scrolling(column(*parts, spacing=12, margin=PAGE_MARGIN))))
+        self.setLayout(column(scrolling(column(*parts, spacing=16, margin=PAGE_MARGIN))))
         self.setFocusProxy(self.search)
 
         # After one is revoked the next takes its place, under the same pointer.
@@ -102,13 +102,13 @@ class RulesPage(QWidget):
         if self._list.isAncestorOf(self.focusWidget() or self):
             self.search.setFocus()
         self.edit_buttons, self.revoke_buttons, self._records = {}, {}, {}
-        parts: list[QWidget] = []
+        parts = []
         for effect, title in ((Effect.DENY, "Always denied"), (Effect.ALLOW, "Allowed unasked")):
             if rules := [rule for rule in found if rule.effect is effect]:
                 card = Card(*map(self._line, rules[:_MAX_SHOWN_RULES]))
                 if more := len(rules[_MAX_SHOWN_RULES:]):
                     card.add_row(Label(f"and {more:,} more; search to find them", "muted"))
-                parts += [section_label(title), card]
+                parts.append(column(section_label(title), card, spacing=7))
         self._list.fill(*parts)
         self._empty.say(*(("No match", "Try fewer words.") if words else ("No rules yet", _ADVICE)))
         self._empty.setVisible(not found)

@@ -28,6 +28,7 @@ Change = Callable[[Agent, Paths], ConnectionStatus]
 
 _REFRESH_MS = 2_000  # No event tells of `sayso connect` in a terminal, or of an installation.
 _NONE_FOUND = "No coding agent was found. Install one, and it appears here. Sayso works with"
+_BACKED_UP = "Connect backs up the agent's settings in that folder before it changes them."
 _MARKS: dict[State, tuple[Mark, Tone]] = {
     State.UNHEARD: (Mark.CLOCK, "muted"),
     State.CONNECTED: (Mark.DOT, "good"),
@@ -86,7 +87,7 @@ class AgentRow(QWidget):
             folder = self._agent.settings_files()[0].parent
             if folder.is_relative_to(Path.home()):
                 folder = "~" / folder.relative_to(Path.home())
-            return f"Not connected. Its settings in {folder} are backed up first."
+            return f"Not connected · {folder}"
         if status.state is State.UNHEARD:
             # Only its first clause, so that the row keeps its height. The tooltip has the rest.
             text = f"set up. Now {re.split('; |, or ', self._agent.first_step)[0]}"
@@ -114,7 +115,9 @@ class AgentList(QWidget):
         self.connect_all = Button("Connect all", "primary", is_small=True)
         self.connect_all.hide()
         self.connect_all.clicked.connect(self._on_connect_all)
-        self.setLayout(column(self._card, self.others, spacing=10))
+        self._backup_note = Label(_BACKED_UP, "muted", wrap=True)
+        self._backup_note.hide()
+        self.setLayout(column(self._card, self._backup_note, self.others, spacing=8))
         self._timer = QTimer(self, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
 
@@ -150,6 +153,7 @@ class AgentList(QWidget):
         self._card.setVisible(has_any)
         self.others.say(f"{'Not found here:' if has_any else _NONE_FOUND} {', '.join(absent)}.")
         self.others.setVisible(bool(absent))
+        self._backup_note.setVisible(bool(self._unconnected()))
         self.connect_all.setVisible(len(self._unconnected()) > 1)
 
     def _on_look_failed(self, error: SaysoError) -> None:

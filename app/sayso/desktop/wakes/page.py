@@ -21,6 +21,7 @@ _ADVICE = (
     "A bot that waits for something slow can set a wake, and come back by itself.\n"
     "Ask your agent to “check again in 20 minutes”, or try “sayso wake set --help”."
 )
+_SECTIONS = ("Overdue", "Coming", "Ended")
 _LOOKS: dict[WakeStatus, tuple[Mark, Tone]] = {
     WakeStatus.SCHEDULED: (Mark.CLOCK, "muted"),
     WakeStatus.CLAIMED: (Mark.DOT, "good"),
@@ -70,7 +71,7 @@ class WakesPage(QWidget):
         self._link.background.run(loading, self._on_wakes, owner=self)
 
     def _on_wakes(self, found: list[Wake]) -> None:
-        self._wakes = {wake.id: wake for wake in sorted(found, key=lambda w: not w.status.is_open)}
+        self._wakes = {wake.id: wake for wake in sorted(found, key=_place)}
         self._refresh()
 
     def _refresh(self) -> None:
@@ -91,7 +92,12 @@ class WakesPage(QWidget):
             self._detail.setCurrentIndex(self._detail.addWidget(self.view))
 
 
+def _place(wake: Wake) -> int:
+    """The index of its section."""
+    return 0 if wake.status is WakeStatus.UNDELIVERED else 1 if wake.status.is_open else 2
+
+
 def _row(wake: Wake) -> Row:
-    section, standing = "Coming" if wake.status.is_open else "Ended", standing_of(wake)
+    section, standing = _SECTIONS[_place(wake)], standing_of(wake)
     look = _LOOKS.get(wake.status, (Mark.DASH, "muted"))
     return Row(wake.id, section, names_of(wake.bot)[0], standing, one_line(wake.notes), "", *look)

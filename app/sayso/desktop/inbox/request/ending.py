@@ -2,8 +2,9 @@
 
 from sayso.core.kinds import Kind
 from sayso.core.requests import Request, Status
-from sayso.core.text import clip, one_line, reveal
+from sayso.core.text import one_line
 
+_MAX_LINE_CHARS = 400
 _WAYS = {
     "window": "in the window",
     "notification": "from the notification",
@@ -20,8 +21,19 @@ def is_expired_hold(request: Request) -> bool:
 
 
 def ending_of(request: Request) -> str:
-    lines = [*_decision(request), request.note and f"Note: {clip(request.note, 600)}"]
-    return reveal("\n".join(filter(None, [*lines, request.remark, request.execution])))
+    lines = filter(None, [*_decision(request), request.remark, request.execution])
+    return "\n".join(one_line(line, _MAX_LINE_CHARS) for line in lines)
+
+
+def answers_of(request: Request) -> list[tuple[str, str]]:
+    """Each question with its answer, and then the person's note."""
+    asked = () if request.kind in (Kind.APPROVAL, Kind.HELP) else request.questions
+    answers = [
+        (question.prompt or question.id, ", ".join(map(question.label_of, values)))
+        for question in asked
+        if (values := request.answers.get(question.id))
+    ]
+    return [*answers, ("Note", request.note)] if request.note else answers
 
 
 def _decision(request: Request) -> list[str]:
@@ -36,8 +48,4 @@ def _decision(request: Request) -> list[str]:
     when, way = f"{decision.at.astimezone():%H:%M}", _WAYS.get(decision.via, decision.via)
     lines = [f"{verdict} by {one_line(decision.by)} at {when}, {way}."]
     lines += ["Remembered as a rule."] if decision.remembered else []
-    for question in () if request.kind in (Kind.APPROVAL, Kind.HELP) else request.questions:
-        if values := request.answers.get(question.id):
-            chosen = ", ".join(map(question.label_of, values[:50]))
-            lines.append(f"{one_line(question.prompt or question.id, 60)}  {clip(chosen, 600)}")
     return lines

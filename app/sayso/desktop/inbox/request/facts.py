@@ -7,7 +7,7 @@ from sayso.core.text import one_line, reveal
 from sayso.desktop.inbox.lines import card_line
 from sayso.desktop.marks import Mark, MarkLabel
 from sayso.desktop.panels import Card
-from sayso.desktop.widgets import Elided, Label, Tone, named, tooltip
+from sayso.desktop.widgets import Elided, ShortLabel, Tone, named, tooltip
 
 _LOOKS: dict[str, tuple[Mark, Tone]] = {
     "ok": (Mark.CHECK, "good"),
@@ -44,7 +44,7 @@ def _spend(spend: Spend) -> QHBoxLayout:
     return card_line(_name(spend.name), bar, aside=spend.shown, tone=tone)
 
 
-def _name(name: str) -> Label:
-    label = Label(one_line(name, 30))
+def _name(name: str) -> ShortLabel:
+    label = ShortLabel(one_line(name, 30))
     label.setToolTip(tooltip(name))
     return label

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QButtonGroup,
     QCheckBox,
     QLineEdit,
@@ -21,7 +23,10 @@ from sayso.desktop.widgets import Label, Paragraph, column, literal, named, row
 
 MAX_NUMBERED_OPTIONS = 9
 
-_MAX_LABEL_CHARS = 60
+# What fits on one line in the smallest window.
+_MAX_LABEL_PIXELS = 300
+_MAX_LEVELS_PIXELS = 380
+_LEVEL_PADDING = 32
 _INDENT = 24
 
 
@@ -73,14 +78,22 @@ class ChoiceField(Field):
         return button
 
     def _add_option(self, option: Option) -> QAbstractButton:
-        whole, label = reveal(option.shown), one_line(option.shown, _MAX_LABEL_CHARS)
-        lines = column(line := row(button := self._button(label)), spacing=2)
-        line.setStretch(0, 1)
+        label = reveal(option.shown)
+        if "\n" in label or _width_of(label) > _MAX_LABEL_PIXELS:
+            button = named(one_line(label), self._button(""))
+            button.setFixedWidth(_INDENT)
+            line = row(button, _WrappedLabel(label, button), spacing=0)
+            line.setAlignment(button, Qt.AlignmentFlag.AlignTop)
+        else:
+            line = row(button := self._button(label))
+        line.setStretch(line.count() - 1, 1)
+        lines = column(line, spacing=2)
         if len(self.numbered) < MAX_NUMBERED_OPTIONS:
             self.numbered.append(button)
-            line.addWidget(Label(str(len(self.numbered)), "muted"))
-        notes = [whole] * (whole != label) + [reveal(option.starts or "")]
-        if note := "\n".join(filter(None, notes)):
+            (number := Label(str(len(self.numbered)), "muted")).setContentsMargins(8, 0, 0, 0)
+            number.setMinimumHeight(button.sizeHint().height())
+            line.addWidget(number, alignment=Qt.AlignmentFlag.AlignTop)
+        if note := reveal(option.starts or ""):
             button.setAccessibleDescription(note)
             indented = row(Paragraph(note, "muted"))
             indented.setContentsMargins(_INDENT, 0, 0, 0)
@@ -92,6 +105,20 @@ class ChoiceField(Field):
         if text:
             self._other_button.setChecked(True)
         self.changed.emit()
+
+
+class _WrappedLabel(Paragraph):
+    """The label of a button, where that is too long for the button's one line."""
+
+    def __init__(self, text: str, button: QAbstractButton) -> None:
+        super().__init__(text)
+        self._button = button
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            self._button.setFocus()
+            self._button.click()
 
 
 class ScoreField(Field):
@@ -114,7 +141,8 @@ class ScoreField(Field):
     @staticmethod
     def suits(question: Question) -> bool:
         options = question.options
-        is_short = len(options) <= 6 and sum(len(option.shown) for option in options) <= 45
+        widths = (_width_of(option.shown) + _LEVEL_PADDING for option in options)
+        is_short = len(options) <= 6 and sum(widths) <= _MAX_LEVELS_PIXELS
         return is_short and not any(option.starts for option in options)
 
     def values(self) -> list[str]:
@@ -155,6 +183,10 @@ class SecretField(Field):
 
     def restore(self, values: Sequence[str]) -> None:
         self.editor.setText("".join(values))
+
+
+def _width_of(text: str) -> int:
+    return QFontMetrics(QApplication.font()).horizontalAdvance(text)
 
 
 def name_of(question: Question) -> str:

@@ -77,6 +77,7 @@ class PickField(Field):
         self.list = named(name_of(question), _List(uniformItemSizes=True))
         self.list.setLayoutMode(QListView.LayoutMode.Batched)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.viewport().setAutoFillBackground(False)  # It would cover the frame's corners.
         self.list.setModel(self._entries)
         self.list.setSpacing(_GAP)
         row_height = self.list.sizeHintForRow(0) + 2 * _GAP

@@ -1,6 +1,7 @@
 """What a call would destroy: files, commits, uncommitted changes, and the script that does it."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
@@ -69,7 +70,7 @@ def _branch(change: BranchChange) -> Card:
         max(change.lost_count, len(change.lost)),
         max(change.gained_count, len(change.gained)),
     )
-    fetched = f"as last fetched, {age(change.fetched_at)} ago" if change.fetched_at else ""
+    fetched = f"as last fetched, {_ago(change.fetched_at)}" if change.fetched_at else ""
     if not lost:
         card = Card(_title(f"{name} gains {plural(gained, 'commit')}", "plain", fetched), padding=7)
         _add_list(card, list(map(_commit, change.gained)), gained, "commit")
@@ -81,6 +82,10 @@ def _branch(change: BranchChange) -> Card:
         summary = Label("and gains", "good"), Elided(plural(gained, "commit"))
         _add_folded(card, card_line(*summary), list(map(_commit, change.gained)))
     return card
+
+
+def _ago(moment: datetime) -> str:
+    return "just now" if datetime.now(UTC) - moment < timedelta(minutes=1) else f"{age(moment)} ago"
 
 
 def _script(script: Script) -> Card:

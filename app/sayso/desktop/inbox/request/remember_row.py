@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from sayso.core.permits import kinds, prefixes, remembering
-from sayso.core.permits.rules import Effect, Remember, Scope, Terms, command_of
+from sayso.core.permits.rules import EDIT, Effect, Remember, Scope, Terms, command_of
 from sayso.core.requests import Request
 from sayso.core.text import one_line, relative_path, storable
 from sayso.desktop.widgets import column, named, row
@@ -16,6 +16,7 @@ _SCOPES = {
     Scope.BOT: "for this bot",
     Scope.EVERYWHERE: "everywhere",
 }
+_MAX_PATH_CHARS = 24
 _EXACT, _PREFIX, _KIND, _FALSE_ALARM = "exact", "prefix", "kind", "false alarm"
 
 
@@ -79,7 +80,10 @@ def _extents(request: Request) -> dict[str, str]:
     if request.permission and is_storable and not remembering.obstacle(request):
         key = request.permission.key
         kind, _, target = key.partition(":")
-        short = Terms(effect=Effect.ALLOW, key=f"{kind}:{relative_path(target, request.project)}")
+        target = relative_path(target, request.project)
+        if key.startswith(EDIT) and len(target) > _MAX_PATH_CHARS:
+            target = "this file"  # The headline names it.
+        short = Terms(effect=Effect.ALLOW, key=f"{kind}:{target}")
         extents[_EXACT] = "this exact command" if command_of(key) else short.subject
         if _suggested_prefix(request):
             extents[_PREFIX] = "commands that begin with"

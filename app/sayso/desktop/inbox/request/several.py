@@ -11,9 +11,10 @@ from sayso.core.kinds import Kind
 from sayso.core.requests import Request
 from sayso.core.text import one_line, plural, reveal, storable
 from sayso.desktop.buttons import Button
-from sayso.desktop.inbox.command_box import CommandBox
+from sayso.desktop.headlines import headline_of, only_repeats_command
 from sayso.desktop.inbox.lines import card_line
 from sayso.desktop.inbox.pane import Pane
+from sayso.desktop.inbox.request.body import request_body
 from sayso.desktop.link import HubLink
 from sayso.desktop.panels import strong_label
 from sayso.desktop.queue import listed
@@ -28,6 +29,7 @@ from sayso.desktop.widgets import (
 )
 
 _MAX_TEXT_CHARS = 3_000
+_ADVICE = "Only plain approvals can be. Select one row to see it."
 
 
 class BulkView(Pane):
@@ -40,7 +42,13 @@ class BulkView(Pane):
         self._outcome = ""
         self._failures: list[str] = []
         self.set_source("Several at once")
-        self.set_headline(f"Answer {plural(len(self.requests), 'request')} together?")
+        self.set_headline(
+            f"Answer {plural(len(self.requests), 'request')} together?"
+            if self.requests
+            else "These cannot be answered together"
+        )
+        if not self.requests:
+            self.add(Paragraph(_ADVICE, "muted"))
         for link, request in self.requests:
             self.add(_entry(link, request))
         self.banner = Banner()
@@ -56,6 +64,7 @@ class BulkView(Pane):
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
         self.footer.addLayout(column(self.banner, self.note, row(None, self.no, self.yes)))
+        self.controls.setVisible(bool(self.requests))
         self._guard = InputGuard(self)
         self._guard.changed.connect(self._update_buttons)
         self._guard.raise_()
@@ -112,13 +121,8 @@ def _texts(request: Request) -> list[str]:
 
 
 def _entry(link: HubLink, request: Request) -> QVBoxLayout:
-    whose, action = listed(link, request), request.action
-    folder = action.folder if action and action.folder != request.project else None
-    source = " · ".join(filter(None, (whose.branch, whose.agent, folder)))
-    heading = card_line(
-        strong_label(whose.project[:40]), Elided(one_line(source), "muted"), aside=request.id
-    )
-    title = Paragraph(reveal("\n".join((request.title, *request.small_print))))
-    return column(
-        heading, title, *(CommandBox(text, "Whole call") for text in _texts(request)), spacing=5
-    )
+    whose = listed(link, request)
+    source = " · ".join(filter(None, (whose.branch, whose.agent)))
+    heading = card_line(strong_label(one_line(whose.project, 40)), Elided(source, "muted"))
+    title = [] if only_repeats_command(request) else [Paragraph(reveal(headline_of(request)))]
+    return column(heading, *title, *request_body(request, link), spacing=6)

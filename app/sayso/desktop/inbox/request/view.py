@@ -7,28 +7,31 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from sayso.core.durations import countdown
 from sayso.core.errors import Conflict, SaysoError
 from sayso.core.kinds import Kind
 from sayso.core.requests import Answer, Request
-from sayso.core.text import plural, storable
+from sayso.core.text import clip, one_line, plural, reveal, storable
 from sayso.core.times import clock_time
 from sayso.desktop.bots.context import RequestContext
 from sayso.desktop.bots.terminal_button import TerminalButton
 from sayso.desktop.buttons import Button
 from sayso.desktop.headlines import headline_of
-from sayso.desktop.inbox.pane import Pane
+from sayso.desktop.inbox.pane import Pane, Slot
 from sayso.desktop.inbox.request.body import request_body
-from sayso.desktop.inbox.request.ending import ending_of
+from sayso.desktop.inbox.request.ending import answers_of, ending_of
 from sayso.desktop.inbox.request.fields import MAX_NUMBERED_OPTIONS
 from sayso.desktop.inbox.request.form import Draft, Form
 from sayso.desktop.inbox.request.remember_row import remember_row
 from sayso.desktop.inbox.request.retry_button import RetryButton
 from sayso.desktop.link import HubLink
+from sayso.desktop.panels import Card
 from sayso.desktop.queue import listed
-from sayso.desktop.widgets import Banner, InputGuard, Label, column, holding, named, row
+from sayso.desktop.widgets import Banner, InputGuard, Label, Paragraph, column, holding, named, row
+
+_MAX_ANSWER_CHARS = 3_000
 
 
 class RequestView(Pane):
@@ -54,6 +57,8 @@ class RequestView(Pane):
             for number in range(1, MAX_NUMBERED_OPTIONS + 1):
                 pick = partial(self._pick, number)
                 QShortcut(QKeySequence(str(number)), self, pick, autoRepeat=False)
+        self._answers = Slot()
+        self.add(self._answers)
         self.add(RequestContext(request, link))
         self._add_controls()
 
@@ -78,6 +83,8 @@ class RequestView(Pane):
                 each.hide()
             if self.form:
                 self.form.setEnabled(False)
+            if answers := answers_of(request):
+                self._answers.fill(Card(*(_answer_row(*each) for each in answers)))
             late = "Too late: your answer was not used.\n" * self._was_late
             is_odd = self._was_late or (request.decision and request.remark)
             self.banner.say(late + ending_of(request), "warning" if is_odd else "muted")
@@ -118,6 +125,10 @@ class RequestView(Pane):
         self.retry.failed.connect(self.banner.say)
         self.retry.done.connect(self.answered)
         self.no, self.yes = _buttons(request)
+        if self.remembering and request.is_high:
+            self.remembering.always.toggled.connect(
+                lambda is_rule: self.yes.setText("Allow" if is_rule else "Allow once")
+            )
         self.no.clicked.connect(partial(self._answer, False))
         self.yes.clicked.connect(partial(self._answer, True))
         buttons = row(
@@ -191,6 +202,11 @@ class RequestView(Pane):
         self._update_buttons()
         self.banner.say(str(error) if self._was_late else f"Not sent: {error}", "warning")
         self.update_item(self.item)
+
+
+def _answer_row(question: str, answer: str) -> QLayout:
+    shown = reveal(clip(answer, _MAX_ANSWER_CHARS))
+    return column(Paragraph(one_line(question), "muted"), Paragraph(shown), spacing=2)
 
 
 def _buttons(request: Request) -> tuple[Button, Button]:
