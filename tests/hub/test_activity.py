@@ -124,6 +124,12 @@ def test_a_queued_action_and_a_file_tool_are_told_without_their_content(hub, age
     written = {"file_path": "/home/user/project/src/a.py", "content": "private"}
     agent.send("PreToolUse", tool_name="Write", tool_input=written)
     assert told(hub) == [("passed", "Write src/a.py"), ("passed", "label Label issue 41")]
+    for tool, name in (("NotebookEdit", "notebook_path"), ("mcp__files__write", "path")):
+        given = {name: "a", "text": "private"}
+        agent.send("PreToolUse", call=tool, tool_name=tool, tool_input=given)
+    detail = hub.person.get("/v1/roster/detail", params={"run": "conversation"}).json()
+    assert [step["gist"] for step in detail["steps"][1:]] == ["a", "a"]
+    assert "private" not in str(told(hub))
 
 
 def test_words_and_kinds_narrow_the_list(hub):

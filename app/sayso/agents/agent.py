@@ -57,7 +57,7 @@ class Agent(Protocol):
         """Whether the agent would answer this prompt without the person. It may read files."""
         return False
 
-    def escalates(self, asked: PermissionAsked) -> bool:
+    def escalates(self, asked: CallProposed | PermissionAsked) -> bool:
         """Whether its own files say that the call leaves its sandbox, where the call does not."""
         return False
 

@@ -23,6 +23,7 @@ class CallProposed:
     call: ToolCall
     only_reads: bool
     can_prompt: bool  # The agent is in a mode in which it can put its own prompt to the person.
+    transcript: str = ""  # The path of the agent's own record of the conversation.
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class PermissionAsked:
     call: ToolCall
     only_reads: bool
     hides_prompt: bool = False  # The agent shows its own only once the hook has no opinion.
-    transcript: str = ""  # The path of the agent's own record of the conversation.
-    leaves_sandbox: bool = False  # The hub fills it in, since the payload alone may not tell.
+    transcript: str = ""
 
 
 @dataclass(frozen=True)

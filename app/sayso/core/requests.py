@@ -200,7 +200,7 @@ class Request(Content):
             return "Ended in the terminal"
         if self.decision is None:
             return "Waiting" if self.is_open else self.status.capitalize()
-        if self.remark:
+        if self.remark and not self.approved:
             return "Terminal answered first"
         if self.execution:
             return self.execution.partition(":")[0]

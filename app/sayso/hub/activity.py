@@ -153,8 +153,6 @@ def _text_of(call: ToolCall, project: str | None) -> str:
             return gist
         case {"patch": str(patch)}:
             gist = gist_of(" ".join(patches.files_in(patch)))
-        case {"path": str(path)}:
-            gist = gist_of(path)
     for separator in "/\\" if project else "":
         gist = gist.removeprefix(f"{project}{separator}")
     return f"{one_line(call.tool, 80)} {gist}".strip()

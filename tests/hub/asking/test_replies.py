@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.hub.permits.test_rules import FORCE, check, rules, verdict
+from tests.support.homes import payload
 
 
 def reply(hub, text, person=None):
@@ -89,3 +90,11 @@ def test_no_bot_no_other_person_and_no_prose_decides(hub):
     for prose in ("yes, all good", f"don't approve {asked}", ""):
         assert reply(hub, prose, ann)[None].startswith("Nothing was decided")
     assert reply(hub, "yes all", ann)[asked].startswith("Allowed")
+
+
+def test_yes_all_leaves_out_a_call_that_leaves_its_sandbox(hub):
+    outside = {"command": "npm test", "dangerouslyDisableSandbox": True}
+    hub.home.hook(payload("PermissionRequest", tool_input=outside))
+    show(hub, request := hub.opened())
+    assert reply(hub, "yes all")[request["id"]].startswith("Left out: ")
+    assert reply(hub, f"yes {request['id']}")[request["id"]].startswith("Allowed")

@@ -57,6 +57,14 @@ def test_a_held_call_of_codex_is_not_asked_again_at_its_prompt(hub, start, send)
     assert reply["hookSpecificOutput"]["decision"] == {"behavior": "allow"}
 
 
+def test_a_held_call_of_codex_says_that_a_yes_lets_it_leave_the_sandbox(home, hub, start):
+    arguments = json.dumps({"cmd": PUSH["command"], "sandbox_permissions": "require_escalated"})
+    rollout = home.folder / "rollout.jsonl"
+    rollout.write_text(json.dumps({"payload": {"type": "function_call", "arguments": arguments}}))
+    start("codex", "PreToolUse", tool_input=PUSH, transcript_path=str(rollout))
+    assert hub.opened()["leaves_sandbox"]
+
+
 def test_codex_alone_is_held_from_opening_a_shell_that_it_could_type_into(hub, start, send):
     assert send("claude-code", "PreToolUse", tool_input={"command": "psql shop"}) is None
     hook = start("codex", "PreToolUse", tool_input={"command": "psql shop"})

@@ -96,3 +96,11 @@ def test_an_action_outlives_its_run_and_is_its_bot_s_alone(hub):
     assert other.get(f"/v1/actions/{action['id']}").status_code == 404
     claimed = launched("books")[1].post("/v1/actions/claim", json={"claim": "c"})
     assert claimed.json()["id"] == action["id"]
+
+
+def test_a_newer_deny_sees_through_the_wrapper_of_an_approved_command(hub):
+    payload = {"command": "flock /tmp/lock make docs"}
+    action = queue(hub, type="bash", payload=payload, key="docs", tier="trivial")
+    assert action["status"] == "approved"
+    hub.person.post("/v1/rules", json={"effect": "deny", "key": "shell:make docs"})
+    assert (claim(hub), status(hub, action)) == (None, "denied")

@@ -205,3 +205,15 @@ def test_all_edits_in_a_project_can_be_allowed_from_a_prompt(hub):
     hub.answer(check(hub, "", **edit("a.py"))["request"], "yes", remember={"by_kind": True})
     assert [(rule["key"], rule["within"]) for rule in rules(hub)] == [("kind:edit", "/shop")]
     assert [verdict(hub, "", **edit(path)) for path in ("src/b.py", "../b.py")] == ["allow", "ask"]
+
+
+def test_no_allow_lets_the_command_of_a_bot_with_no_hooks_out_of_its_sandbox(hub):
+    remember(hub, "npm test -- a", prefix="npm test")
+    outside = {"command": "npm test", "dangerouslyDisableSandbox": True}
+    assert verdict(hub, "npm test") == "allow"
+    request = check(hub, "", input=outside)["request"]
+    assert request["leaves_sandbox"]
+    assert hub.answer(request, remember={}).status_code == 422
+    # To any other tool, such a word is an ordinary argument.
+    hub.person.post("/v1/rules", json={"effect": "allow", "key": "tool:get_ticket"})
+    assert verdict(hub, "", tool="get_ticket", input={"escalate": True}) == "allow"

@@ -1,6 +1,7 @@
 """Calls that ran with no check are noted by the hook, and the person gets one notice."""
 
 import signal
+import time
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ from sayso.system.unchecked import note_quit
 from tests.support.homes import payload, reply_of
 from tests.support.hubs import ThreadHub
 from tests.support.systemone import refusing_url
+from tests.support.waiting import eventually
 
 SECRET = "ghp_" + "a" * 36
 RISKY = payload("PreToolUse", tool_input={"command": f"T={SECRET} git push --force origin main"})
@@ -108,3 +110,27 @@ def test_a_hook_on_another_machine_reports_to_its_hub_when_that_is_back(home, hu
         reply_of(home.hook(HARMLESS, env=remote | {"SAYSO_URL": hub.url}))
     [notice] = notices_after_upkeep(hub)
     assert notice["body"].startswith("2 calls ran unchecked on build-box")
+
+
+@pytest.mark.sqlite_only
+def test_a_bot_with_no_hooks_is_reported_too_when_no_backend_answers(home, hub):
+    home.set("decision_model.backend", "ollama")
+    home.set("decision_model.urls.ollama", refusing_url())
+    home.set("decision_model.built_in_fallback", False)
+    for tier in ("trivial", "high"):  # The second is put to the person.
+        hub.bot.post("/v1/calls", json={"bot": "ci", "tool": "ls", "tier": tier})
+    [notice] = notices_after_upkeep(hub)
+    assert notice["body"].startswith("1 call ran unchecked")
+    assert "1 by ci." in notice["body"]
+
+
+def test_quitting_a_team_hub_does_not_silence_the_calls_of_its_people(home):
+    note_quit(home.paths)
+    note = f"{time.time():.6f} codex absent ran\n"
+    with closing(ThreadHub(home)) as hub:
+        eventually(lambda: hub.core.unchecked._quit_at)
+        bot, ann = (hub.client(home.token(role, "ann")) for role in ("agent", "approver"))
+        assert bot.post("/v1/unchecked", content=note).is_success
+        [notice] = ann.get("/v1/inbox").json()["notices"]
+        # On a desktop, a token's name is only that of another of the person's machines.
+        assert notice["loudness"] == ("normal" if hub.database.is_shared else "unshown")

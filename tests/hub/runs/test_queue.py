@@ -113,6 +113,7 @@ def test_an_expired_call_can_be_retried_once_and_only_as_it_was(hub, claude):
         assert verdict(hook) == "deny"
 
     assert verdict(claude.start("PreToolUse", PUSH, "again", **BYPASS)) == "allow"
+    assert hub.person.get("/v1/history").json()[0]["outcome"] == "Allowed"
     assert hub.person.get("/v1/rules").json() == []
     claude.start("PreToolUse", PUSH, "third", **BYPASS)
     assert hub.opened(5)["status"] == "open"
@@ -126,3 +127,13 @@ def test_a_subagent_at_work_does_not_end_a_prompt_that_only_the_terminal_can_ans
     assert (live(hub)["conversation"]["is_at_prompt"], len(waiting(hub))) == (True, 1)
     talk.step("ls")
     assert (live(hub)["conversation"]["is_at_prompt"], waiting(hub)) == (False, [])
+
+
+def test_a_stop_that_comes_while_the_copy_is_made_outranks_the_yes(hub, claude, monkeypatch):
+    def stop_meanwhile(*_):
+        assert hub.person.put("/v1/stops", json={"run": "conversation"}).is_success
+
+    monkeypatch.setattr("sayso.hub.permits.policy.Policy.confirm", stop_meanwhile)
+    hook = claude.start("PreToolUse", PUSH, **BYPASS)
+    hub.answer(hub.opened())
+    assert verdict(hook) == "deny"

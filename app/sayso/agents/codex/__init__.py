@@ -3,7 +3,7 @@
 from sayso.agents.agent import marked
 from sayso.agents.codex import installer, rollout
 from sayso.agents.codex.hooks import CodexHooks
-from sayso.agents.events import PermissionAsked
+from sayso.agents.events import CallProposed, PermissionAsked
 
 
 class Codex(CodexHooks):
@@ -27,7 +27,7 @@ class Codex(CodexHooks):
     def reviews_itself(self, asked: PermissionAsked) -> bool:
         return rollout.is_auto_review(asked.transcript)
 
-    def escalates(self, asked: PermissionAsked) -> bool:
+    def escalates(self, asked: CallProposed | PermissionAsked) -> bool:
         return rollout.is_escalating(asked.transcript)
 
     def resume_command(self, run: str, text: str) -> list[str]:

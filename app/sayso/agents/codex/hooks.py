@@ -41,7 +41,7 @@ class CodexHooks(ClaudeFormat):
             case events.CallProposed(call=ToolCall(tool="request_user_input")):
                 asked = objects_in(object_in(payload, "tool_input"), "questions")
                 return events.PromptShown("\n".join(text_in(each, "question") for each in asked))
-            case events.PermissionAsked():
+            case events.CallProposed() | events.PermissionAsked():
                 return replace(what, transcript=text_in(payload, "transcript_path"))
         return what
 

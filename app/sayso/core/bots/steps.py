@@ -14,7 +14,10 @@ from sayso.core.text import one_line, relative_path
 MAX_STEPS = 8  # Of the agent, and of each subagent.
 
 _MAX_READ_CHARS = 2_000
-_TELLING_ARGUMENTS = ("command", "file_path", "filePath", "url", "pattern", "query", "description")
+_TELLING_ARGUMENTS = (
+    *("command", "file_path", "filePath", "notebook_path", "url", "pattern", "query"),
+    *("path", "description"),
+)
 _VERBS = {
     tool: verb
     for verb, tools in {

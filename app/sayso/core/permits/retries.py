@@ -24,7 +24,8 @@ def terms_for(request: Request) -> Terms | None:
     loss = preview and preview.model_dump(  # Less what may differ between two tries.
         mode="json", exclude={"remark": True, "branches": {"__all__": {"fetched_at"}}}
     )
-    key = f"{RETRY}{digest_of([call, loss])[:32]} {one_line(mask_text(action.text[:2_000]))}"
+    digest = digest_of([call, loss, request.leaves_sandbox])[:32]
+    key = f"{RETRY}{digest} {one_line(mask_text(action.text[:2_000]))}"
     scope, within = (Scope.RUN, request.run) if request.run else (Scope.BOT, request.bot)
     return Terms(effect=Effect.ALLOW, key=key, scope=scope, within=within)
 

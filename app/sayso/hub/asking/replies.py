@@ -25,7 +25,7 @@ from sayso.hub.ledger import Ledger
 from sayso.store import requests, shown_requests
 
 _CLOCK_SKEW = timedelta(minutes=1)
-_MAX_MASKED_CHARS = 10_000  # Characters of a gist, of which only the first few are shown.
+_MAX_MASKED_CHARS = 10_000  # Of a gist, of which only the first few are shown.
 
 
 @dataclass(frozen=True)
@@ -140,6 +140,10 @@ def _not_in_bulk(request: Request, writer: Writer) -> str | None:
         return "it is not an approval, so it needs an answer of its own"
     if request.is_high:
         return f"it is high risk, so it needs its own `yes {request.id}`"
+    if request.leaves_sandbox:
+        return f"it leaves the agent's sandbox, so it needs its own `yes {request.id}`"
+    if request.preview:
+        return f"it runs a script or would lose work, so it needs its own `yes {request.id}`"
     if request.id not in writer.saw_whole:
         return "you were shown only a part of it"
     return None

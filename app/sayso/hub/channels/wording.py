@@ -27,7 +27,7 @@ PAIRED = OutgoingMessage(
 
 
 def message_for(request: Request, now: datetime, max_bytes: int) -> tuple[OutgoingMessage, bool]:
-    """The message, and whether it shows all that the person would see in the window."""
+    """The message, and whether it shows all that would run."""
     fields = [text[:_MAX_READ_CHARS] for text in _fields(request) if text]
     masked = [mask_text(text) for text in fields]
     quoted, is_cut = _quote("\n".join(masked), max_bytes)
@@ -35,12 +35,14 @@ def message_for(request: Request, now: datetime, max_bytes: int) -> tuple[Outgoi
         "the rest of the text": is_cut,
         "what looks like a credential": masked != fields,
         "the diff": request.action and request.action.diff,
+        "the script that it runs": request.preview and request.preview.scripts,
         "the evidence": request.evidence,
     }
     missing = [what for what, is_left_out in left_out.items() if is_left_out]
-    footer = [_how_to_answer(request, is_whole=not missing)]
+    footer = list(_warnings(request))
     if missing:
-        footer.insert(0, f"This is not all of it. Not shown here: {', '.join(missing)}.")
+        footer.append(f"This is not all of it. Not shown here: {', '.join(missing)}.")
+    footer.append(_how_to_answer(request, is_whole=not missing))
     footer.append(f"{roughly((request.expires_at - now).total_seconds())} left.")
     heading = "High risk · " * request.is_high + f"{request.kind.label} {request.id}"
     buttons = _buttons(request, is_whole=not missing)
@@ -78,6 +80,13 @@ def _fields(request: Request) -> Iterator[str | None]:
         yield question.prompt
         yield from (f"{each.shown}: {each.starts}" for each in question.options if each.starts)
     yield request.review
+
+
+def _warnings(request: Request) -> Iterator[str]:
+    if request.leaves_sandbox:
+        yield "It would run outside the agent's sandbox."
+    if request.preview and request.preview.copy_status == "cannot-keep":
+        yield "This cannot be undone: no copy can be kept."
 
 
 def _how_to_answer(request: Request, *, is_whole: bool) -> str:

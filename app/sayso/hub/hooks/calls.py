@@ -1,6 +1,6 @@
 """A coding agent's tool calls: before each runs, at its permission prompt, and after it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from sayso import look
@@ -10,7 +10,7 @@ from sayso.core.requests import Request
 from sayso.hub.activity import ActivityLog
 from sayso.hub.asking import requests
 from sayso.hub.background import BackgroundWork
-from sayso.hub.hooks.held_calls import Asked, HeldCalls
+from sayso.hub.hooks.held_calls import Asked, HeldCalls, leaves_sandbox
 from sayso.hub.messages.mailbox import Mailbox
 from sayso.hub.model.checks import Checks
 from sayso.hub.permits.gate import Gate, Judgement
@@ -70,10 +70,9 @@ class CallHooks:
         is_high = pending.risk is not None and pending.risk.level == "high"
         if not is_high and await _is_left_to_agent(context, asked):
             return None
-        asked = replace(asked, leaves_sandbox=await _leaves_sandbox(context, asked))
-        passing = (
-            None if asked.leaves_sandbox else await self.gate.allows(context, call, pending.risk)
-        )
+        passing = None
+        if not await in_daemon_thread(leaves_sandbox, context, asked):
+            passing = await self.gate.allows(context, call, pending.risk)
         if not (pending.risk and pending.risk.held):  # A held call has no row.
             self.activity.revise(context, call, passing)
         if passing:
@@ -146,9 +145,3 @@ async def _is_left_to_agent(context: HookContext, asked: PermissionAsked) -> boo
     """Whether the person has the agent review its own prompts. Another machine does not tell."""
     is_readable = bool(asked.transcript) and context.origin.machine is None
     return is_readable and await in_daemon_thread(context.agent.reviews_itself, asked)
-
-
-async def _leaves_sandbox(context: HookContext, asked: PermissionAsked) -> bool:
-    if asked.call.leaves_sandbox or not asked.transcript or context.origin.machine is not None:
-        return asked.call.leaves_sandbox
-    return await in_daemon_thread(context.agent.escalates, asked)

@@ -81,9 +81,8 @@ class HeldCalls:
         pending.was_asked = True
 
         def open_request() -> Request:
-            leaves_sandbox = call.leaves_sandbox or (
-                isinstance(asked, PermissionAsked) and asked.leaves_sandbox
-            )
+            is_outside = leaves_sandbox(context, asked)
+            permission = permission_for(call, context.folder, pending.risk)
             read_file = read_local_file if context.origin.machine is None else lambda _: None
             ask = Ask(
                 **vars(context.agent.show(call, context.folder, read_file)),
@@ -92,10 +91,8 @@ class HeldCalls:
                 key=key,
                 risk=pending.risk,
                 preview=pending.preview,
-                permission=None
-                if leaves_sandbox
-                else permission_for(call, context.folder, pending.risk),
-                leaves_sandbox=leaves_sandbox,
+                permission=None if is_outside else permission,
+                leaves_sandbox=is_outside,
                 project=context.project or None,
                 machine=context.origin.machine,
                 # Never for a held call: with no opinion from the hook, that would run.
@@ -138,6 +135,8 @@ class HeldCalls:
             left = max(int((request.expires_at - self.ledger.now()).total_seconds()), 1)
             key = _key_after(request)
             return await self._ask(context, asked, call, pending, connection, key, left)
+        if request.approved and (refusal := self.gate.stop_refusal(*context.ref.key)):
+            return context.agent.deny(asked, refusal)  # The Stop came after the yes.
         _remember(pending, asked, request)
         return _reply(context.agent, asked, request)
 
@@ -228,6 +227,12 @@ class HeldCalls:
                 transitions.prompt_opened(asked.call, self.ledger.now(), is_asked_in_sayso=False),
                 lambda change, _: post_prompt(change, context, what),
             )
+
+
+def leaves_sandbox(context: HookContext, asked: Asked) -> bool:
+    """By the call itself or, on this machine, by the agent's own files. It blocks."""
+    is_readable = bool(asked.transcript) and context.origin.machine is None
+    return asked.call.leaves_sandbox or (is_readable and context.agent.escalates(asked))
 
 
 def _key_after(request: Request) -> str:

@@ -52,7 +52,7 @@ class Sender:
     _resumer: ConversationResumer
 
     def __post_init__(self) -> None:
-        self._lines: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def send(
         self, caller: Caller, outgoing: Outgoing, room: str | None = None, *, is_hint: bool = False
@@ -67,7 +67,7 @@ class Sender:
         from_bot = sender_of(caller, outgoing.bot)
         slot = slot_of(caller.person, from_bot or "", None, outgoing.key)
         # One at a time, or a quick verdict would overtake a slow one.
-        async with self._lines.setdefault((to.person, to.run or to.bot), asyncio.Lock()):
+        async with self._locks.setdefault((to.person, to.run or to.bot), asyncio.Lock()):
             found = await asyncio.to_thread(self._snapshot, to)
             handling, probability = await self._split(found, outgoing.text, is_hint)
             message = Message(

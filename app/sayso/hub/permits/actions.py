@@ -13,7 +13,6 @@ from sayso.core.events import EventKind
 from sayso.core.ids import long_id
 from sayso.core.kinds import Kind
 from sayso.core.notices import Report
-from sayso.core.permits import rulings
 from sayso.core.permits.permissions import key_of
 from sayso.core.permits.queue import (
     CLAIM_SECONDS,
@@ -33,6 +32,7 @@ from sayso.hub.asking.action_states import move
 from sayso.hub.asking.notices import Findings
 from sayso.hub.asking.rules import deciders, record_use
 from sayso.hub.ledger import SAYSO, Change, Ledger
+from sayso.hub.permits.denials import denial_of
 from sayso.hub.permits.gate import Attempt, Gate, GateVerdict
 from sayso.store import actions, rules
 from sayso.store.actions import Stored
@@ -211,7 +211,9 @@ def _deny_by_newer_rule(change: Change, stored: Stored) -> bool:
     """Deny outranks allow, up to the moment at which the action is claimed."""
     action, place = stored.action, Place(stored.action.bot, project=stored.project)
     reaching = rules.reaching(change.db, stored.person, place, change.now)
-    if denial := rulings.denying(reaching, action.permission):
+    call, folder = ToolCall(action.type, action.payload), stored.project or ""
+    keys = {action.permission, *Attempt(stored.person, place, call, folder).deniable_keys}
+    if denial := denial_of(reaching, call, keys, folder, None):
         record_use(change, stored.person, place, action.permission, [denial])
         by = deciders([denial])
         move(change, stored, ActionStatus.DENIED, by, decided_by=by)

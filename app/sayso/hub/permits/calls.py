@@ -28,6 +28,7 @@ class Calls:
             return CheckedCall(refusal=refusal)
         place, folder = Place(check.bot, run, check.project or check.folder), check.folder or ""
         call = ToolCall(check.tool, check.input)
+        attempt = Attempt(caller.person, place, call, folder, check.task, check.permission)
         # A retry of a held call stays held, whatever a check would say now.
         first = None
         if check.key:
@@ -35,7 +36,6 @@ class Calls:
         if first:
             risk, permission, preview = first.risk, first.permission, first.preview
         else:
-            attempt = Attempt(caller.person, place, call, folder, check.task, check.permission)
             found = await self.gate.clear(attempt, check.tier)
             risk, permission = found.judgement.risk, found.permission
             preview = found.judgement.preview
@@ -50,6 +50,7 @@ class Calls:
             risk=risk,
             preview=preview,
             permission=permission,
+            leaves_sandbox=attempt.leaves_sandbox,
         )
         try:
             request, _ = await to_thread(self.requests.open, caller, ask)

@@ -72,6 +72,11 @@ class Attempt:
         return named if named and not (own.startswith(SHELL) and named.startswith(SHELL)) else own
 
     @property
+    def leaves_sandbox(self) -> bool:
+        """Of a command only: to a bot's other tools, `escalate` may mean anything."""
+        return self.own_key.startswith(SHELL) and self.call.leaves_sandbox
+
+    @property
     def deniable_keys(self) -> set[str]:
         """A patch has one key, but a rule against any of its files stops it."""
         keys = {self.key, self.own_key}
@@ -147,10 +152,8 @@ class Gate:
         may_hold = risk is not _EXCUSED and not (risk and risk.held)
         if may_hold and (unseen := await _unseen_part(context, call)):
             return Judgement(Risk(level="high", reason=unseen, held=True))
-        if risk:
-            self.unchecked.note_checked()
-        elif not only_reads:
-            self.unchecked.note_unchecked(attempt.person, context.agent.title)
+        if not only_reads:
+            self._note_check(attempt, context.agent.title, risk)
         return judgement
 
     async def prepare(self, context: HookContext, call: ToolCall, risk: Risk) -> Preview | None:
@@ -203,11 +206,20 @@ class Gate:
         if judgement.denial:
             return GateVerdict("deny", permission, judgement, deciders([judgement.denial]))
         if permission.tier is Tier.TRIVIAL:
-            return GateVerdict("allow", permission, judgement, "its trivial tier")
-        if grants := await self._grants(attempt, permission):
+            decided_by = "its trivial tier"
+        elif grants := await self._grants(attempt, permission):
+            decided_by = deciders(grants)
             judgement = replace(judgement, passing=judgement.passing or _by_rules(grants))
-            return GateVerdict("allow", permission, judgement, deciders(grants))
-        return GateVerdict("ask", permission, judgement)
+        else:
+            return GateVerdict("ask", permission, judgement)
+        self._note_check(attempt, attempt.place.bot, judgement.risk)
+        return GateVerdict("allow", permission, judgement, decided_by)
+
+    def _note_check(self, attempt: Attempt, who: str, risk: Risk | None) -> None:
+        if risk:
+            self.unchecked.note_checked()
+        elif self.checks.is_risk_check_on:
+            self.unchecked.note_unchecked(attempt.person, who)
 
     def _case(self, context: HookContext, call: ToolCall, risk: Risk) -> Case:
         attempt = _attempt(context, call)
@@ -259,9 +271,9 @@ class Gate:
         rules = self.cache.rules_for(attempt.person, attempt.place)
         if _is_read_differently(attempt.call):
             rules = [rule for rule in rules if rule.key == permission.key and not rule.is_prefix]
-        bounds = Bounds(attempt.place.project or "", attempt.folder)
-        if not rules:
+        if not rules or attempt.leaves_sandbox:
             return []
+        bounds = Bounds(attempt.place.project or "", attempt.folder)
         branch = attempt.context.branch if attempt.context else None
         grants = await in_daemon_thread(grants_for, rules, attempt.call, permission, bounds, branch)
         if uncounted := [rule for rule in grants if not rule.lifts_holds]:  # Those are counted.

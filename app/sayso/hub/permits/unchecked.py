@@ -38,7 +38,7 @@ _CAUSES = {
 @dataclass(frozen=True)
 class UncheckedCall:
     at: datetime
-    agent: str  # Its title.
+    agent: str  # Its title, or the name of a bot with no hooks.
     cause: str  # A key of `_CAUSES`.
     ran: bool = True  # False if `when_unchecked` had it denied.
 
@@ -88,15 +88,17 @@ class UncheckedCalls:
 
     def report_from(self, person: str, machine: str | None, notes: bytes) -> None:
         """Post the notes that a hook on another machine has sent."""
-        if calls := self._read(notes):
+        # Whoever quits a team hub does not do so for its other people.
+        is_their_hub = person == LOCAL_PERSON or not self._ledger.is_shared
+        if calls := self._read(notes, is_their_hub=is_their_hub):
             with self._ledger.change() as change:
                 _report(change, person, calls, machine)
 
-    def _read(self, notes: bytes) -> list[UncheckedCall]:
+    def _read(self, notes: bytes, *, is_their_hub: bool = True) -> list[UncheckedCall]:
         calls = []
         for time, name, noted_cause, outcome in _NOTE.findall(notes):
             at, cause = datetime.fromtimestamp(float(time), UTC), noted_cause.decode()
-            if cause in ("absent", "failed") and self._follows_quit(at):
+            if is_their_hub and cause in ("absent", "failed") and self._follows_quit(at):
                 cause = "quit"
             title = agent.title if (agent := AGENTS.get(name.decode())) else name.decode()
             known_cause = cause if cause in _CAUSES else "failed"
