@@ -59,6 +59,11 @@ def test_it_finds_the_project_from_a_folder_that_was_deleted(hub, person, monkey
     assert (project / "notes/a").exists()
 
 
+def test_a_command_that_needs_the_deleted_folder_says_so(home):
+    done = home.run("sh", "-c", "mkdir gone; cd gone; rmdir ../gone; sayso activity --project .")
+    assert (done.returncode, "folder was deleted" in done.stderr) == (2, True)
+
+
 def test_a_missing_copy_is_named(hub, person):
     keep(hub, "elsewhere", project=hub.home.folder / "other")
     for words, cause in (((), "no copy for"), (("zzzz",), "no such copy"), (("../x",), "")):

@@ -72,6 +72,11 @@ def test_doctor_finds_a_hook_that_is_set_up_and_guards_nothing(hub, home, sayso)
     assert "its hook fails" in self_test.failure(AGENTS["claude-code"])
 
 
+def test_doctor_names_a_persons_token_as_why_a_hook_gets_no_answer(hub, sayso, person):
+    sayso("connect", "claude-code", "--yes")
+    assert "SAYSO_TOKEN holds a person's" in line_of(person("doctor"), "Claude Code's guard")
+
+
 def test_doctor_tells_a_wrong_address_from_a_wrong_token(hub, sayso, monkeypatch):
     monkeypatch.setenv("SAYSO_URL", hub.url)
     assert "SAYSO_TOKEN" in line_of(sayso("doctor", token="wrong"), "Hub")

@@ -1,5 +1,6 @@
 """How any command ends: its exit status, and the one line that tells of an error."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,13 @@ def as_command() -> Iterator[None]:
     except SaysoError as error:
         warn(str(error))
         sys.exit(_exit_status(error))
+    except FileNotFoundError:
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            warn("this shell's folder was deleted; `cd` to one that exists, and try again")
+            sys.exit(Exit.BAD_INPUT)
+        raise
     except ModuleNotFoundError:
         if not is_client_only():
             raise

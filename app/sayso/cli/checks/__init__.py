@@ -1,5 +1,6 @@
 """What `sayso doctor` checks."""
 
+import os
 from collections.abc import Iterator
 
 from sayso.agents import self_test
@@ -7,7 +8,7 @@ from sayso.agents.agent import Agent
 from sayso.agents.connection_status import State, statuses
 from sayso.cli.checks.desktop import tray_and_notifications
 from sayso.cli.checks.finding import Finding, Health, fault, note, ok
-from sayso.cli.checks.hub import ask_hub
+from sayso.cli.checks.hub import HubReport, ask_hub
 from sayso.cli.checks.model import model
 from sayso.core.errors import SaysoError
 from sayso.core.settings import ModelSettings
@@ -39,13 +40,16 @@ def findings(paths: Paths) -> Iterator[Finding]:
     for each in statuses(paths, hub.heard):
         yield Finding(each.agent.title, _AGENT_HEALTH.get(each.state, Health.NOTE), each.text)
         if hub.heard is not None and each.state in (State.CONNECTED, State.UNHEARD):
-            yield _guard(each.agent, file.current.decision_model)
+            yield _guard(each.agent, file.current.decision_model, hub)
 
 
-def _guard(agent: Agent, settings: ModelSettings) -> Finding:
+def _guard(agent: Agent, settings: ModelSettings, hub: HubReport) -> Finding:
     part = f"{agent.title}'s guard"
     if (failure := self_test.failure(agent)) is None:
         return ok(part, "a force push sent through its hook was held")
+    if os.environ.get("SAYSO_TOKEN") and hub.model:
+        cure = "SAYSO_TOKEN holds a person's token; unset it here, and wherever you start an agent"
+        return note(part, failure, cure=cure)
     if not is_on(RISK_CHECK, settings):
         return note(part, failure, cure="switch the risk check on in Settings → Decision model")
     return fault(part, failure, cure=f"run `sayso connect {agent.name}`, and restart Sayso")
