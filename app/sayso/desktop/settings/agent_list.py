@@ -28,7 +28,7 @@ Change = Callable[[Agent, Paths], ConnectionStatus]
 
 _REFRESH_MS = 2_000  # No event tells of `sayso connect` in a terminal, or of an installation.
 _NONE_FOUND = "No coding agent was found. Install one, and it appears here. Sayso works with"
-_BACKED_UP = "Connect backs up the agent's settings in that folder before it changes them."
+_BACKED_UP = "Connect changes the agent's settings in that folder, and backs them up first."
 _MARKS: dict[State, tuple[Mark, Tone]] = {
     State.UNHEARD: (Mark.CLOCK, "muted"),
     State.CONNECTED: (Mark.DOT, "good"),
