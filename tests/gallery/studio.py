@@ -79,7 +79,9 @@ class Gallery:
     def choose(self, run):
         self.settle()
         owner = run_key(self.desktop.link, run)
-        self.desktop.show_inbox(next(e.key for e in self.desktop.hubs.queue if e.run_key == owner))
+        while not (keys := [each.key for each in self.desktop.hubs.queue if each.run_key == owner]):
+            self.settle(50)
+        self.desktop.show_inbox(keys[0])
 
 
 @contextmanager
