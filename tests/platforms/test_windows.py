@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from sayso.agents.quoting import command_line
-from tests.platforms.machine import DRIVE_C, native, printed_by, program
+from tests.platforms.machine import DRIVE_C, decision_of, native, printed_by, program
 from tests.platforms.screen import until
 
 pytestmark = pytest.mark.on("wine")
@@ -77,7 +77,9 @@ def test_the_connected_hook_runs_in_cmd_under_a_folder_with_spaces_and_accents(m
     hooks = json.loads((machine.user / "settings.json").read_bytes())["hooks"]
     command = hooks["PreToolUse"][0]["hooks"][0]["command"]
     assert re.fullmatch(r"[\w:/.~ -]+", command, re.ASCII)  # So no shell needs quotes.
-    machine.hold_force_push("wine", "cmd", "/d", "/s", "/c", command, SAYSO_HOME="")
+    hook = machine.hold_force_push("wine", "cmd", "/d", "/s", "/c", command, SAYSO_HOME="")
+    machine.sayso("answer", machine.waiting()[0]["id"], "no", SAYSO_TOKEN=machine.token)
+    assert decision_of(hook) == "deny"
 
 
 @pytest.mark.parametrize("shell", ["cmd", "bash", "pwsh"])

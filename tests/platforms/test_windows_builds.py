@@ -17,16 +17,18 @@ MAX_BUILD_SECONDS = 1_800
 
 
 def python(machine, *words):
-    done = subprocess.run(
-        [*program("python"), *words],
-        cwd=ROOT,
-        env=machine.environment | {"WINEPATH": r"C:\Python;C:\Python\Library\bin"},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        timeout=MAX_BUILD_SECONDS,
-    )
-    assert done.returncode == 0, done.stdout.decode(errors="replace")[-8_000:]
+    # A pipe would never end: Wine's desktop process inherits it, and stays.
+    with (log := machine.user / "python.log").open("wb") as output:
+        done = subprocess.run(
+            [*program("python"), *words],
+            cwd=ROOT,
+            env=machine.environment | {"WINEPATH": r"C:\Python;C:\Python\Library\bin"},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            timeout=MAX_BUILD_SECONDS,
+        )
+    assert done.returncode == 0, log.read_text(errors="replace")[-8_000:]
 
 
 def test_the_portable_tests_pass(machine):
