@@ -86,7 +86,8 @@ class RequestView(Pane):
             if answers := answers_of(request):
                 self._answers.fill(Card(*(_answer_row(*each) for each in answers)))
             late = "Too late: your answer was not used.\n" * self._was_late
-            is_odd = self._was_late or (request.decision and request.remark)
+            was_overtaken = request.decision and request.remark and not request.approved
+            is_odd = self._was_late or was_overtaken
             self.banner.say(late + ending_of(request), "warning" if is_odd else "muted")
 
     def showEvent(self, event: QShowEvent) -> None:
