@@ -17,6 +17,7 @@ from tests.support.homes import SCRIPTS, Home, payload
 ROUNDS = 60
 BARE_PYTHON = [sys.executable, "-c", "pass"]
 ORDINARY_CALL = {"command": "cd app && npm test -- --watch=false 2>&1 | tail -20"}
+PLAIN_CALL = {"command": "ls -la app"}
 
 
 def seconds_of(home, command, sent=""):
@@ -43,8 +44,8 @@ def project_in(home):
     return folder
 
 
-def hook_ratio(home, project, name, target=None):
-    sent = json.dumps(payload("PreToolUse", tool_input=ORDINARY_CALL, cwd=str(project)))
+def hook_ratio(home, project, name, target=None, call=ORDINARY_CALL):
+    sent = json.dumps(payload("PreToolUse", tool_input=call, cwd=str(project)))
     against_bare_python(home, name, [SCRIPTS / "sayso-hook", "claude-code"], sent, target)
 
 
@@ -84,8 +85,9 @@ def main():
         project = project_in(home)
         with closing(Tray(home)) as tray:
             hook_ratio(home, project, "A hook call, against `python -c pass`", "1.4x")
+            hook_ratio(home, project, "The same for a call with no script", "1.4x", PLAIN_CALL)
             checked = tray.person.get("/v1/activity/summary").json()["checked"]
-            assert checked == ROUNDS, "some calls did not reach the hub"
+            assert checked == 2 * ROUNDS, "some calls did not reach the hub"
             for word in ("--help", "status"):
                 command = [SCRIPTS / "sayso", word]
                 against_bare_python(home, f"sayso {word}", command, target="30x", rounds=9)

@@ -37,14 +37,17 @@ class CallHooks:
         allowed = context.turn.take_allowed(asked.call) if context.agent.prompts_first else None
         pending = context.turn.propose(asked.call)
         judgement = await self.gate.judge(context, asked.call, only_reads=asked.only_reads)
-        if not (judgement.risk and judgement.risk.held):
-            self.activity.log(context, asked.call, judgement.logged)
         if judgement.refusal:
+            self.activity.log(context, asked.call, judgement.logged)
             return context.agent.deny(asked, judgement.refusal)
         pending.risk, pending.preview = judgement.risk, judgement.preview
         if allowed:
             pending.note = allowed.note
-        if not (pending.risk and pending.risk.held) or (allowed and _covers(allowed, judgement)):
+        if not (pending.risk and pending.risk.held):
+            await connection.reply(passed := context.agent.let_pass(asked, context.run))
+            self.activity.log(context, asked.call, judgement.logged)  # The agent need not wait.
+            return passed
+        if allowed and _covers(allowed, judgement):
             return context.agent.let_pass(asked, context.run)
         if asked.can_prompt:
             # The prompt comes back as a permission request: one question, shown in both places.

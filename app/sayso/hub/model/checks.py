@@ -42,10 +42,8 @@ class Checks:
     async def risk_of(self, call: ToolCall, task: str | None, folder: str | None) -> Risk | None:
         """None when nothing is known. A call that touches Sayso is held whatever the switches."""
         action = {"tool": call.tool, "input": call.input}
-        tampering, verdict = await asyncio.gather(
-            in_daemon_thread(self.tampering, call, folder),
-            self._decide(RISK_CHECK, action=action, task=task),
-        )
+        tampering = await in_daemon_thread(self.tampering, call, folder)
+        verdict = await self._decide(RISK_CHECK, action=action, task=task)
         held = verdict.result == "hold"
         reason = one_line(verdict.reason or "", 300) or None
         if tampering and held and reason:  # The worst of `rm -rf ~` is not that hooks go too.
