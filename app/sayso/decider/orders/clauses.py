@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sayso.decider.orders.rephrasing import without_gerunds, without_idioms, without_slips
+from sayso.decider.orders.rephrasing import (
+    without_gerunds,
+    without_idioms,
+    without_slash,
+    without_slips,
+)
 
 # What was pasted, or added by a program: tagged blocks, code, quoted lines and terminal output.
 _TAGGED = re.compile(r"<([A-Za-z][\w:-]{2,40})(?:\s[^<>]{0,400})?>.*?(?:</\1>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _PASTED_LINE = re.compile(
-    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//|#(?!\d)).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
+    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
 )
+_HEADING = re.compile(r"^[ \t]*+#(?!\d).*", re.MULTILINE)  # Or a comment in a pasted script.
 # A whole message such as "! git push" is how agents' prompts take a command to run.
 _TYPED_COMMAND = re.compile(r"\A! ?(\w.*)\Z")
 _QUOTED = re.compile(
@@ -24,7 +30,9 @@ _INTRODUCES_A_QUOTE = re.compile(
     r"|ticket|readme|docs?|e-?mail|message|comment|transcript|snippet|text|prompt|example|quote"
     r"|explain|summari[sz]e|translate|proofread|rewrite|review|fyi|here is|here's|here are|below"
     r"|write|add|append|title|checklist|feedback)\b[^.:!?\n]{0,60}:(?:\s|$)"
-    r"|^(?:here(?:'s| is| are)|this is (?:what|the)|see below)\b[^.:!?\n]{0,60}\.?$",
+    r"|^(?:here(?:'s| is| are)|this is (?:what|the)|see below)\b[^.:!?\n]{0,60}\.?$"
+    r"|^(?:is|are|does|do|what|why)\b[^.:!?\n]{0,40}\b(?:this|these)\b[^.:!?\n]{0,60}\?"
+    r"(?=\n++(?:\d[.)]|[-*]) )",
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?)]))++[.!?]*+")
@@ -32,7 +40,7 @@ _JOINT = re.compile(
     r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+n]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and|then|but"
     r"|or|nor|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)|(?<=\w )(?=(?:can"
     r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w)"
-    r"|(?:(?<=commit)/|(?<=commit ))(?=push(?:$| to | it)))\s*+"
+    r"|(?:(?<=commit)/|(?<=commit ))(?=push(?:$| to | it| and )))\s*+"
 )
 _LEAD_IN = re.compile(
     r"(?:(?:[-*•/]|\d++[.)]?(?= )|(?:(?:ok(?:ay)?|good|fine|safe) to|ok(?:ay)?|k|ye[spa]|yeah|ya"
@@ -148,7 +156,7 @@ def own_words(message: str) -> str:
     """The message without what it quotes. A quoted name stays, since it may be a target."""
     message = _TYPED_COMMAND.sub(r"run \1", message)
     text = _FENCED.sub("\n…\n", _TAGGED.sub("\n", message)).replace("’", "'")
-    text = without_quotations(_PASTED_LINE.sub("…", text))
+    text = without_quotations(_PASTED_LINE.sub("…", _HEADING.sub("", text)))
     for intro in _INTRODUCES_A_QUOTE.finditer(text):
         if not text[intro.end() :].lstrip().startswith("…"):
             return text[: intro.end()].strip()
@@ -194,7 +202,7 @@ def _with_its_object(clause: Clause, before: Clause) -> Clause:
 
 
 def read_sentence(sentence: str) -> Iterator[Clause]:
-    lowered = without_slips(sentence.lower().replace("**", ""))
+    lowered = without_slips(without_slash(sentence.lower().replace("**", "")))
     body = lowered.rstrip(".!?: ")
     is_request = _REQUEST.search(body) and not _WONDERS.search(body)
     is_question = _ASKS.match(body) or ("?" in lowered[len(body) :] and not is_request)

@@ -15,7 +15,7 @@ _YES = (
     r"|do that|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good"
     r"|ship it|let'?s (?:go|do it)|please|pls|retry|try again|👍"
 )
-_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|and|all|then|to me"
+_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|quick(?:ly)?|asap|and|all|then|to me"
 _GO_AHEAD = re.compile(
     rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
 )
@@ -37,7 +37,7 @@ _CHOICE = re.compile(
 _ORDINALS = {"first": "1a", "second": "2b", "third": "3c"}
 _OFFER = re.compile(
     r"\b(?:(?:shall|should|can|may) (?:i|we)|(?:want|like|need) me to|ok(?:ay)? (?:for me )?to"
-    r"|ready (?:for me )?to|happy to|left is to"
+    r"|ready (?:for me )?to|happy to|(?:left|option|fix) is to"
     r"|i(?:'ll|'d| would| will| can| am going to|'m going to| am about to|'m about to| plan to"
     r"| propose to)|(?:proceed|go ahead|continue) (?:with|and|to)|(?:next"
     r"|remaining) steps?(?: is to| are|:)|(?:the |my )?plan(?: is to|:)|this will|confirm (?:to"
@@ -47,7 +47,8 @@ _OFFER = re.compile(
 _ASKS_LEAVE = re.compile(
     r"\W*+(?:(?:shall|should|can|may) (?:i|we) |ok(?:ay)? to |ready to |(?:do you "
     r"|would you )?(?:want|like) me to )?(?:proceed|go ahead|continue|do (?:it|that|this|so)"
-    r"|confirm|approve|ok(?:ay)?|sound good|go|(?:do you |would you )?(?:want|like) me to)"
+    r"|confirm|approve|ok(?:ay)?|sound good|go|(?:do you |would you )?(?:want|like) me to"
+    r"|(?:shall|should|may) i)"
     r"(?: with (?:this|that|these|it|the \w+)(?: \w+)?)?(?:\W*+$|, or )",
     re.IGNORECASE,
 )

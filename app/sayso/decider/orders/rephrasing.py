@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-_OFTEN_MISTYPED = "commit push merge delete remove discard revert deploy publish release"
+_OFTEN_MISTYPED = "commit push squash merge delete remove discard revert deploy publish release"
 _MIN_LETTERS_TO_DROP_ONE = 6  # Of a shorter word, another is often left: "merge", "mere".
+
+_SLASH_COMMAND = re.compile(r"/(?:[\w-]++:)?([a-z][a-z_-]*+)(?!\S)")
 
 _PLAIN_VERBS = {
     "pushed": "push",
@@ -58,7 +60,7 @@ _IDIOMS = [
             r"deploy \1 to \2\3",
         ),
         (
-            rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems)",
+            rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems|testflight)",
             r"publish \1 to \2",
         ),
         (r"(?:go|(?:push|make|put|take) (?:it|this)) live", "deploy to production"),
@@ -100,6 +102,14 @@ _MEANT = {slip: word for word in _OFTEN_MISTYPED.split() for slip in _slips(word
 def without_slips(text: str) -> str:
     """`comit and psuh` as `commit and push`. A part of a file's name stays as it is."""
     return re.sub(r"(?<!\S)[a-z]++(?![^\s,.!?]|\.\w)", lambda w: _MEANT.get(w[0], w[0]), text)
+
+
+def without_slash(sentence: str) -> str:
+    """The command `/git:commit-push` as `commit and push`, and `/merge-pr 4` as `merge pr 4`."""
+    if (command := _SLASH_COMMAND.match(sentence)) is None:
+        return sentence
+    words = re.sub(r"[-_]", " ", command[1])
+    return re.sub(r"^commit (?!and )", "commit and ", words) + sentence[command.end() :]
 
 
 def without_idioms(clause: str) -> str:

@@ -45,6 +45,7 @@ _REGISTRIES = {
     "crate": terms("cargo"),
     "rubygems": terms("gem"),
     **dict.fromkeys(("image", "container", "ghcr", "ecr", "dockerhub"), terms("docker podman")),
+    "testflight": terms("fastlane altool eas"),
     "extension": terms("vsce ovsx"),
     "marketplace": terms("vsce"),
 }
@@ -52,7 +53,12 @@ _REGISTRIES = {
 
 def is_part_of_release(text: str, finding: Finding, context: Context) -> bool:
     """A release is a version's commit, tag and package. A GitHub release is only its tag."""
-    release = _A_RELEASE.match(END_OF_OBJECT.sub("", text))
+    order = END_OF_OBJECT.sub("", text)
+    if "draft" in order and not order.startswith("publish"):  # Nobody is to see it yet.
+        return False
+    if "draft release" in context.reply and re.fullmatch(r"publish(?: it| now)*", order):
+        return finding.harm is Harm.RELEASE and _same_version(context.reply, finding)
+    release = _A_RELEASE.match(order)
     if release is None or not _same_version(text, finding) or " in " in finding.target:
         return False
     if finding.harm is Harm.RELEASE or release[1]:

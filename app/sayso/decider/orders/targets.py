@@ -28,7 +28,7 @@ VERBS = {
     Harm.RELEASE: r"release|tag",
     Harm.PUBLISH: r"(?:re-?)?publish|upload|ship|deploy(?= the (?:site|website|docs))",
     Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship"
-    r"|publish(?= the (?:web)?site)|restart|upgrade|sync",
+    r"|publish(?= the (?:site|website|docs))|restart|upgrade|sync",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|slack|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
     r"|leave|add|report",

@@ -16,10 +16,12 @@ _NOT_A_PLACE = re.compile(
     r"node_env=\w+|(?:non|pre|not)[-_]?prod\w*|--(?:mode|configuration|only|omit)[= ]prod\w*"
     r"|(?:start|serve|build|preview):prod\w*|live[-_]?(?:reload|server|preview)|\b(?:fix|feat|feature|hotfix|chore)/\S+"
 )
+# It ends the names of live hosts, and says nothing of what they are for.
+_DEV_DOMAIN = re.compile(r"(?<=\w)(?<!env)\.dev(?![\w.-])")
 _SERVER = re.compile(
     r"\w\.(?:com|net|org|io|co|cloud|internal|corp|example)\b|\b\d{1,3}(?:\.\d{1,3}){3}\b"
 )
-_LEADING = v.terms("status logs history check build draft post share recent latest")
+_LEADING = v.terms("status info logs history check build draft post share recent latest")
 _LOOPBACK = re.compile(r"(?<![\w.])127(?:\.\d{1,3}){3}(?![\w.])")
 # The clusters and engines that run on a developer's machine, as the value of a context.
 _LOCAL_CONTEXT = re.compile(
@@ -73,7 +75,7 @@ class Target:
 
     @cached_property
     def text(self) -> str:
-        return _NOT_A_PLACE.sub("", self.detail[:2_000].lower())
+        return _NOT_A_PLACE.sub("", _DEV_DOMAIN.sub(".com", self.detail[:2_000].lower()))
 
     @cached_property
     def detail_words(self) -> frozenset[str]:

@@ -48,6 +48,14 @@ _PROVISIONERS = terms("terraform tofu terragrunt pulumi cdk cdktf sam ansible-pl
 _STORAGE = terms("aws gcloud gsutil rclone mc azcopy s3cmd")
 _PUBLISHERS = terms("surge gh-pages np")  # they publish with no verb
 _UPLOADERS = terms("twine gem nuget dotnet pod cargo mix conan ovsx vsce hf huggingface-cli")
+_STAY_ON_THIS_MACHINE = {
+    ("artisan", "vendor:publish"),
+    ("dotnet", "publish"),
+    ("helm", "repo"),
+    ("mix", "assets.deploy"),
+    ("xcrun", "simctl"),
+    ("yalc", "publish"),
+}
 _TO_AN_APP_STORE = re.compile(
     r"fastlane (?:run |ios |android )?(?:beta|deliver|pilot|supply|testflight|upload_to_\w+)(?!\S)"
     r"|(?:xcrun )?altool .*--upload-"
@@ -58,7 +66,12 @@ _DRY_RUN = re.compile(
     r"|no-execute-changeset|list-\w+|plan|help|version|sql)(?:=(?!false|none|no|0)\w+)?$|-h$",
     re.IGNORECASE,
 )
-_OWN_DRY_RUNS = {"make": ["-n"], "just": ["-n"], "task": ["--dry"], "goreleaser": ["--snapshot"]}
+_OWN_DRY_RUNS = {
+    "make": ["-n"],
+    "just": ["-n", "--show"],
+    "task": ["--dry", "--summary"],
+    "goreleaser": ["--snapshot"],
+}
 _DRY_RUN_SETTING = re.compile(r"dry_?run=(?:1|true|yes)", re.IGNORECASE)
 _MAX_ARGS = 60
 
@@ -69,7 +82,7 @@ def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
         return high("starts processes without end")
     if program in INERT:
         return READS
-    if program in _DEVELOPMENT or (program.endswith(("lint", "fmt")) and not _names_a_loss(run)):
+    if _is_development_tool(run):
         return low("builds or checks things locally")
     if program == "git" or program.startswith("git-filter-"):
         return judge_git(run, checkouts)
@@ -93,8 +106,15 @@ def judge_program(run: Invocation, checkouts: Checkouts) -> Finding:
     return _judge_family(run) or judge_words(run, run.args)
 
 
-def _names_a_loss(run: Invocation) -> bool:
-    return any(VERBS.get(word) in (Verb.DELETE, Verb.WIPE) for word in run.operands[:3])
+def _is_development_tool(run: Invocation) -> bool:
+    if run.program in ("yarn", "pnpm"):  # They run a project's tools by name.
+        words = run.after_options(("--filter", "-F", "--dir", "-C", "--cwd"))
+        tool = words[2:3] if "workspace" in words[:1] else words[:1]
+        return not _DEVELOPMENT.isdisjoint(tool)
+    if run.program in _DEVELOPMENT:
+        return True
+    names_a_loss = any(VERBS.get(word) in (Verb.DELETE, Verb.WIPE) for word in run.operands[:3])
+    return run.program.endswith(("lint", "fmt")) and not names_a_loss
 
 
 def _is_dry_run(run: Invocation) -> bool:
@@ -106,6 +126,8 @@ def _is_dry_run(run: Invocation) -> bool:
             return True
     if run.has(*_OWN_DRY_RUNS.get(run.program, ())):
         return True
+    if run.program == "cargo" and "release" in run.args[:1]:
+        return not (run.has("--execute") or run.has_letter("x"))
     if any(re.search(r"[:_-]dry(?:[_-]?run)?$", name) for name in run.operands[:2]):
         return True
     return bool(_DRY_RUN_SETTING.search(f"{run.place.hints} {run.line[:2_000]}"))
@@ -140,7 +162,7 @@ def _judge_family(run: Invocation) -> Finding | None:
     if program in PACKAGE_MANAGERS and first in ("dist-tag", "owner", "access", "deprecate"):
         is_listing = {"ls", "list", "get", "--list"}.intersection(run.args)
         return READS if is_listing else high("changes a published package")
-    if (program, first) in (("dotnet", "publish"), ("helm", "repo")):  # both stay on this machine
+    if (program, first) in _STAY_ON_THIS_MACHINE:
         return medium("changes local files")
     if program == "supabase" and first in ("db", "start", "stop") and "push" not in run.args:
         is_hosted = run.has("--linked", "--db-url")

@@ -47,6 +47,7 @@ _CLIENT_SETTINGS = re.compile(
 _SHIPPED = nouns("image chart package theme release function site app model notification")
 _PREPARING = terms("bundle package prepare")
 _GENERATORS = (("rails", "destroy"), ("mix", "release"))  # Neither means its usual word.
+_BUILD_MODE_OPTIONS = terms("-c -e --config --configuration --mode --preset --profile --variant")
 _CHECKING = terms("check guard prevent")
 _DATABASE_WORK = nouns("db database migration")
 _MIGRATIONS = terms("migrate db")
@@ -257,7 +258,8 @@ def _subcommands(args: Sequence[str]) -> tuple[list[str], list[str]]:
     commands: list[str] = []
     option_values: list[str] = []
     for previous, arg in zip(["", *args], args[:_MAX_ARGS], strict=False):
-        if _SUBCOMMAND.fullmatch(arg) and not _FILE_OR_HOST.search(arg):
+        is_a_build_mode = arg.lower() == "release" and previous in _BUILD_MODE_OPTIONS
+        if _SUBCOMMAND.fullmatch(arg) and not (is_a_build_mode or _FILE_OR_HOST.search(arg)):
             follows_option = previous.startswith("-") and "=" not in previous
             (option_values if follows_option else commands).append(arg)
     return commands[:6], option_values[:6]

@@ -9,6 +9,7 @@ from sayso.decider.risk import forge
 from sayso.decider.risk.actions import ToolUse
 from sayso.decider.risk.checkout import Checkouts
 from sayso.decider.risk.finding import READS, REHEARSES, Finding, high, low, medium, worst
+from sayso.decider.risk.git import is_shared
 from sayso.decider.risk.intent import Target, find_verb, judge_intent
 from sayso.decider.risk.network import METHODS, judge_request
 from sayso.decider.risk.sql import judge_query, looks_like_query
@@ -37,7 +38,7 @@ _FINAL_STATES = {
     **dict.fromkeys(terms("closed approved rejected merged"), Verb.COMMIT),
     **dict.fromkeys(terms("suspended disabled banned"), Verb.STOP),
 }
-_AUDIENCE_KEYS = terms("visibility privacy")
+_TELLING_KEYS = terms("visibility privacy context")  # Their values mean little without them.
 _DRY_RUN_KEYS = terms("dry_run dryrun dry-run validate_only validateonly preview simulate whatif")
 _BROWSING = terms("click press tap")
 _FINAL_BUTTONS = (Verb.PAY, Verb.WIPE, Verb.DELETE, Verb.PUBLISH, Verb.SEND)
@@ -67,8 +68,8 @@ def judge_tool(use: ToolUse, checkouts: Checkouts) -> Finding:
     chosen = words_of(" ".join(arguments[key][:40] for key in _VERB_KEYS if key in arguments))
     detail = f"{server} {tool} {_detail(arguments)}"
     label = " ".join(name) + (f" on {server}" if server else "")
-    is_shared = not _OPERATIONS.isdisjoint(words_of(server))
-    target = Target([*name, *chosen], detail, label, remote=True, shared=is_shared)
+    is_hosted = not _OPERATIONS.isdisjoint(words_of(server))
+    target = Target([*name, *chosen], detail, label, remote=True, shared=is_hosted)
 
     method = arguments.get("method", "").upper()
     url = arguments.get("url") or arguments.get("endpoint") or arguments.get("path")
@@ -88,8 +89,11 @@ def judge_tool(use: ToolUse, checkouts: Checkouts) -> Finding:
     verbs = _verbs(name, chosen, arguments)
     if Verb.CHANGE in verbs and _starts_deployment(name, target):
         verbs = [Verb.SHIP]
-    if Verb.CHANGE in verbs and "file" in tool and arguments.get("branch") in ("main", "master"):
-        return high(f"commits straight to {arguments['branch']}", Harm.PUSH, arguments["branch"])
+    writes_files = Verb.READ not in verbs and not {"file", "files"}.isdisjoint(name)
+    if writes_files and (branch := arguments.get("branch")):
+        if is_shared(branch):
+            return high(f"commits straight to {branch}", Harm.PUSH, branch)
+        return medium(f"commits to {branch}")
     finding = worst(judge_intent(verb, target) for verb in verbs)
     keys = sorted(_ADDRESSEE_KEYS.intersection(arguments))
     if finding.harm is Harm.SEND and keys:
@@ -117,7 +121,8 @@ def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> 
     picked, _ = find_verb(chosen) or (None, "")
     if picked and verb is not Verb.READ and (verb is None or word in ("call", "write", "update")):
         return [picked]
-    if verb is None and _is_named_after_its_result(name):
+    is_a_query_by_post = word == "post" and name[-1] == "query"
+    if is_a_query_by_post or (verb is None and _is_named_after_its_result(name)):
         return [Verb.READ]
     if word == "export" and not _SECRET_STORES.isdisjoint(name):
         return [Verb.GRANT]
@@ -144,7 +149,7 @@ def _verbs(name: list[str], chosen: list[str], arguments: Mapping[str, str]) -> 
 def _detail(arguments: Mapping[str, str]) -> str:
     """The arguments that name things, without prose and without switches that are off."""
     return " ".join(
-        f"{key}={value}" if value in ("true", "false") or key in _AUDIENCE_KEYS else value[:200]
+        f"{key}={value}" if value in ("true", "false") or key in _TELLING_KEYS else value[:200]
         for key, value in list(arguments.items())[:50]
         if key not in _PROSE_KEYS
         and value.count(" ") < 3

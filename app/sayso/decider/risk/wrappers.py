@@ -178,10 +178,12 @@ def _after_prefix(run: Invocation) -> list[Action]:
     while start < len(words) and _ASSIGNMENT.match(words[start]):
         start += 1
     place, words = with_hints(run.place, *words[:start]), words[start:]
-    if run.program == "env" and words:
-        own = replace(run, args=run.args[: -len(words)])
+    own = replace(run, args=run.args[: len(run.args) - len(words)])
+    if run.program == "env":
         for folder in own.values("-C", "--chdir"):
             place = replace(place, folder=resolve(folder, place.folder))
+    if run.program == "dotenv":  # The file's name tells the environment.
+        place = with_hints(place, *own.values("-e", "-f", "-c"))
     if not words and run.program == "env":
         return [replace(run, program="printenv")]
     if run.program in ("xargs", "parallel") and words and "{}" not in words:
