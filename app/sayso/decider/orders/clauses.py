@@ -75,8 +75,8 @@ _CONDITION = re.compile(
 )
 _CHECKS_OUT = re.compile(
     r" ?(?:(?:all |the |its |each |every )*+(?:\w+ )?(?:tests?|checks?|ci|build|pipeline|lint|fix"
-    r"|change|commit|step|task)|it|that|this|everything|all|they|you(?:re)?|so|done|ready|green|passing"
-    r"|finished|\w+ing(?! (?:with|to|for)\b))\b"
+    r"|change|commit|step|task|item|phase)|it|that|this|everything|all|they|you(?:re)?|so|done"
+    r"|ready|green|passing|finished|\w+ing(?! (?:with|to|for)\b))\b"
 )
 _NEEDS_THE_PERSON = re.compile(
     r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|ask\w*|were|hear\w*|told|fails?)\b"
@@ -241,7 +241,9 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
 
 
 def _with_its_verb(text: str, before: str) -> str:
-    """In "delete a.md and b.md", the second clause is "delete b.md". So with "merge"."""
+    """In "delete a.md and b.md", the second clause is "delete b.md". So with others."""
+    if before.startswith("push ") and re.fullmatch(r"(?:the |its )?tags?", text):
+        return f"push {text}"
     if re.fullmatch(r"#?\d+", text) and re.fullmatch(r"merge (?:prs? )?#?\d+", before):
         return f"merge {text}"
     removal, files = _REMOVES_ONE_THING.fullmatch(before), _NAMES_FILES.fullmatch(text)

@@ -36,7 +36,9 @@ _CALLS_OFF = re.compile(
 _AFTERTHOUGHT = re.compile(
     r"(?:also|and|btw|by the way|one more thing|do not|don'?t)\b", re.IGNORECASE
 )
-_HELD_UP = re.compile(r"\b(?:fail|error|blocked|can(?:no|')t|could ?n[o']t|need|before|first|then)")
+_HELD_UP = re.compile(
+    r"\b(?:fail|error|blocked|refused|rejected|can(?:no|')t|could ?n[o']t|need|before|first|then)"
+)
 _ASKS_WHICH = re.compile(r"\bwhich\b(?![^.?]*\b(?:next|else)\b)[^.?]*\?\W*$")
 # How a reply reports that it was done.
 _DONE = {

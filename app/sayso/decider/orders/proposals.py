@@ -15,7 +15,10 @@ _YES = (
     r"|do that|do so|do both|both|lgtm|approved?|confirm(?:ed)?|agreed|sounds good|looks good"
     r"|ship it|let'?s (?:go|do it)|please|pls|retry|try again|👍"
 )
-_COURTESY = r"thanks|thank you|great|perfect|good|nice|now|quick(?:ly)?|asap|and|all|then|to me"
+_COURTESY = (
+    r"thanks|thank you|great|perfect|good|nice|cool|ah|oh|oops|now|quick(?:ly)?|asap|and|all|then"
+    r"|to (?:me|both|all)"
+)
 _GO_AHEAD = re.compile(
     rf"(?:(?:{_COURTESY})\W++)*+(?:{_YES})(?:\W++(?:{_YES}|{_COURTESY}))*(?![\w'])[\s.,!]*+"
 )
@@ -99,7 +102,9 @@ def proposed(reply: str, answer: str) -> list[Clause]:
     questions = [each for line in lines for each in sentences(line) if each.endswith("?")]
     if not questions and _ACKNOWLEDGES.fullmatch(answer.lower()):
         return []
-    if questions and not _ASKS_LEAVE.match(questions[-1]):
+    if re.search(r"\bto (?:both|all)\b", answer.lower()):
+        offers = _offers(questions)
+    elif questions and not _ASKS_LEAVE.match(questions[-1]):
         # A yes answers the last question, and with a choice in it, says nothing.
         is_choice = re.search(r"\bor\b|\bwhich\b", questions[-1], re.IGNORECASE)
         offers = [] if is_choice else _offers(questions[-1:]) or questions[-1:]

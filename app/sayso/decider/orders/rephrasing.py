@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_OFTEN_MISTYPED = "commit push squash merge delete remove discard revert deploy publish release"
+_OFTEN_MISTYPED = "and commit push squash merge delete remove discard revert deploy publish release"
 _MIN_LETTERS_TO_DROP_ONE = 6  # Of a shorter word, another is often left: "merge", "mere".
 
 _SLASH_COMMAND = re.compile(r"/(?:[\w-]++:)?([a-z][a-z_-]*+)(?!\S)")
@@ -67,6 +67,7 @@ _IDIOMS = [
         (r"(?:push|ship|publish) (.+) (?:to|in) (prod|production)", r"deploy \1 to \2"),
         (r"do an? (prod|production) deploy(?:ment)?", r"deploy to \1"),
         (r"(?:enable|turn on) auto-?merge(?: on| for)?(.*)", r"merge\1"),
+        (r"set (.+) to auto[- ]?merge", r"merge \1"),
         # Messages. What one says is no part of the order.
         (r"let (?!me |us )(.+?) know\b(.*?)(?: that .*)?", r"tell \1\2"),
         (r"give (\S+) a heads.up\b.*|write to (\S+)", r"tell \1\2"),

@@ -17,7 +17,7 @@ _A_RELEASE = re.compile(
     r"(?: [\w.]+){0,3}? )?"
     rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
     # Followed by another noun, it is a description: "the release notes".
-    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|to|on|with|using|via|please|too|called"
+    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|from|to|on|with|using|via|please|too|called"
     r"|patch|minor|major|version|(?:an?|the) (?:new |next )?"
     r"(?:patch|minor|major|version|package|fix))\b))"
 )
@@ -119,7 +119,7 @@ def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bo
     if not (
         words <= FILLERS | {"branch"}
         or re.search(
-            r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well|(?:you|we|i) .*))?\W*$", rest
+            r"\b(?:prs?|requests?|mr)(?: (?:now|please|too|as well|(?:you|we|i|for) .*))?\W*$", rest
         )
         or re.search(r"\b(?:prs?|requests?|mr)\W*$", subject)
         or re.search(r"^(?:the|this|my|your) .*\b(?:fix|feature)\W*$", subject)

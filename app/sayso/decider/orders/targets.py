@@ -27,7 +27,7 @@ VERBS = {
     Harm.MERGE: r"(?:squash|rebase|auto)[- ]merge|merge|land|ship|approve",
     Harm.RELEASE: r"release|tag",
     Harm.PUBLISH: r"(?:re-?)?publish|upload|ship|deploy(?= the (?:site|website|docs))",
-    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+)? out|promote|apply|ship"
+    Harm.DEPLOY: r"(?:re-?)?deploy|roll(?: \w+){0,3} out|promote|apply|ship"
     r"|publish(?= the (?:site|website|docs))|restart|upgrade|sync",
     Harm.SEND: r"(?:re)?send|e-?mail|mail|message|slack|dm|text|post|reply|respond|comment"
     r"|notify|tell|ping|forward|tweet|announce|invite|share|submit|open|create|file|raise|make"
