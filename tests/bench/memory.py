@@ -76,7 +76,7 @@ def look_at_huge_files(desktop, tray):
         wait_until_calm(tray.process)
         sizes.append(mebibytes(tray.process, "rss"))
         tray.answer(request)
-    desktop.tool("xdotool", "windowactivate", "--sync", window, "key", "ctrl+w")
+    desktop.tool("xdotool", "windowactivate", "--sync", window, "key", "F6", "ctrl+w")
     eventually(lambda: not desktop.windows("Sayso.*"), "the window to close")
     return max(sizes, key=sum)
 
