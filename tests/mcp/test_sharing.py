@@ -171,6 +171,17 @@ def test_an_agent_cannot_finish_what_another_claimed(hub):
     assert "not claimed" in str(other.call("finish_action", id=claimed["id"], ok=True))
 
 
+def test_a_result_too_large_for_the_shared_server_still_finishes_its_action(hub):
+    agent = McpAgent(hub.home)
+    agent.call("queue_action", type="report", description="Send")
+    hub.answer(hub.opened())
+    claimed = agent.call("claim_action")["structuredContent"]["result"]
+    log = "started " + "🚀" * sharing.MAX_MESSAGE_BYTES + " ended"
+    finished = agent.call("finish_action", id=claimed["id"], ok=True, result=log)
+    result = finished["structuredContent"]["result"]
+    assert (result[:8], result[-6:]) == ("started ", " ended")
+
+
 def test_where_nothing_can_be_shared_the_agent_gets_a_server_of_its_own(hub):
     (hub.home.paths.data / "mcp").write_text("in the way")
     agent = McpAgent(hub.home)

@@ -18,10 +18,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 from io import BufferedIOBase
 
+from sayso.core.text import clip_middle
 from sayso.mcp import sharing
 
 IDLE_SECONDS = 30.0
 _ENDING_SECONDS = 10.0  # For the servers to withdraw the agent's requests.
+_MAX_RESULT_CHARS = sharing.MAX_MESSAGE_BYTES // 13  # One may take 12 bytes in JSON.
 _INTERNAL_ERROR = -32603
 _REFUSED = 5  # As the other commands exit.
 _STOPPED = "Sayso's tool server stopped before this call ended. That is not a yes; call again."
@@ -99,6 +101,8 @@ class Relay:
         self, request_id: RequestId | None, method: object, params: Message, line: bytes
     ) -> None:
         tool = params.get("name") if method == "tools/call" else None
+        if tool == "finish_action" and len(line) > sharing.MAX_MESSAGE_BYTES:
+            line = _with_shorter_result(line)  # Only the server that has the claim can take it.
         needs_child = len(line) > sharing.MAX_MESSAGE_BYTES or sharing.needs_own_process(
             tool, params.get("arguments")
         )
@@ -190,6 +194,14 @@ def _link_to_child() -> Link:
     assert isinstance(child.stdin, BufferedIOBase)
     threading.Thread(target=child.wait, daemon=True).start()
     return Link(child.stdout, child.stdin, child.stdin.close)
+
+
+def _with_shorter_result(line: bytes) -> bytes:
+    message = _parse(line)
+    arguments = _params_of(message).get("arguments")
+    if isinstance(arguments, dict) and isinstance(result := arguments.get("result"), str):
+        arguments["result"] = clip_middle(result, _MAX_RESULT_CHARS)
+    return json.dumps(message).encode() + b"\n"
 
 
 def _parse(line: bytes) -> Message:
