@@ -81,7 +81,7 @@ def delete(
         list[str], typer.Argument(metavar="ID...", help="As `sayso notes` lists them.")
     ],
 ) -> None:
-    """Delete notes. An answer stays in History, but is recalled no more."""
+    """Delete notes. An answer stays in Activity, but is recalled no more."""
     from sayso.client.notes import NotesClient
     from sayso.client.person import as_person
 

@@ -63,7 +63,7 @@ def reminder_of(requests: Sequence[Request]) -> OutgoingMessage:
 def answer_to_reply(text: str) -> OutgoingMessage:
     quoted, is_cut = _quote(text)
     return OutgoingMessage(
-        "Sayso", quoted, "Sayso's History has the rest." * is_cut, is_silent=True
+        "Sayso", quoted, "Activity in Sayso has the rest." * is_cut, is_silent=True
     )
 
 
