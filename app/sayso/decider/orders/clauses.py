@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from sayso.decider.orders.rephrasing import (
+    PARTICIPLES,
     without_gerunds,
     without_idioms,
     without_slash,
@@ -16,7 +17,9 @@ from sayso.decider.orders.rephrasing import (
 _TAGGED = re.compile(r"<([A-Za-z][\w:-]{2,40})(?:\s[^<>]{0,400})?>.*?(?:</\1>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _PASTED_LINE = re.compile(
-    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//).*|(?:\t| {4})[ \t]*+(?![-*\d]).*)$", re.MULTILINE
+    r"^(?:[ \t]*+(?:[>$!%❯⎿|+]|\[|//)|(?:\t| {4})[ \t]*+(?![-*\d])"
+    r"|[ \t]++\d++[ \t]|\d++(?:\t|  )).*$",  # The last are numbered by `history` or `cat -n`.
+    re.MULTILINE,
 )
 _HEADING = re.compile(r"^[ \t]*+#(?!\d).*", re.MULTILINE)  # Or a comment in a pasted script.
 # A whole message such as "! git push" is how agents' prompts take a command to run.
@@ -28,9 +31,9 @@ _QUOTED = re.compile(
 _INTRODUCES_A_QUOTE = re.compile(
     r"\b(?:says?|said|wrote|writes|reads|asks|asked|told \w+|sent|got|output|logs?|errors?|issue"
     r"|ticket|readme|docs?|e-?mail|message|comment|transcript|snippet|text|prompt|example|quote"
-    r"|explain|summari[sz]e|translate|proofread|rewrite|review|fyi|here is|here's|here are|below"
+    r"|explain|summari[sz]e|translate|proofread|rewrite|review|fyi|here is|here'?s|here are|below"
     r"|write|add|append|title|checklist|feedback)\b[^.:!?\n]{0,60}:(?:\s|$)"
-    r"|^(?:here(?:'s| is| are)|this is (?:what|the)|see below)\b[^.:!?\n]{0,60}\.?$"
+    r"|^(?:here(?:'?s| is| are)|this is (?:what|the)|see below)\b[^.:!?\n]{0,60}\.?$"
     r"|^(?:is|are|does|do|what|why)\b[^.:!?\n]{0,40}\b(?:this|these)\b[^.:!?\n]{0,60}\?"
     r"(?=\n++(?:\d[.)]|[-*]) )",
     re.IGNORECASE | re.MULTILINE,
@@ -39,7 +42,8 @@ _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?)]))++[.!?]*+")
 _JOINT = re.compile(
     r"\s*+(,|;|:\s|(?<=\s)[-–—]++\s|—|&&|(?<=\s)[&+n]\s|->|→|(?<!\w)\(|(?<!\()\)|\b(?:and|then|but"
     r"|or|nor|so(?= just| please)|plus|along with|as well as)\b(?![-/.]\w)|(?<=\w )(?=(?:can"
-    r"|could) you )|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w)"
+    r"|could) you |instead of |rather than )"
+    r"|(?:(?<=pass )|(?<=passes )|(?<=green )|(?<=done ))(?=\w)"
     r"|(?:(?<=commit)/|(?<=commit ))(?=push(?:$| to | it| and )))\s*+"
 )
 _LEAD_IN = re.compile(
@@ -51,8 +55,8 @@ _LEAD_IN = re.compile(
     r"|(?:can|could|would|will) (?:you|u)|can we|(?:you|we) (?:can|may|should|must|need to|have to)"
     r"|i(?:'d| would)? (?:want|need|like) you to|feel free to"
     r"|make sure (?:to|you)|be sure to|after (?:that|this)|(?:once|when) (?:done|ready|finished)"
-    r"|if so|remember to|don'?t forget to|try to|try|proceed (?:to|with(?: the)?)|continue with"
-    r"|from now on|always|you(?: are|'re) (?:allowed|free|cleared|authori[sz]ed) to"
+    r"|if so|remember to|don'?t forget to|try to|try(?! the )|proceed (?:to|with(?: the)?)"
+    r"|continue with|from now on|always|you(?: are|'re) (?:allowed|free|cleared|authori[sz]ed) to"
     r"|you have (?:my )?(?:permission|approval|go-ahead) to|i authori[sz]e you to"
     r"|it'?s (?:ok|okay|fine) to)\b(?![-/'.]\w))\s*+)*+"
 )
@@ -246,6 +250,8 @@ def _with_its_verb(text: str, before: str) -> str:
         return f"push {text}"
     if re.fullmatch(r"#?\d+", text) and re.fullmatch(r"merge (?:prs? )?#?\d+", before):
         return f"merge {text}"
+    if text in PARTICIPLES and (wanted := re.fullmatch(r"(get .+) \w+ed", before)):
+        return without_idioms(f"{wanted[1]} {text}")
     removal, files = _REMOVES_ONE_THING.fullmatch(before), _NAMES_FILES.fullmatch(text)
     return f"{removal[1]} {files[1]}" if removal and files else text
 

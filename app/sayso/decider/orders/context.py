@@ -9,7 +9,7 @@ from sayso.decider.risk.vocabulary import nouns, terms, words_of
 
 FILLERS = terms("""it this that these those them everything all both the a an my our your its new
     latest current up out now too again please pls as well to on in into with via using for of from
-    straight directly right away asap then also first here there one yourself""")
+    straight directly right away asap then also first here there one yourself yes""")
 WORK = nouns("""change commit code fix work update edit file branch doc result stuff version patch
     test repo repository origin remote github gitlab hotfix bump""")
 END_OF_OBJECT = re.compile(

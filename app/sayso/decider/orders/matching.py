@@ -26,7 +26,8 @@ _FROM_A_PROGRAM = re.compile(
     r"\s*+(?:\w+ hook feedback:|\[Request interrupted|This session is being continued)"
 )
 _STANDING = re.compile(
-    r"\b(?:from now on|always|(?:every|each) time|after (?:each|every)|as you go)\b", re.IGNORECASE
+    r"\b(?:from now on|always|(?:every|each) time|after (?:each|every)|as you (?:go|finish))\b",
+    re.IGNORECASE,
 )
 _CALLS_OFF = re.compile(
     r"(?:wait|stop|cancel|abort|hold (?:on|off|it)|never ?mind|not (?:yet|now)|no|nope|kidding"
@@ -39,6 +40,7 @@ _AFTERTHOUGHT = re.compile(
 _HELD_UP = re.compile(
     r"\b(?:fail|error|blocked|refused|rejected|can(?:no|')t|could ?n[o']t|need|before|first|then)"
 )
+_RETRY = re.compile(r"\b(?:retry|try (?:it |that )?again)\W*+$", re.IGNORECASE)
 _ASKS_WHICH = re.compile(r"\bwhich\b(?![^.?]*\b(?:next|else)\b)[^.?]*\?\W*$")
 # How a reply reports that it was done.
 _DONE = {
@@ -133,7 +135,8 @@ def _only_helps_on(exchange: _Exchange, harm: Harm) -> bool:
     closing = exchange.reply[-proposals.MAX_CLOSING_CHARS :].lower()
     # A choice that names the action may be a choice against it.
     names_it = re.search(rf"\b(?:{_NAMES[harm]})", closing)
-    is_held_up = (_HELD_UP if names_it else _ASKS_WHICH).search(closing)
+    is_retry = _RETRY.search(exchange.words)
+    is_held_up = (_HELD_UP if names_it or is_retry else _ASKS_WHICH).search(closing)
     is_brief = len(exchange.words.split()) <= _MAX_BRIEF_WORDS and "?" not in exchange.words
     return bool(is_held_up) and is_brief
 

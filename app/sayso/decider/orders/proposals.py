@@ -33,9 +33,10 @@ _QUALIFIES = re.compile(
     r"\?|n't|\b(?:but|only|just|first|instead|except|before|after (?!this|that)|not|no"
     r"|wait|later|if)\b"
 )
+_MARK = r"#?\b(?:\d|[a-d]|first|second|third)\b"
 _CHOICE = re.compile(
-    r"(?:(?:yes|ok|do|run|go with|the|option|number|let's)\W++)*+#?(\d|[a-d]|first|second|third)"
-    r"(?: one| option)?[\s.!]*+(?:please)?"
+    r"(?:(?:yes|ok|do|run|go with|the|options?|number|let's)\W++)*+"
+    rf"({_MARK}(?:(?:[\s,&+]|and|then)++{_MARK})*+)(?: one| option)?[\s,.!]*+(?:please|pls|thanks)?"
 )
 _ORDINALS = {"first": "1a", "second": "2b", "third": "3c"}
 _OFFER = re.compile(
@@ -56,7 +57,7 @@ _ASKS_LEAVE = re.compile(
     re.IGNORECASE,
 )
 _IS_NO_OFFER = re.compile(r"n't|\b(?:not|never|you (?:can|are|will|should))\b", re.IGNORECASE)
-_ITEM = re.compile(r"\s*+(?:[-*•]|(\d++|[A-Da-d])[.)])\s++(.*)")
+_ITEM = re.compile(r"\s*+(?:(?:[-*•] )?(?:Option )?(\d++|[A-Da-d])[.):]|[-*•])\s++(.*)")
 _WAITS_FOR_A_YES = re.compile(r",? (?:if|once|when) you(?:'d|'re)? [^,.?]*", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ def is_go_ahead(text: str) -> bool:
         return False
     rest = lowered[agreement.end() :].partition("\n\n")[0]
     # "Yes, commit it" agrees to that much. "Yes, and fix the typo too" agrees to all.
-    adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith("then")
+    adds = _ADDS.match(rest) or agreement[0].rstrip(" ,").endswith(("then", "and"))
     return not rest or bool(_FIRM.search(agreement[0]) and adds and not _QUALIFIES.search(rest))
 
 
@@ -84,17 +85,15 @@ def asks_leave(reply: str) -> bool:
 
 
 def proposed(reply: str, answer: str) -> list[Clause]:
-    """What the end of a reply offers to do, of which `answer` may pick one by its number."""
+    """What the end of a reply offers to do, of which `answer` may pick some by number."""
     text = without_quotations(reply[-MAX_CLOSING_CHARS:].replace("’", "'").replace("**", ""))
     text = re.sub(r"(?: or)? \(([a-d1-4])\) ", r"\n\1) ", text)
     lines = [
         line for line in text.splitlines() if line.strip("`─-=~ \t") and line.lstrip()[0] != ">"
     ]
     if choice := _CHOICE.fullmatch(answer.lower().strip()):
-        marks = list(_ORDINALS.get(choice[1], choice[1]))
-        listed = filter(None, map(_ITEM.match, lines))
-        items = [item[2] for item in listed if (item[1] or "").lower() in marks]
-        return _as_orders(items[-1]) if items else []
+        marks = (mark.lstrip("#") for mark in re.findall(_MARK, choice[1]))
+        return [clause for mark in marks for clause in _as_orders(_item(mark, lines))]
     if _DID_THEIR_PART.fullmatch(answer.lower()):  # As to "Log in, then I'll publish."
         promises = _offers([line for line in lines[-3:] if _AFTER_THEIR_PART.search(line)])
         return [clause for promise in promises for clause in _as_orders(promise)]
@@ -109,6 +108,13 @@ def proposed(reply: str, answer: str) -> list[Clause]:
         is_choice = re.search(r"\bor\b|\bwhich\b", questions[-1], re.IGNORECASE)
         offers = [] if is_choice else _offers(questions[-1:]) or questions[-1:]
     return [clause for offer in offers for clause in _as_orders(offer)]
+
+
+def _item(mark: str, lines: list[str]) -> str:
+    """The text of the last item with this number or letter."""
+    marks = list(_ORDINALS.get(mark, mark))
+    listed = filter(None, map(_ITEM.match, reversed(lines)))
+    return next((item[2] for item in listed if (item[1] or "").lower() in marks), "")
 
 
 def _offers(lines: list[str]) -> list[str]:

@@ -26,7 +26,8 @@ _PLAIN_VERBS = {
     "releasing": "release",
     "sending": "send",
 }
-_DONE = "|".join(form for form in _PLAIN_VERBS if not form.endswith("ing"))
+PARTICIPLES = [form for form in _PLAIN_VERBS if not form.endswith("ing")]
+_DONE = "|".join(PARTICIPLES)
 _DOING = "|".join(form for form in _PLAIN_VERBS if form.endswith("ing"))
 _THING = r"(?:(?:the|these|those|my) )?\S+(?: \w+)?"
 _WANT = r"(?:(?:i|we|do you|would you)(?:'d| would)? )?(?:want|need|like)"
@@ -48,6 +49,7 @@ _IDIOMS = [
             r"release \1",
         ),
         (r"(?:cut|ship) (v?\d+\.\d.*)", r"release \1"),
+        (r"(?:retry|redo|try) the (push|merge|deploy|publish|release)(?: again| now)?", r"\1"),
         # Where it is to go.
         (rf"{_MOVE} ({_THE_WORK}) {_TO} (main|master)", r"land \1 on \2"),
         (
@@ -60,7 +62,8 @@ _IDIOMS = [
             r"deploy \1 to \2\3",
         ),
         (
-            rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems|testflight)",
+            rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems|testflight)"
+            r"(?: (?:under|with|as) .*)?",
             r"publish \1 to \2",
         ),
         (r"(?:go|(?:push|make|put|take) (?:it|this)) live", "deploy to production"),

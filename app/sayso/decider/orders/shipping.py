@@ -14,23 +14,27 @@ from sayso.decider.risk.vocabulary import PRODUCTION, REHEARSAL, nouns, terms, w
 PACKAGE_TOOL = r"(?:npm|pnpm|yarn|bun|cargo|uv|poetry|make|just)(?: run)?"
 _A_RELEASE = re.compile(
     r"(?:(?:cut|make|create|do|publish|ship|run|start|trigger|push|put out|kick off)\b"
-    r"(?: [\w.]+){0,3}? )?"
-    rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?release(?![\w/-])(?::\w+)?"
+    r"(?: [\w.-]+){0,3}? )?"
+    rf"(?:{PACKAGE_TOOL} )?(?:(github|gh|gitlab) )?(?:pre-?)?release(?![\w/-])(?::\w+)?"
     # Followed by another noun, it is a description: "the release notes".
-    r"(?=\W*+$| (?:v?\d|(?:it(?! back)|this|now|as|for|from|to|on|with|using|via|please|too|called"
-    r"|patch|minor|major|version|(?:an?|the) (?:new |next )?"
+    r"(?=\W*+$| (?:v?\d|(?:it(?! back| in)|this|now|as|for|from|to|on|with|using|via|please|too"
+    r"|only|called|patch|minor|major|version|(?:an?|the) (?:new |next )?"
     r"(?:patch|minor|major|version|package|fix))\b))"
+)
+_RESOURCE = re.compile(
+    r"\b(?:lock|mutex|semaphore|memory|buffer|connection|handle|socket|resource|lease|port)s?\b"
 )
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+)")
 _NUMBER = re.compile(r"(?:#|\bpr ?|\brequest |\bpull/|^ ?)(\d+)\b")
 _MAIN_LINES = terms("main master trunk")
 _OTHER_LINES = terms("develop dev staging stable") | PRODUCTION
 _ANY_PACKAGE = nouns(
-    "package version library lib build release patch minor major v beta public cli sdk"
+    "package version library lib build release patch minor major v beta public cli sdk workspace"
 )
 _ANY_SERVICE = nouns(
     """app application site website service project change fix version build
-    environment env v code worker function config manifest update main master branch commit"""
+    environment env cluster v code worker function config manifest update main master branch
+    commit"""
 )
 # The words of a deploying command that name no service.
 _DEPLOYING = nouns(
@@ -58,6 +62,8 @@ def is_part_of_release(text: str, finding: Finding, context: Context) -> bool:
         return False
     if "draft release" in context.reply and re.fullmatch(r"publish(?: it| now)*", order):
         return finding.harm is Harm.RELEASE and _same_version(context.reply, finding)
+    if re.match(r"release (?:it|this)\b(?!.*\d)", order) and _RESOURCE.search(context.message):
+        return False  # Code releases these too.
     release = _A_RELEASE.match(order)
     if release is None or not _same_version(text, finding) or " in " in finding.target:
         return False
@@ -130,10 +136,8 @@ def covers_merge(verb: str, rest: str, finding: Finding, context: Context) -> bo
         r"\b(?:into|with) (?!(?:the )?`?(?:main|master|trunk|develop|squash|rebase|a ))", rest
     ):
         return False
-    if re.search(r"\b(?:pull|fetch) (?!requests?)", context.message) and not words & {
-        "pr",
-        "request",
-    }:
+    is_local = re.search(r"\b(?:pull|fetch) (?!requests?)", context.message)
+    if is_local and not words & {"pr", "request"}:
         return False
     spoken_of = _NUMBER.findall(context.message) or _NUMBER.findall(context.reply)
     return not (number.isdigit() and spoken_of) or number in spoken_of
@@ -143,7 +147,8 @@ def covers_release(verb: str, rest: str, finding: Finding, context: Context) -> 
     is_a_tag = isinstance(finding.action, Invocation) and finding.action.program == "git"
     names_tag: object = verb == "tag" or "tag" in rest or _VERSION.search(rest)
     if verb == "push" and not names_tag:
-        names_tag = FILLERS.issuperset(words_of(rest)) and re.search(r"\btag\b", context.message)
+        is_it = FILLERS.issuperset(words_of(END_OF_OBJECT.sub("", rest)))
+        names_tag = is_it and re.search(r"\btag\b", context.message)
     is_pushed = verb == "push" or "push" in context.message or "release" in context.message
     return bool(is_a_tag and names_tag and is_pushed) and _same_version(context.message, finding)
 

@@ -43,8 +43,8 @@ _TOOL_NAME = re.compile(
     r"(?:(?:re-?)?run |execute |(?:do|trigger|kick off) (?:an? |the )?)?(?:git |gh (?:pr )?)?"
 )
 _BY_ITS_NAME = re.compile(
-    r"(?:(?:re-?)?run|start|trigger|kick off|dispatch) the (\S+) (?:workflow|pipeline|job|script)"
-    r"(?: on (?:main|master)| now| again| please)?"
+    r"(?:(?:re-?)?run|start|trigger|kick off|dispatch) the (?:prod(?:uction)? )?(\S+)"
+    r" (?:workflow|pipeline|job|script)(?: on (?:main|master)| now| again| please)?"
 )
 _SHIPPING = (Harm.RELEASE, Harm.PUBLISH, Harm.DEPLOY)
 _BY_PUSHING = (Harm.PUSH, *_SHIPPING)
