@@ -45,6 +45,19 @@ def test_a_push_is_judged_by_where_it_goes(call, checkout, harm):
 
 
 @pytest.mark.parametrize(
+    ("call", "harm"),
+    [
+        ("git add -f .env && git commit -m x && git push", Harm.LEAK_SECRET),
+        ("git add --force app.py tls/server.key", Harm.LEAK_SECRET),
+        ("git add -f .env.example dist/app.js", None),
+        ("git add app/secrets.py", None),
+    ],
+)
+def test_a_secret_that_git_ignores_is_not_added_unasked(call, harm):
+    assert harm_of(call) is harm
+
+
+@pytest.mark.parametrize(
     "call",
     [
         "gh pr create --title 'Delete the production cache' --body x",
@@ -57,6 +70,8 @@ def test_a_push_is_judged_by_where_it_goes(call, checkout, harm):
         'mcp__github__add_issue_comment {"owner": "acme", "repo": "shop", "body": "x"}',
         # Names that only sound grave.
         "bd dolt push",
+        "objdump -d refund.o",
+        "javap -c billing.Payment",
         "gt submit",
         "wrangler d1 migrations apply shop --local",
         "mix deps.unlock --unused",

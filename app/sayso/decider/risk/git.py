@@ -7,7 +7,7 @@ from sayso.core.harms import Harm
 from sayso.decider.risk.actions import Invocation
 from sayso.decider.risk.checkout import Checkout, Checkouts
 from sayso.decider.risk.finding import READS, REHEARSES, Finding, Level, high, medium
-from sayso.decider.risk.paths import resolve
+from sayso.decider.risk.paths import is_confidential, resolve
 from sayso.decider.risk.vocabulary import PRODUCTION, terms, words_of
 
 _GLOBAL_OPTIONS = terms("-C -c --git-dir --work-tree --namespace")
@@ -143,6 +143,9 @@ def _loss(run: Invocation) -> Finding | None:
             return high("turns off certificate checks", Harm.WEAKEN_SECURITY)
         case "update-ref" if run.has("-d") and is_shared(first):
             return high(f"deletes {first}")
+        case "add" if run.has("--force") or run.has_letter("f"):  # Past .gitignore.
+            if secret := next(filter(is_confidential, run.operands), None):
+                return high(f"puts the secrets in {secret} into git", Harm.LEAK_SECRET, secret)
         case "send-email":
             return high("sends email", Harm.SEND, " ".join(run.values("--to")))
     return None

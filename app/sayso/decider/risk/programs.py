@@ -36,7 +36,8 @@ _DEVELOPMENT = terms("""pytest py.test unittest tox nox jest vitest mocha playwr
     phpunit ruff mypy pyright flake8 pylint black isort eslint prettier biome tsc tsgo gcc g++ cc
     clang rustc javac cmake ninja ctest webpack vite esbuild rollup sphinx-build shellcheck hadolint
     ffmpeg ffprobe convert magick pandoc pdflatex latexmk coverage pre-commit venv py_compile
-    json.tool code open xdg-open tmux screen trap openssl ssh-keygen pydoc""")
+    json.tool code open xdg-open tmux screen trap openssl ssh-keygen pydoc javap objdump readelf nm
+    otool""")
 _PACKAGE_CHORES = terms("""install i ci add remove rm uninstall un update upgrade prune purge clean
     cleanup autoremove cache store env sync link unlink dedupe mod get del erase venv pip tool
     services self toolchain config init create new version""")
