@@ -85,6 +85,16 @@ def test_a_quiet_persons_pages_pass_over_other_peoples_rows(postgres, hub):
         assert [each[0] for each in statements if work_of(db, *each) >= 100] == []
 
 
+@pytest.mark.postgres_only
+def test_an_ask_passes_over_history_before_there_are_statistics(hub):
+    for _ in range(20):
+        hub.answer(hub.ask())
+    with statements_run(("SELECT",)) as statements:
+        hub.ask()
+    with hub.database.read() as db:
+        assert [each[0] for each in statements if work_of(db, *each) >= 10] == []
+
+
 def test_tool_calls_share_one_commit_with_all_their_bookkeeping(hub, monkeypatch):
     monkeypatch.setattr("sayso.hub.runs.records.MAX_DELAY_SECONDS", 10 * PATIENCE)
     rule = {"effect": "allow", "key": "report:weekly", "scope": "everywhere"}

@@ -26,9 +26,9 @@ _COLUMNS = [
 _READ = sa.select(*requests.c[(*_COLUMNS, "content")])
 _NEXT_EXPIRY = sa.select(sa.func.min(requests.c.expires_at)).where(IS_OPEN)
 _ID_TAKEN = sa.exists().where(requests.c.id == sa.bindparam("id")).correlate(None)
-_ROOM = sa.select(sa.func.count(), _ID_TAKEN).where(
-    IS_OPEN, requests.c.person == sa.bindparam("person"), requests.c.bot == sa.bindparam("bot")
-)
+# With the person in WHERE, PostgreSQL reads all their history until it has statistics.
+_OWN_COUNT = sa.func.count().filter(requests.c.person == sa.bindparam("person"))
+_ROOM = sa.select(_OWN_COUNT, _ID_TAKEN).where(IS_OPEN, requests.c.bot == sa.bindparam("bot"))
 _ADD = sa.insert(requests)
 _UPDATE = sa.update(requests).where(requests.c.id == sa.bindparam("request_id"))
 
