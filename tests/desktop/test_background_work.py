@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import tracemalloc
 import warnings
 
 from sayso.client.approver import Approver
@@ -28,6 +29,25 @@ def test_closing_in_the_middle_of_requests_leaves_no_socket_open(hub, qapp):
             background.close(connection.close())
         gc.collect()
     assert [str(each.message) for each in caught] == []
+
+
+def test_a_fetched_file_is_freed_with_no_garbage_collection(qtbot, hub):
+    """An idle tray makes too few objects to start one."""
+    size, fetched = 5_000_000, []
+    stored = hub.bot.post("/v1/files", content=bytes(size)).json()
+    request = hub.ask(evidence={"files": [{"name": "zeros", **stored}]})
+    background, approver = Background(), Approver(Connection(hub.url, hub.approver_token))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        fetching = approver.file(request["id"], stored["sha256"])
+        background.run(fetching, lambda data: fetched.append(len(data)))
+        qtbot.waitUntil(lambda: fetched == [size], timeout=PATIENCE * 1_000)
+        qtbot.waitUntil(lambda: tracemalloc.get_traced_memory()[0] < size, timeout=PATIENCE * 1_000)
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+        background.close(approver.hub.close())
 
 
 def test_a_hub_that_cannot_be_started_is_reported_and_tried_again(qtbot, tmp_path, monkeypatch):

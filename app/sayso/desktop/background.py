@@ -71,7 +71,8 @@ class Background(QObject):
             return Future()
         self._work.add(work)
         outcome = asyncio.run_coroutine_threadsafe(work, self._loop)
-        outcome.add_done_callback(lambda _: self.post(lambda: finish(outcome)))
+        # Naming `outcome` here would make a cycle, and an idle tray would keep its result.
+        outcome.add_done_callback(lambda done: self.post(lambda: finish(done)))
         return outcome
 
     def post(self, call: Callable[[], object]) -> None:

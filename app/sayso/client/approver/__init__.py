@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Any, Self
 
-from sayso.client.connection import Connection, segment
+from sayso.client.connection import DEFAULT_TIMEOUT_SECONDS, Connection, segment
 from sayso.core.events import Event, EventKind, HistoryRow, Inbox, Item
 from sayso.core.formats.decoding import split_lines
 from sayso.core.ids import is_request_id
@@ -87,7 +87,10 @@ class Approver:
         await self.hub.send("PUT", "/v1/pause", json=PauseState(until=until).to_json())
 
     async def file(self, request_id: str, sha256: str) -> bytes:
-        return (await self.hub.send("GET", f"/v1/requests/{request_id}/files/{sha256}")).content
+        # Streamed: a response that was read keeps its bytes until the next full garbage collection.
+        path = f"/v1/requests/{request_id}/files/{sha256}"
+        async with self.hub.stream("GET", path, timeout=DEFAULT_TIMEOUT_SECONDS) as response:
+            return b"".join([chunk async for chunk in response.aiter_bytes()])
 
     async def notice(self, notice_id: str) -> Notice:
         return Notice.model_validate(await self._get(f"/v1/notices/{segment(notice_id)}"))

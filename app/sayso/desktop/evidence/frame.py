@@ -150,7 +150,7 @@ class FileFrame(QWidget):
     def _on_destination_chosen(self, path: str) -> None:
         # On a thread, since a network folder can take long to answer.
         saving = start_daemon(Path(path).write_bytes, self._file.data)
-        saving.add_done_callback(lambda _: self._report_saved(path, saving.exception()))
+        saving.add_done_callback(lambda done: self._report_saved(path, done.exception()))
 
     def _report_saved(self, path: str, error: BaseException | None) -> None:
         with suppress(RuntimeError):  # The frame has been deleted meanwhile.
