@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md, in about five minutes: `python -m tests.bench`."""
+"""Every figure of docs/performance.md, in a few minutes: `python -m tests.bench`."""
 
 import subprocess
 import sys
