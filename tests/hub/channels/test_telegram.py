@@ -1,12 +1,15 @@
+import threading
 import time
 
 import pytest
 
 from sayso.core.callers import hash_token
 from sayso.hub.channels import retrying
+from sayso.hub.channels.dispatcher import Dispatcher
+from sayso.hub.channels.listener import Listener
 from tests.hub.channels.test_both import status
 from tests.support.telegram import TOKEN, TelegramPhone, utf16
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -74,6 +77,29 @@ def test_each_person_gets_and_answers_only_their_own_while_their_token_lasts(hub
     ann.post(f"yes {asked['id']}")
     telegram.drained()
     assert bot.get(f"/v1/requests/{asked['id']}").json()["status"] == "open"
+
+
+def test_a_reply_is_acknowledged_though_an_invitation_restarts_the_listener(
+    hub, phone, monkeypatch
+):
+    bob, is_restarting = hub.client(hub.home.token("approver", "bob")), threading.Event()
+    keep_only, carry_out = Dispatcher._keep_only, Listener._carry_out
+
+    async def noting_restart(dispatcher, wanted):
+        if any(len(pairing_ids) == 2 for _, pairing_ids in wanted):
+            is_restarting.set()
+        await keep_only(dispatcher, wanted)
+
+    def inviting_meanwhile(*arguments):
+        bob.post("/v1/channels/telegram/pairing")
+        assert is_restarting.wait(PATIENCE)
+        return carry_out(*arguments)
+
+    monkeypatch.setattr(Dispatcher, "_keep_only", noting_restart)
+    monkeypatch.setattr(Listener, "_carry_out", inviting_meanwhile)
+    request = hub.ask()
+    phone.receive(request["id"])
+    assert "Allowed" in phone.send(f"yes {request['id']}")
 
 
 def test_a_bots_words_are_all_inside_one_preformatted_block(hub, phone):

@@ -26,6 +26,7 @@ MAX_REPLY_AGE = timedelta(minutes=15)
 _OFFSET_LIFE = timedelta(days=1)
 _RECEIPT_LIFE = 2 * _OFFSET_LIFE
 _BETWEEN_CONNECTIONS = 0.1
+_FINISHING_SECONDS = 5
 _TOO_OLD = (
     "Nothing was decided: Sayso was not listening when you sent that. Send it again if it stands."
 )
@@ -60,6 +61,16 @@ class Listener:
             await asyncio.sleep(_BETWEEN_CONNECTIONS)
 
     async def _take(self, message: Incoming) -> None:
+        """Any change of pairings restarts the listener, which must not leave a reply half done."""
+        answering = asyncio.create_task(self._answer(message))
+        try:
+            await asyncio.shield(answering)
+        except asyncio.CancelledError:
+            with suppress(Exception):
+                await asyncio.wait_for(answering, _FINISHING_SECONDS)
+            raise
+
+    async def _answer(self, message: Incoming) -> None:
         outgoing = await to_thread(self._deal_with, message)
         if outgoing and message.sender:
             # The decision stands without it, and a second try is told so.
