@@ -82,8 +82,12 @@ def amend(db: sa.Connection, token_hash: str, **times: datetime) -> None:
     db.execute(sa.update(tokens).where(tokens.c.hash == token_hash), times)
 
 
-def revoke_for_run(db: sa.Connection, person: str, run: str) -> None:
-    db.execute(sa.delete(tokens).where(tokens.c.person == person, tokens.c.run == run))
+def revoke_for_run(db: sa.Connection, person: str, run: str) -> list[str]:
+    """Returns their hashes."""
+    of_run = (tokens.c.person == person) & (tokens.c.run == run)
+    hashes = [grant.caller.token_hash for grant in _all(db, of_run)]
+    db.execute(sa.delete(tokens).where(of_run))
+    return hashes
 
 
 def _all(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Grant]:

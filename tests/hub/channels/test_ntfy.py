@@ -1,8 +1,10 @@
 from datetime import timedelta
 
 import pytest
+import sqlalchemy as sa
 
 from sayso.hub.channels import listener
+from sayso.store.schema.channels import receipts
 from tests.hub.channels.test_both import status
 from tests.support.ntfy import NtfyPhone
 from tests.support.waiting import eventually
@@ -15,7 +17,10 @@ def test_a_topic_counts_only_from_its_pairing_until_the_next(hub, ntfy):
     request = hub.ask()
     invitation = hub.person.post("/v1/channels/ntfy/pairing").json()
     new = NtfyPhone(ntfy, invitation["address"])
-    new.post(f"yes {request['id']}")
+    early = new.post(f"yes {request['id']}")
+    # To a new subscriber, ntfy may hand a live message before a cached one.
+    read = sa.select(receipts).filter_by(message_id=early)
+    eventually(lambda: hub.database.read_once(lambda db: db.execute(read).first()), "its receipt")
     assert "Paired" in new.send(invitation["message"])
     old.post(f"yes {request['id']}")
     assert "Denied" in new.send(f"no {request['id']}")

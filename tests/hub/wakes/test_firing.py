@@ -7,6 +7,8 @@ from datetime import timedelta
 import pytest
 
 from sayso.core.callers import LOCAL_PERSON
+from sayso.core.errors import Unavailable
+from sayso.hub.access.admission import Admission
 from sayso.hub.runs import resume
 from sayso.hub.wakes import claims, delivery
 from sayso.hub.wakes.lifecycle import MAX_CLAIMS
@@ -46,6 +48,17 @@ def begin_turn(hub, agent, name):
 def offered_at(hub, task):
     with hub.database.read() as db:
         return wakes.open_on(db, LOCAL_PERSON, task).offered_at
+
+
+def test_the_token_of_a_run_that_has_yielded_is_not_let_in_from_memory(hub, bot, monkeypatch):
+    def unreadable(*_):
+        raise Unavailable("the database is away")
+
+    inside = bot.launch()
+    inside.set()
+    ok(inside.yield_run())
+    monkeypatch.setattr(Admission, "_read", unreadable)
+    assert inside.put().status_code == 503
 
 
 def test_a_run_yields_only_to_a_stored_wake_and_then_waits_with_no_notice(hub, bot):

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple, TypeVar
 
@@ -36,6 +36,7 @@ class Admission:
         self._threads = FairThreads(2)  # Its own, which no blocked writer can fill.
         self._doubted_at = 0.0
         self._open: dict[asyncio.Timeout, str] = {}  # The hash of each open call's token.
+        ledger.bus.subscribe_to_all(self._forget)
 
     @asynccontextmanager
     async def admit(self, token: str) -> AsyncIterator[Caller]:
@@ -109,10 +110,15 @@ class Admission:
             raise Unauthorized(f"this token {how}")
         return grant
 
+    def _forget(self, subjects: Collection[str] | None) -> None:
+        """A slow database must not let in the token of a run that is known to have ended."""
+        for subject in subjects or ():
+            self._remembered.pop(subject, None)
+
     def _remember(self, token_hash: str, grant: Grant | None, read_at: float) -> None:
         self._remembered.pop(token_hash, None)
         if grant:
-            # A run ends without word on the bus, so its token is read again whenever it can be.
+            # Word of a run's end may come late, so its token is read again whenever it can be.
             trusted_from = -math.inf if grant.caller.run else read_at
             self._remembered[token_hash] = _Remembered(grant, trusted_from)
         if len(self._remembered) > _MAX_REMEMBERED:

@@ -68,6 +68,11 @@ class Tokens:
             return _end(change, token_id, "token.revoked", "revoked_at", timedelta())
 
 
+def revoke_for_run(change: Change, person: str, run: str) -> None:
+    """The bus tells of their hashes, so that `admission` does not go by its memory of them."""
+    change.subjects.update(tokens.revoke_for_run(change.db, person, run))
+
+
 def _end(change: Change, token_id: str, action: str, column: str, delay: timedelta) -> Grant:
     is_an_id = len(token_id) >= ID_LENGTH and token_id.isascii() and token_id.isalnum()
     if not (found := is_an_id and tokens.listed(change.db, token_id.lower())):

@@ -13,6 +13,7 @@ from sayso.core.notices import Outcome, Report
 from sayso.core.values import digest_of
 from sayso.core.wakes import TaskRef, WakeStatus
 from sayso.hub.access.teams import require_member
+from sayso.hub.access.tokens import revoke_for_run
 from sayso.hub.asking import notices
 from sayso.hub.asking.notices import Findings
 from sayso.hub.asking.requests import withdraw
@@ -44,7 +45,7 @@ class Runs:
             if runs.of_person(change.db, caller.person, run_id) is None:
                 _start(change, caller.person, run_id, launch)
             elif runs.is_launched(change.db, caller.person, run_id):
-                tokens.revoke_for_run(change.db, caller.person, run_id)
+                revoke_for_run(change, caller.person, run_id)
             else:
                 raise Conflict(f"run {run_id} has this key, and has already ended")
             tokens.add(change.db, holder, change.now)
@@ -178,7 +179,7 @@ def _yields(run: Run, report: Report) -> bool:
 
 
 def _dismiss(change: Change, person: str, run: Run) -> None:
-    tokens.revoke_for_run(change.db, person, run.id)
+    revoke_for_run(change, person, run.id)
     for owned in requests.open_in_run(change.db, person, run.id):
         withdraw(change, owned, "Its run ended.")
     runs.save(change.db, person, run.id, change.now, leased_until=None)
