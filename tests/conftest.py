@@ -57,6 +57,13 @@ def pytest_collection_finish():
     gc.freeze()  # Else each full collection walks every framework that a test has imported.
 
 
+@pytest.fixture(scope="module", autouse=True)
+def short_collections():
+    """A full collection of all that earlier tests left could use up a check's limit of CPU time."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture
 def database_kind():
     return "sqlite"
