@@ -63,8 +63,8 @@ _IDIOMS = [
         ),
         (
             rf"{_MOVE} (.+?) (?:out |up )?(?:on|onto|to) (npm|pypi|crates\.io|rubygems|testflight)"
-            r"(?: (?:under|with|as) .*)?",
-            r"publish \1 to \2",
+            r"( (?:under|with|as) .*)?",
+            r"publish \1 to \2\3",
         ),
         (r"(?:go|(?:push|make|put|take) (?:it|this)) live", "deploy to production"),
         (r"(?:push|ship|publish) (.+) (?:to|in) (prod|production)", r"deploy \1 to \2"),
