@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from sayso.decider.orders.rephrasing import (
     PARTICIPLES,
+    without_content,
     without_gerunds,
     without_idioms,
     without_slash,
@@ -225,13 +226,14 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             carried, before = Mood.ORDERS, ""
         if not text:
             continue
-        text = without_idioms(
-            without_gerunds(text) if " with " in piece.removesuffix(text) else text
-        )
+        if " with " in piece.removesuffix(text):
+            text = without_gerunds(text)
+        # An idiom's plain form may lack the very words that put it off.
+        said, text = without_content(text), without_idioms(text)
         if joint in (",", "and"):
             text = _with_its_verb(text, before)
         mood = carried = _handed_on(before, joint, carried) if before else carried
-        if _NEGATION.search(text) or _NOT_NOW.search(text) or is_put_off:
+        if _NEGATION.search(said) or _NOT_NOW.search(said) or is_put_off:
             mood = Mood.FORBIDS
         elif (
             is_question

@@ -72,14 +72,16 @@ _IDIOMS = [
         (r"(?:enable|turn on) auto-?merge(?: on| for)?(.*)", r"merge\1"),
         (r"set (.+) to auto[- ]?merge", r"merge \1"),
         # Messages. What one says is no part of the order.
-        (r"let (?!me |us )(.+?) know\b(.*?)(?: that .*)?", r"tell \1\2"),
-        (r"give (\S+) a heads.up\b.*|write to (\S+)", r"tell \1\2"),
+        (r"let (?!me |us )(.+?) know\b(.*?)(?P<content> that .*)?", r"tell \1\2"),
+        (r"give (\S+) a heads.up\b.*?(?P<content> (?:that|saying) .*)?", r"tell \1"),
+        (r"write to (\S+)", r"tell \1"),
         (
             r"(?:drop|shoot) ((?:\S+ )?an? (?:\w+ )?(?:note|line|message|e-?mail|dm)\b.*)",
             r"send \1",
         ),
         (
-            r"((?:tell|reply|e-?mail|message|slack|notify|send) .+?) (?:saying|to say|that) .+ .*",
+            r"((?:tell|reply|e-?mail|message|slack|notify|send) .+?)"
+            r"(?P<content> (?:saying|to say|that) .+ .*)",
             r"\1",
         ),
         (r"report (?:it|this|the \w+) ((?:upstream|to)\b.*)", r"file an issue \1"),
@@ -122,6 +124,14 @@ def without_idioms(clause: str) -> str:
         if found := idiom.fullmatch(clause):
             verb, _, rest = found.expand(plain).partition(" ")
             return f"{_PLAIN_VERBS.get(verb, verb)} {rest}".strip()
+    return clause
+
+
+def without_content(clause: str) -> str:
+    """`tell ops that it is not ready` as `tell ops`."""
+    for idiom, _ in _IDIOMS:
+        if found := idiom.fullmatch(clause):
+            return clause.removesuffix(found.groupdict("").get("content", ""))
     return clause
 
 
