@@ -54,14 +54,20 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
+    """Garbage is collected between tests, on Qt's thread, as `sayso.desktop.garbage` requires."""
+    gc.disable()
     gc.freeze()  # Else each full collection walks every framework that a test has imported.
 
 
 @pytest.fixture(scope="module", autouse=True)
-def short_collections():
-    """A full collection of all that earlier tests left could use up a check's limit of CPU time."""
+def old_garbage_collected():
     gc.collect()
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def new_garbage_collected():
+    gc.collect(generation=0)
 
 
 @pytest.fixture

@@ -4,11 +4,16 @@ import gc
 import threading
 import tracemalloc
 import warnings
+import weakref
+from contextlib import closing
+
+from PySide6.QtCore import QObject
 
 from sayso.client.approver import Approver
 from sayso.client.connection import Connection
 from sayso.desktop import hub_process
 from sayso.desktop.background import Background
+from sayso.desktop.garbage import free_memory_regularly
 from sayso.desktop.link import HubLink
 from tests.support.waiting import PATIENCE
 
@@ -37,7 +42,7 @@ def test_a_fetched_file_is_freed_with_no_garbage_collection(qtbot, hub):
     stored = hub.bot.post("/v1/files", content=bytes(size)).json()
     request = hub.ask(evidence={"files": [{"name": "zeros", **stored}]})
     background, approver = Background(), Approver(Connection(hub.url, hub.approver_token))
-    gc.disable()
+    assert not gc.isenabled()
     tracemalloc.start()
     try:
         fetching = approver.file(request["id"], stored["sha256"])
@@ -46,8 +51,27 @@ def test_a_fetched_file_is_freed_with_no_garbage_collection(qtbot, hub):
         qtbot.waitUntil(lambda: tracemalloc.get_traced_memory()[0] < size, timeout=PATIENCE * 1_000)
     finally:
         tracemalloc.stop()
-        gc.enable()
         background.close(approver.hub.close())
+
+
+def test_a_qt_object_in_a_cycle_is_deleted_on_qts_thread(qtbot):
+    async def make_many_objects():
+        return [[] for _ in range(100_000)]
+
+    parent, deleted_on = QObject(), []
+    gc.enable()  # As it is when the tray starts.
+    timer = free_memory_regularly(parent)
+    lost = QObject()
+    lost.itself = lost
+    weakref.finalize(lost, lambda: deleted_on.append(threading.current_thread()))
+    del lost
+    with closing(Background()) as background:
+        made = background.run(make_many_objects())
+        made.result(PATIENCE)
+        timer.setInterval(0)
+        qtbot.waitUntil(lambda: bool(deleted_on), timeout=PATIENCE * 1_000)
+    timer.stop()
+    assert deleted_on == [threading.main_thread()]
 
 
 def test_a_hub_that_cannot_be_started_is_reported_and_tried_again(qtbot, tmp_path, monkeypatch):

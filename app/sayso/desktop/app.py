@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSocketNotifier, QTimer
+from PySide6.QtCore import QObject, QSocketNotifier
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from sayso.client.approver import Approver
@@ -24,6 +24,7 @@ from sayso.desktop.alerts.native import NativeAlerts
 from sayso.desktop.alerts.pause import Pause
 from sayso.desktop.alerts.surfaces import Surfaces
 from sayso.desktop.background import Background
+from sayso.desktop.garbage import free_memory_regularly
 from sayso.desktop.hub_process import HubProcess
 from sayso.desktop.hubs import Hubs
 from sayso.desktop.icons import icon
@@ -36,7 +37,7 @@ from sayso.desktop.style import apply_style
 from sayso.desktop.tray import Commands, Tray
 from sayso.system.desktop_entries import add_to_menu
 from sayso.system.logs import start_logging
-from sayso.system.memory import TRIM_SECONDS, keep_heap_small, trim_heap
+from sayso.system.memory import keep_heap_small
 from sayso.system.paths import Paths
 from sayso.system.programs import BUNDLE_ID
 from sayso.system.shell_path import adopt_shell_path
@@ -183,6 +184,7 @@ def run_tray(paths: Paths) -> int:
     app.setWindowIcon(icon())
     app.setQuitOnLastWindowClosed(False)
     apply_style()
+    free_memory_regularly(app)
     instance = SingleInstance(paths)
     if not instance.claim():
         return 0
@@ -202,9 +204,6 @@ def run_tray(paths: Paths) -> int:
     if not QSystemTrayIcon.isSystemTrayAvailable():
         desktop.inbox.show_quietly()
     desktop.welcome_once()
-    trimming = QTimer(app, interval=1_000 * TRIM_SECONDS)
-    trimming.timeout.connect(trim_heap)
-    trimming.start()
 
     with _quitting_on_signals() as received:
         status = app.exec()
