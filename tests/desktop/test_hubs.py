@@ -113,12 +113,18 @@ def test_disconnecting_takes_the_teams_requests_and_token_away(team, screen, hub
     assert (screen.cards, page.status.text()) == ({}, "Not connected.")
     assert team.get(request)["status"] == "open"
 
-    def is_forgotten():
-        hub.home.set("team_hub.url", team.url)
-        link = screen.desktop.hubs.team
-        return link and "holds no token" in (link.trouble or "")
+    screen.until(page.leave.isEnabled)
+    hub.home.set("team_hub.url", team.url)
+    screen.until(lambda: "holds no token" in page.status.text())
 
-    screen.until(is_forgotten)
+
+def test_connecting_again_waits_until_the_old_token_is_gone(team, screen):
+    page = join(screen, team)
+    page.token.setText(team.approver_token)
+    screen.press(page.leave)
+    assert not page.join.isEnabled()
+    screen.press(page.join)
+    screen.until(lambda: page.status.text() == f"Connected to {team.url}")
 
 
 def test_a_maintainer_sees_a_teams_request_quietly_until_they_leave_the_team(team, screen):

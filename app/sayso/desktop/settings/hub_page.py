@@ -85,8 +85,10 @@ class HubPage(Page):
     def _leave(self) -> None:
         membership = TeamHubLogin(self._preferences.paths, self._preferences.current.team_hub.url)
         self._preferences.set(_URL, None)
-        self.banner.say(None)
-        self._hubs.own.background.run(membership.end(), failed=self._on_failed, owner=self)
+        self._set_busy(True)  # Else a slow keyring could remove the next token too.
+        self._hubs.own.background.run(
+            membership.end(), lambda _: self._set_busy(False), self._on_failed, owner=self
+        )
 
     def _on_failed(self, error: SaysoError) -> None:
         self._set_busy(False)
