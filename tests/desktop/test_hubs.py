@@ -1,5 +1,6 @@
 """A team hub beside the local one, with the token in a real keyring."""
 
+import inspect
 from contextlib import closing
 
 import pytest
@@ -116,6 +117,15 @@ def test_disconnecting_takes_the_teams_requests_and_token_away(team, screen, hub
     screen.until(page.leave.isEnabled)
     hub.home.set("team_hub.url", team.url)
     screen.until(lambda: "holds no token" in page.status.text())
+
+
+def test_a_hub_that_was_left_is_called_no_more(team, screen):
+    page = join(screen, team)
+    link = screen.desktop.hubs.team
+    screen.press(page.leave)
+    link.background.run(late := link.approver.bots())
+    assert inspect.getcoroutinestate(late) == inspect.CORO_CLOSED
+    screen.receive(screen.hub.ask())  # The tray's own hub is still followed.
 
 
 def test_connecting_again_waits_until_the_old_token_is_gone(team, screen):

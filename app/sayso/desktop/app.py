@@ -154,8 +154,8 @@ class Desktop(QObject):
         self.cards.clear()
         self.shortcut.close()
         self.tray.icon.hide()
-        connections = (link.approver.hub for link in self.hubs.links)
-        self.background.close(self.native.close(), *(each.close() for each in connections))
+        self.hubs.close()
+        self.background.close(self.native.close(), self.link.approver.hub.close())
 
     def _on_token_given(self, token: str) -> None:
         use_token(token)  # Here, so that it runs on Qt's thread.

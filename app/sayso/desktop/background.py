@@ -1,4 +1,4 @@
-"""One asyncio thread beside Qt's: coroutines go in, and results come back on Qt's thread."""
+"""An asyncio thread beside Qt's: coroutines go in, and results come back on Qt's thread."""
 
 import asyncio
 import logging

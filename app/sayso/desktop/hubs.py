@@ -8,6 +8,7 @@ from sayso.client.approver import Approver
 from sayso.client.connection import Connection
 from sayso.client.team_hub import TeamHubLogin
 from sayso.core.events import Item
+from sayso.desktop.background import Background
 from sayso.desktop.link import HubLink
 from sayso.desktop.preferences import Preferences
 from sayso.desktop.queue import Listed, Section, listed, queue_of
@@ -60,9 +61,14 @@ class Hubs(QObject):
             self.left.emit(gone)
         if url := self._preferences.current.team_hub.url:
             approver = Approver(Connection(url, _NOT_SIGNED_IN, self._preferences.paths))
-            self.team = self._listened_to(HubLink(approver, self.own.background, _TEAM))
+            self.team = self._listened_to(HubLink(approver, Background(), _TEAM))
             self.joined.emit(self.team, TeamHubLogin(self._preferences.paths, url))
         self.changed.emit()
+
+    def close(self) -> None:
+        self._preferences.changed.disconnect(self._on_settings_changed)
+        if self.team:
+            self.team.stop()
 
     def _listened_to(self, link: HubLink) -> HubLink:
         link.changed.connect(self.changed)

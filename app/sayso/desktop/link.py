@@ -4,7 +4,6 @@ import asyncio
 import logging
 import socket
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
@@ -52,7 +51,6 @@ class HubLink(QObject):
         self.model: ModelStatus | None = None
         self._after = 0
         self._retry_now = asyncio.Event()
-        self._following: Future[None] = Future()
         self.runs = LiveRuns(RosterClient(approver.hub), background, self)
         self.event_seen.connect(self.runs.follow)
         self.caught_up.connect(self.runs.reload)
@@ -70,12 +68,12 @@ class HubLink(QObject):
     def start(self, after: int, find_token: Callable[[], Awaitable[str]] | None = None) -> None:
         """`after` is the last event that the person has been told of."""
         self._after = after
-        self._following = self.background.run(self._follow(find_token))
+        self.background.run(self._follow(find_token))
 
     def stop(self) -> None:
-        self._following.cancel()
+        """End all work on its `background`, so that no late call opens a connection again."""
         self.blockSignals(True)
-        self.background.run(self.approver.hub.close())
+        self.background.close(self.approver.hub.close())
 
     def retry_now(self) -> None:
         async def wake() -> None:
