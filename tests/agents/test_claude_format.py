@@ -6,6 +6,7 @@ import tomllib
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +15,7 @@ from sayso.agents import AGENTS, events
 from sayso.agents.connection_status import State, statuses
 from sayso.agents.installing import Installation
 from sayso.agents.self_test import dangerous_call
-from sayso.agents.transcripts import last_reply
+from sayso.agents.transcripts import TurnMarks, last_reply
 from sayso.core.permits.permissions import key_of
 from sayso.decider import risk
 from tests.support.homes import PAYLOADS
@@ -266,3 +267,16 @@ def test_a_transcript_that_cannot_be_read_gives_no_reply(tmp_path, content):
     if content is not None:
         (tmp_path / "log").write_bytes(content)
     assert last_reply(tmp_path / "log", 0, lambda entry: "a reply") == ""
+
+
+def test_a_late_write_of_older_entries_is_not_taken_for_the_turns_end(tmp_path, monkeypatch):
+    def write(*entries):
+        with (tmp_path / "log").open("a") as log:
+            log.writelines(json.dumps(entry) + "\n" for entry in entries)
+
+    begin, end = {"type": "begin"}, {"type": "end"}
+    write(begin, {"text": "First turn."}, end, begin, {"text": "Let me look."})
+    clock = SimpleNamespace(time=lambda: 0, sleep=lambda _: write({"text": "Done."}, end))
+    monkeypatch.setattr("sayso.agents.transcripts.time", clock)
+    marks = TurnMarks("begin", "end")
+    assert last_reply(tmp_path / "log", 0, lambda entry: entry.get("text"), marks) == "Done."

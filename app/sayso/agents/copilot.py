@@ -13,7 +13,7 @@ from sayso.agents.fields import name_in, object_in, text_in
 from sayso.agents.installing import WAITING_SECONDS
 from sayso.agents.json_settings import JsonSettings
 from sayso.agents.own_tools import naming_run
-from sayso.agents.transcripts import last_reply
+from sayso.agents.transcripts import TurnMarks, last_reply
 
 _SHELL_ID = re.compile(r"(?<=<shellId: )\S+ ")  # It would make every repeat of a command look new.
 
@@ -73,7 +73,8 @@ class Copilot(JsonInstaller, ClaudeFormat):
             is_reply = entry.get("type") == "assistant.message"
             return text_in(object_in(entry, "data"), "content") if is_reply else None
 
-        return last_reply(Path(ended.transcript), ended_at, reply_in)
+        marks = TurnMarks("assistant.turn_start", "assistant.turn_end")
+        return last_reply(Path(ended.transcript), ended_at, reply_in, marks)
 
     def output(self, event: str, **fields: object) -> Reply:
         return fields

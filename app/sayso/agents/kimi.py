@@ -15,7 +15,7 @@ from sayso.agents.installing import WAITING_SECONDS, FileChange, Installation
 from sayso.agents.json_settings import Hooks, JsonFiles
 from sayso.agents.quoting import is_sayso_hook
 from sayso.agents.toml_settings import TomlSettings
-from sayso.agents.transcripts import last_reply, text_of
+from sayso.agents.transcripts import TurnMarks, last_reply, text_of
 from sayso.core.actions import ToolCall
 from sayso.core.bots.steps import gist_of
 
@@ -81,7 +81,8 @@ class Kimi(JsonInstaller, ClaudeFormat):
 
         sessions = self.settings_files()[0].with_name("sessions")
         found = next(sessions.glob(f"*/{glob.escape(run)}/agents/main/wire.jsonl"), None)
-        return last_reply(found, ended_at, reply_in) if found else ""
+        marks = TurnMarks("turn.prompt", "turn.ended")
+        return last_reply(found, ended_at, reply_in, marks) if found else ""
 
     def let_pass(self, asked: events.CallProposed, run: str) -> Reply:
         return None
