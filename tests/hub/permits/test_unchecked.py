@@ -1,11 +1,13 @@
 """Calls that ran with no check are noted by the hook, and the person gets one notice."""
 
 import signal
+import threading
 import time
 from contextlib import closing
 
 import pytest
 
+from sayso.hub.permits.unchecked import UncheckedCalls
 from sayso.hub.serving import upkeep
 from sayso.system.unchecked import note_quit
 from tests.support.homes import payload, reply_of
@@ -20,6 +22,14 @@ HARMLESS = payload("PreToolUse", tool_input={"command": "ls"})
 
 @pytest.fixture(autouse=True)
 def no_upkeep_after_the_first(monkeypatch):
+    """The tests play the later rounds. As in a hub, no two rounds overlap."""
+    report_due, one_round = UncheckedCalls.report_due, threading.Lock()
+
+    def report_in_turn(self, *, with_files):
+        with one_round:
+            report_due(self, with_files=with_files)
+
+    monkeypatch.setattr(UncheckedCalls, "report_due", report_in_turn)
     monkeypatch.setattr(upkeep, "UPKEEP_SECONDS", 3_600)
 
 
