@@ -59,9 +59,7 @@ def test_each_is_listed_told_of_and_can_be_reached_retried_or_answered(
     origin = Diverged(home, agents["infra"].project, "main")
     terminals = {project: agent.terminal(*agent.ASKING) for project, agent in agents.items()}
     terminals["api"].shows("Hooks need review")
-    terminals["api"].press("2")
-    terminals["api"].shows("› 2. Trust all")
-    terminals["api"].press("Enter")
+    terminals["api"].choose("2", "› 2. Trust all")
     terminals["docs"].shows("Allow once")
     assert all(agent.has_asked_model() for agent in agents.values())
     requests = [hub.opened(nth) for nth in (1, 2, 3)]

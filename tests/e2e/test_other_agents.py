@@ -64,9 +64,7 @@ def test_codex_is_trusted_by_the_person_asks_in_either_place_and_is_woken(hub, a
     terminal = agent.terminal()
     terminal.shows("Hooks need review")
     assert hub.bot.get("/v1/agents").json() == []
-    terminal.press("2")
-    terminal.shows("› 2. Trust all")
-    terminal.press("Enter")
+    terminal.choose("2", "› 2. Trust all")
 
     hub.answer(hub.opened())
     hub.answer(hub.opened(2), "no", note="Not that one.")

@@ -309,9 +309,9 @@ class Terminal:
     def screen(self):
         return self._tmux("capture-pane", "-p")
 
-    def shows(self, text):
+    def shows(self, text, seconds=3 * PATIENCE):
         """Wait until `text` is on the screen, and return the screen."""
-        deadline = time.monotonic() + 3 * PATIENCE
+        deadline = time.monotonic() + seconds
         while text not in (screen := self.screen):
             assert time.monotonic() < deadline, f"{text!r} never showed in:\n{screen}"
             time.sleep(0.05)  # tmux has no event for this.
@@ -319,6 +319,16 @@ class Terminal:
 
     def press(self, *keys):
         self._tmux("send-keys", *keys)
+
+    def choose(self, key, entry):
+        """Select a menu's entry and confirm it. A menu that has just appeared may drop a key."""
+        for _ in range(3):
+            self.press(key)
+            with suppress(AssertionError):
+                self.shows(entry, seconds=PATIENCE / 3)
+                break
+        self.shows(entry)
+        self.press("Enter")
 
     def close(self):
         if self._is_open:
