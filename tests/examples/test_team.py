@@ -1,5 +1,6 @@
 """The team, with the real embedded model, MCP server and browser. Only its chat models are fake."""
 
+import io
 import re
 import runpy
 import sys
@@ -54,14 +55,16 @@ def all_eight(hub, monkeypatch):
     assert hub.person.post("/v1/model/test", timeout=10 * PATIENCE).status_code == 204
 
 
-def test_the_team_uses_all_eight_jobs(all_eight, browser, monkeypatch, capfd):
+def test_the_team_uses_all_eight_jobs(all_eight, browser, monkeypatch):
     with sayso.Client() as client:
         for text in (NOTE, UNRELATED):
             client.notes.save(text)
     busy, interrupted, printed = threading.Event(), threading.Event(), []
+    # Not capfd, which loses what another thread prints while it is read.
+    monkeypatch.setattr(sys, "stdout", output := io.StringIO())
 
     def shows(text):
-        printed.extend(capfd.readouterr().out.splitlines())
+        printed[:] = output.getvalue().splitlines()
         return any(line.startswith(text) for line in printed)
 
     def typing():
