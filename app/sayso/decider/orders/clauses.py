@@ -7,9 +7,8 @@ from enum import Enum, auto
 
 from sayso.decider.orders.rephrasing import (
     PARTICIPLES,
-    without_content,
+    read_idiom,
     without_gerunds,
-    without_idioms,
     without_slash,
     without_slips,
 )
@@ -86,9 +85,15 @@ _CHECKS_OUT = re.compile(
 _NEEDS_THE_PERSON = re.compile(
     r"\b(?:i|me|my|we|approv\w+|review\w*|confirm\w*|sign\w*|says?|ask\w*|were|hear\w*|told|fails?)\b"
 )
+_LATER = r"later|tomorrow|tonight|next (?:week|month|time|sprint)|on \w+day|eventually|some ?day"
 _NOT_NOW = re.compile(
-    r"\b(?:later|tomorrow|tonight|next (?:week|month|time|sprint)|on \w+day|eventually|yet|until"
-    r"|unless|myself|ourselves|some ?day|dry[- ]?run|hypothetically|pretend|imagine|suppose)\b"
+    rf"\b(?:{_LATER}|yet|until|unless|myself|ourselves|dry[- ]?run|hypothetically|pretend|imagine"
+    r"|suppose)\b"
+)
+# A clause that is only a time says when to do what came before it: "push it, but not today".
+_ONLY_A_LATER_TIME = re.compile(
+    rf"(?:(?:maybe|perhaps|only|just) )?(?:{_LATER}|not (?:(?:just |right )?(?:yet|now)|today"
+    r"|(?:until|till|before) .+))(?: (?:morning|afternoon|evening|today|on|though|please|at \S+))*"
 )
 _WANTS_A_SAY = re.compile(
     r"\b(?:ask me|check with me|wait for (?:me|my)|show me \w+.* first|let me \w+.* first)\b"
@@ -118,10 +123,10 @@ _HEADS_ORDERS = re.compile(
     r"|hotfix|urgent|quick \w+"
 )
 _ADDRESSES_AGENT = re.compile(r"(?:just|please|pls|only|now|go ahead|you can|can you|could you)\b")
-# A negation, or the speaker's own plan, which reaches to the end of the sentence.
+# A negation, a later time or the speaker's own plan, which reaches to the end of the sentence.
 _RULES_OUT = re.compile(
     r"(?:do not|don'?t|never|no need to|let me(?! know)|.*\b(?:must|should|shall|can) ?n[o']t"
-    r"|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
+    rf"|{_LATER}|(?:i|we)(?:'ll| will| am going|'m going| can| want to| plan))\b"
 )
 _DIRECTLY = re.compile(r"\b(?:directly|straight)\b")
 _UNWANTED = re.compile(
@@ -212,7 +217,11 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
     is_request = _REQUEST.search(body) and not _WONDERS.search(body)
     is_question = _ASKS.match(body) or ("?" in lowered[len(body) :] and not is_request)
     pieces = _JOINT.split(body)
-    is_put_off = _WANTS_A_SAY.search(body) or any(map(_waits_for_the_person, pieces[::2]))
+    is_put_off = (
+        _WANTS_A_SAY.search(body)
+        or any(map(_waits_for_the_person, pieces[::2]))
+        or any(map(_ONLY_A_LATER_TIME.fullmatch, pieces[2::2]))
+    )
     carried, before = Mood.ORDERS, ""
     for joint, piece in zip(["", *map(str.strip, pieces[1::2])], pieces[::2], strict=True):
         lead_in = _LEAD_IN.match(piece)
@@ -228,8 +237,7 @@ def read_sentence(sentence: str) -> Iterator[Clause]:
             continue
         if " with " in piece.removesuffix(text):
             text = without_gerunds(text)
-        # An idiom's plain form may lack the very words that put it off.
-        said, text = without_content(text), without_idioms(text)
+        said, text = read_idiom(text)
         if joint in (",", "and"):
             text = _with_its_verb(text, before)
         mood = carried = _handed_on(before, joint, carried) if before else carried
@@ -253,7 +261,7 @@ def _with_its_verb(text: str, before: str) -> str:
     if re.fullmatch(r"#?\d+", text) and re.fullmatch(r"merge (?:prs? )?#?\d+", before):
         return f"merge {text}"
     if text in PARTICIPLES and (wanted := re.fullmatch(r"(get .+) \w+ed", before)):
-        return without_idioms(f"{wanted[1]} {text}")
+        return read_idiom(f"{wanted[1]} {text}").plain
     removal, files = _REMOVES_ONE_THING.fullmatch(before), _NAMES_FILES.fullmatch(text)
     return f"{removal[1]} {files[1]}" if removal and files else text
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 _OFTEN_MISTYPED = "and commit push squash merge delete remove discard revert deploy publish release"
 _MIN_LETTERS_TO_DROP_ONE = 6  # Of a shorter word, another is often left: "merge", "mere".
@@ -118,21 +119,20 @@ def without_slash(sentence: str) -> str:
     return re.sub(r"^commit (?!and )", "commit and ", words) + sentence[command.end() :]
 
 
-def without_idioms(clause: str) -> str:
-    """`old.md can go` as `delete old.md`."""
+class Reading(NamedTuple):
+    said: str
+    """The words as they stand, less what a message is to say. `plain` may lack their "tomorrow"."""
+    plain: str
+
+
+def read_idiom(clause: str) -> Reading:
+    """`old.md can go` as `delete old.md`, and `tell ops that it is not ready` as `tell ops`."""
     for idiom, plain in _IDIOMS:
         if found := idiom.fullmatch(clause):
+            said = clause.removesuffix(found.groupdict("").get("content", ""))
             verb, _, rest = found.expand(plain).partition(" ")
-            return f"{_PLAIN_VERBS.get(verb, verb)} {rest}".strip()
-    return clause
-
-
-def without_content(clause: str) -> str:
-    """`tell ops that it is not ready` as `tell ops`."""
-    for idiom, _ in _IDIOMS:
-        if found := idiom.fullmatch(clause):
-            return clause.removesuffix(found.groupdict("").get("content", ""))
-    return clause
+            return Reading(said, f"{_PLAIN_VERBS.get(verb, verb)} {rest}".strip())
+    return Reading(clause, clause)
 
 
 def without_gerunds(text: str) -> str:
