@@ -7,7 +7,8 @@ import httpx
 import pytest
 
 from sayso.core.callers import Role, hash_token
-from sayso.core.errors import NotFound
+from sayso.core.errors import NotFound, Unavailable
+from sayso.hub.access.admission import Admission
 from tests.support.homes import reply_of
 from tests.support.hubs import Conversation, long_poll
 
@@ -54,6 +55,20 @@ def test_a_call_that_was_held_is_denied_when_its_token_is_revoked(hub, home):
     hub.opened()
     hub.core.tokens.revoke(id_of(home.paths.agent_token.read_text()))
     assert reply_of(hook)["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_a_revoked_token_is_not_let_in_from_memory(hub, monkeypatch):
+    def unreadable(*_):
+        raise Unavailable("the database is away")
+
+    token = hub.core.tokens.create("ann", Role.AGENT)
+    bot = hub.client(token)
+    assert bot.post("/v1/requests", json={"title": "Go?"}).is_success
+    monkeypatch.setattr(Admission, "_in_thread", unreadable)
+    assert bot.post("/v1/requests", json={"title": "Still?"}).is_success
+
+    hub.core.tokens.revoke(id_of(token))
+    assert bot.post("/v1/requests", json={"title": "Again?"}).status_code == 503
 
 
 def test_only_a_whole_id_names_a_token(hub):

@@ -111,7 +111,7 @@ class Admission:
         return grant
 
     def _forget(self, subjects: Collection[str] | None) -> None:
-        """A slow database must not let in the token of a run that is known to have ended."""
+        """A slow database must not let in a token that is known to have ended."""
         for subject in subjects or ():
             self._remembered.pop(subject, None)
 

@@ -9,7 +9,8 @@ from sayso.hub.ledger import Change, Ledger
 from sayso.store import tokens
 from sayso.store.tokens import ID_LENGTH, Grant
 
-# The subject that the bus tells of when a token may have stopped being good.
+# The subject that the bus tells of when a token may have stopped being good. It tells of the
+# token's hash too, so that `admission` does not go by its memory of it.
 TOKENS = "sayso:tokens"
 
 
@@ -69,7 +70,6 @@ class Tokens:
 
 
 def revoke_for_run(change: Change, person: str, run: str) -> None:
-    """The bus tells of their hashes, so that `admission` does not go by its memory of them."""
     change.subjects.update(tokens.revoke_for_run(change.db, person, run))
 
 
@@ -80,5 +80,5 @@ def _end(change: Change, token_id: str, action: str, column: str, delay: timedel
     grant = found[0]
     tokens.amend(change.db, grant.caller.token_hash, **{column: change.now + delay})
     change.audit(action, grant.caller.person, LOCAL_PERSON, token=grant.id)
-    change.subjects.add(TOKENS)
+    change.subjects |= {TOKENS, grant.caller.token_hash}
     return tokens.listed(change.db, grant.caller.token_hash)[0]
