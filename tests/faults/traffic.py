@@ -19,7 +19,7 @@ PEOPLE = {"ann": "yes", "bob": "no"}  # Both answer every request, so that one m
 RESUMED = "resumed"  # The bot whose wakes go to a resume command.
 
 _LEASE = 2
-_MAX_PAUSE_CHARS = 0.5  # Eager retries would starve a hub that is starting.
+_MAX_PAUSE_SECONDS = 0.5  # Eager retries would starve a hub that is starting.
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Line:
                     acknowledged.surprises.append(f"{method} {path}: {reply.text}")
                     return None
                 acknowledged.interruptions.append("503")
-            time.sleep(pause := min(2 * pause, _MAX_PAUSE_CHARS))
+            time.sleep(pause := min(2 * pause, _MAX_PAUSE_SECONDS))
         raise Abandoned
 
 
@@ -185,4 +185,4 @@ class Traffic:
                 for text in stream.iter_lines():
                     if text.startswith("id:"):
                         seen.append(int(text[3:]))
-            time.sleep(_MAX_PAUSE_CHARS)
+            time.sleep(_MAX_PAUSE_SECONDS)
