@@ -9,8 +9,8 @@ from sayso.hub.ledger import Change, Ledger
 from sayso.store import tokens
 from sayso.store.tokens import ID_LENGTH, Grant
 
-# The subject that the bus tells of when a token may have stopped being good. It tells of the
-# token's hash too, so that `admission` does not go by its memory of it.
+# The subject that the bus tells of when a token may have stopped being good. Revoking one or
+# setting its end also tells of its hash, so that `admission` does not go by its memory of it.
 TOKENS = "sayso:tokens"
 
 
